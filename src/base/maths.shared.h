@@ -1,0 +1,35 @@
+// Small mathematics for kernels and host code alike. Matrices are stored by rows.
+#pragma once
+
+#include "base/vector.h"
+
+namespace fieldwalk {
+
+struct Matrix3 {
+  Vec3d x, y, z;
+};
+
+struct Affine {
+  Matrix3 linear;
+  Vec3d offset;
+};
+
+/// The single-precision form, for maps between voxel indices and other small numbers.
+struct AffineFloat {
+  Vec3 x, y, z, offset;
+};
+
+FW_FN Vec3d multiply(Matrix3 m, Vec3d v) { return vec3d(dot(m.x, v), dot(m.y, v), dot(m.z, v)); }
+FW_FN Vec3d apply(Affine map, Vec3d point) { return multiply(map.linear, point) + map.offset; }
+FW_FN Vec3 map_vector(AffineFloat map, Vec3 v) { return vec3(dot(map.x, v), dot(map.y, v), dot(map.z, v)); }
+FW_FN Vec3 map_point(AffineFloat map, Vec3 point) { return map_vector(map, point) + map.offset; }
+
+/// Multiplies by the transpose, which is how a gradient travels against a map.
+FW_FN Vec3 map_gradient(AffineFloat map, Vec3 gradient) {
+  return map.x * gradient.x + map.y * gradient.y + map.z * gradient.z;
+}
+
+FW_FN Index ceil_div(Index count, Index divisor) { return (count + divisor - 1) / divisor; }
+FW_FN float largest_component(Vec3 v) { return max(v.x, max(v.y, v.z)); }
+
+}  // namespace fieldwalk

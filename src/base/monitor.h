@@ -1,0 +1,48 @@
+#pragma once
+
+#include <algorithm>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace fieldwalk {
+
+/// What a running job has to say: progress, warnings and the time of its stages. The applications never print.
+class Monitor {
+ public:
+  using StageTimes = std::vector<std::pair<std::string, double>>;
+
+  /// Called with a task's name and its share done. It may throw, which cancels the job.
+  std::function<void(std::string_view task, double fraction)> on_progress;
+  std::function<void(const std::string& warning)> on_warning;
+
+  void progress(std::string_view task, double fraction) const {
+    if (on_progress) on_progress(task, fraction);
+  }
+
+  void warn(const std::string& warning) {
+    if (std::ranges::find(warnings_, warning) != warnings_.end()) return;
+    warnings_.push_back(warning);
+    if (on_warning) on_warning(warning);
+  }
+
+  void add_time(std::string_view stage, double seconds) {
+    const auto known = std::ranges::find(stages_, stage, &StageTimes::value_type::first);
+    if (known == stages_.end()) {
+      stages_.emplace_back(stage, seconds);
+    } else {
+      known->second += seconds;
+    }
+  }
+
+  const std::vector<std::string>& warnings() const { return warnings_; }
+  const StageTimes& stages() const { return stages_; }
+
+ private:
+  std::vector<std::string> warnings_;
+  StageTimes stages_;
+};
+
+}  // namespace fieldwalk

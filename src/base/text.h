@@ -1,0 +1,25 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace fieldwalk {
+
+std::string lower_case(std::string_view text);
+std::string_view trim(std::string_view text);
+
+/// The words between runs of the separators.
+std::vector<std::string_view> split_words(std::string_view text, std::string_view separators = " \t\r");
+
+/// The finite number that the whole text spells, in any locale.
+std::optional<double> parse_number(std::string_view text);
+
+/// The candidate that the fewest edits turn `word` into, to suggest after a typing mistake.
+std::string nearest_word(std::string_view word, const std::vector<std::string>& candidates);
+
+/// "a, b, c and 7 more".
+std::string list_some(const std::vector<std::string>& items, std::size_t most = 5);
+
+}  // namespace fieldwalk

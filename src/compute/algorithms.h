@@ -1,0 +1,43 @@
+// Sort, scan, reduce and gather on any device.
+#pragma once
+
+#include <vector>
+
+#include "compute/buffer.h"
+
+namespace fieldwalk {
+
+/// A stable sort by key. Either buffer may come back with other memory.
+void sort_pairs(Buffer<Uint64>& keys, Buffer<int>& values);
+
+/// Replaces each value with the sum of those before it, and returns the last such sum. So an array of counts with one
+/// spare element at its end gives the total.
+int exclusive_scan(Buffer<int>& values);
+
+enum class Reduction { sum, min, max };
+
+/// Reduces each of `rows` equal parts of `values`, in doubles. The order of operations is a fixed tree, so the same
+/// values give the same bits on every device and thread count.
+std::vector<double> reduce_rows(const Buffer<float>& values, Reduction operation, Index rows);
+std::vector<double> reduce_rows(const Buffer<double>& values, Reduction operation, Index rows);
+
+template <class T>
+double reduce(const Buffer<T>& values, Reduction operation) {
+  return reduce_rows(values, operation, 1).front();
+}
+
+/// 0, step, 2 step, ...
+Buffer<int> sequence(Device& device, Index count, int step = 1);
+
+void gather_elements(const Buffer<int>& order, Memory from, Memory to, std::size_t element_bytes);
+
+/// `values[order[i]]` for each i.
+template <class T>
+Buffer<T> gather(const Buffer<T>& values, const Buffer<int>& order) {
+  static_assert(sizeof(T) == 4 || sizeof(T) % 8 == 0);
+  Buffer<T> gathered(order.device(), order.size());
+  gather_elements(order, values.memory(), gathered.memory(), sizeof(T));
+  return gathered;
+}
+
+}  // namespace fieldwalk

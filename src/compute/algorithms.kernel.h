@@ -1,0 +1,66 @@
+#pragma once
+
+#include "compute/dialect.h"
+
+namespace fieldwalk {
+
+enum { reduction_chunk = 32 * FW_LANES };
+enum { reduce_sum, reduce_min, reduce_max };
+
+struct ReductionArgs {
+  Index length, chunks;  ///< Of each row.
+  int operation;
+};
+
+FW_FN double neutral_element(int operation) {
+  if (operation == reduce_sum) return 0;
+  return operation == reduce_min ? INFINITY : -INFINITY;
+}
+
+/// A NaN survives every operation, so that it cannot hide behind a minimum.
+FW_FN double combine(int operation, double a, double b) {
+  if (operation == reduce_sum) return a + b;
+  return b != b || (operation == reduce_min ? b < a : b > a) ? b : a;
+}
+
+/// The body of a reduction for any element type: a macro, because OpenCL C has no templates.
+#define FW_REDUCE_CHUNK(group, args, values, partials)               \
+  FW_SHARED double of_lane[FW_LANES];                                \
+  const Index row_start = (group) / (args).chunks * (args).length;   \
+  const Index begin = (group) % (args).chunks * reduction_chunk;     \
+  const Index end = min((args).length, begin + reduction_chunk);     \
+  FW_EACH_LANE {                                                     \
+    double own = neutral_element((args).operation);                  \
+    for (Index i = begin + lane; i < end; i += FW_LANES)             \
+      own = combine((args).operation, own, (values)[row_start + i]); \
+    of_lane[lane] = own;                                             \
+  }                                                                  \
+  combine_lanes((args).operation, of_lane, (partials) + (group))
+
+FW_FN void combine_lanes(int operation, FW_LOCAL const double* of_lane, FW_OUT(double) result) {
+  sync_lanes();
+  double total = of_lane[0];
+  for (int lane = 1; lane < FW_LANES; ++lane) total = combine(operation, total, of_lane[lane]);
+  FW_EACH_LANE {
+    if (lane == 0) *result = total;
+  }
+}
+
+FW_GROUP_KERNEL(reduce_floats, Index group, ReductionArgs args, FW_IN(float) values, FW_OUT(double) partials) {
+  FW_REDUCE_CHUNK(group, args, values, partials);
+}
+
+FW_GROUP_KERNEL(reduce_doubles, Index group, ReductionArgs args, FW_IN(double) values, FW_OUT(double) partials) {
+  FW_REDUCE_CHUNK(group, args, values, partials);
+}
+
+FW_KERNEL(fill_sequence, Index item, int step, FW_OUT(int) values) { values[item] = (int)item * step; }
+
+FW_KERNEL(gather_words, Index item, FW_IN(int) order, FW_IN(Uint32) from, FW_OUT(Uint32) to) { to[item] = from[order[item]]; }
+
+FW_KERNEL(gather_double_words, Index item, int width, FW_IN(int) order, FW_IN(Uint64) from, FW_OUT(Uint64) to) {
+  const Index source = (Index)order[item] * width;
+  for (int word = 0; word < width; ++word) to[item * width + word] = from[source + word];
+}
+
+}  // namespace fieldwalk

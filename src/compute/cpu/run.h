@@ -1,0 +1,63 @@
+// Runs a kernel's body on CPU threads, with the widest vector instructions that this processor has.
+#pragma once
+
+#include <algorithm>
+
+#include "base/vector.h"
+#include "compute/kernel.h"
+
+namespace fieldwalk::cpu {
+
+enum class Instructions { baseline, avx2, avx512 };
+
+Instructions widest_instructions();
+
+#ifdef __x86_64__
+#define FW_AVX2 gnu::target("avx2,fma,bmi,bmi2,lzcnt")
+#define FW_AVX512 gnu::target("avx512f,avx512vl,avx512dq,avx512bw,avx2,fma,bmi,bmi2,lzcnt,prefer-vector-width=512")
+#else
+#define FW_AVX2
+#define FW_AVX512
+#endif
+
+/// Runs the items from `begin` to `end`; for a voxel kernel, those rows of the grid.
+template <KernelShape Shape, auto Body, class... Args>
+FW_FN void run_range(Index begin, Index end, Int3 size, const Args&... args) {
+  for (Index item = begin; item < end; ++item) {
+    if constexpr (Shape == KernelShape::voxel) {
+      const int y = static_cast<int>(item % size.y);
+      const int z = static_cast<int>(item / size.y);
+      for (int x = 0; x < size.x; ++x) Body(Int3{x, y, z}, args...);
+    } else {
+      Body(item, args...);
+    }
+  }
+}
+
+template <KernelShape Shape, auto Body, class... Args>
+[[gnu::flatten]] void run_baseline(Index begin, Index end, Int3 size, Args... args) {
+  run_range<Shape, Body>(begin, end, size, args...);
+}
+
+template <KernelShape Shape, auto Body, class... Args>
+[[gnu::flatten, FW_AVX2]] void run_avx2(Index begin, Index end, Int3 size, Args... args) {
+  run_range<Shape, Body>(begin, end, size, args...);
+}
+
+template <KernelShape Shape, auto Body, class... Args>
+[[gnu::flatten, FW_AVX512]] void run_avx512(Index begin, Index end, Int3 size, Args... args) {
+  run_range<Shape, Body>(begin, end, size, args...);
+}
+
+template <KernelShape Shape, auto Body, class... Args>
+void run(int threads, Index count, Int3 size, Args... args) {
+  auto* range = run_baseline<Shape, Body, Args...>;
+  if (widest_instructions() == Instructions::avx2) range = run_avx2<Shape, Body, Args...>;
+  if (widest_instructions() == Instructions::avx512) range = run_avx512<Shape, Body, Args...>;
+  // Many more chunks than threads, because the cost of a walk varies from place to place.
+  const Index chunk = std::max<Index>(1, count / (Index{32} * threads));
+#pragma omp parallel for schedule(dynamic) num_threads(threads) if (count > 1)
+  for (Index begin = 0; begin < count; begin += chunk) range(begin, std::min(begin + chunk, count), size, args...);
+}
+
+}  // namespace fieldwalk::cpu

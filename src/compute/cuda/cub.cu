@@ -1,0 +1,17 @@
+#include <cub/device/device_radix_sort.cuh>
+#include <cub/device/device_scan.cuh>
+
+#include "compute/cuda/cub.h"
+
+namespace fieldwalk::cuda {
+
+cudaError_t cub_sort_pairs(void* scratch, std::size_t& scratch_bytes, const Uint64* keys, Uint64* sorted_keys,
+                           const int* values, int* sorted_values, int count) {
+  return cub::DeviceRadixSort::SortPairs(scratch, scratch_bytes, keys, sorted_keys, values, sorted_values, count);
+}
+
+cudaError_t cub_exclusive_scan(void* scratch, std::size_t& scratch_bytes, int* values, Index count) {
+  return cub::DeviceScan::ExclusiveSum(scratch, scratch_bytes, values, count);
+}
+
+}  // namespace fieldwalk::cuda

@@ -1,0 +1,14 @@
+// CUB's sort and scan. As in CUB, a call without scratch memory only sets `scratch_bytes`.
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include "base/vector.h"
+
+namespace fieldwalk::cuda {
+
+cudaError_t cub_sort_pairs(void* scratch, std::size_t& scratch_bytes, const Uint64* keys, Uint64* sorted_keys,
+                           const int* values, int* sorted_values, int count);
+cudaError_t cub_exclusive_scan(void* scratch, std::size_t& scratch_bytes, int* values, Index count);
+
+}  // namespace fieldwalk::cuda

@@ -1,0 +1,228 @@
+#include <cuda_runtime_api.h>
+
+#include <array>
+
+#include "base/maths.shared.h"
+#include "compute/back_ends.h"
+#include "compute/cuda/cub.h"
+
+namespace fieldwalk::cuda {
+namespace {
+
+void check(cudaError_t status, const char* action) {
+  if (status != cudaSuccess) throw RunError("CUDA failed in {}: {}", action, cudaGetErrorString(status));
+}
+
+DeviceInfo describe(int ordinal) {
+  cudaDeviceProp properties{};
+  check(cudaGetDeviceProperties(&properties, ordinal), "describing the device");
+  DeviceInfo info;
+  info.id = fmt::format("cuda:{}", ordinal);
+  info.name = properties.name;
+  info.memory_bytes = properties.totalGlobalMem;
+  info.is_gpu = true;
+  info.resident_groups = 16 * properties.multiProcessorCount;
+  return info;
+}
+
+/// Two pinned buffers through which large transfers pass in turn. All cores fill or empty one while the other is on
+/// the bus, which is several times as fast as the driver's own single-threaded staging.
+class Staging {
+ public:
+  static constexpr std::size_t chunk = std::size_t{16} << 20;
+
+  Staging() {
+    for (Side& side : sides_) {
+      check(cudaMallocHost(&side.memory, chunk), "pinning memory");
+      check(cudaEventCreateWithFlags(&side.transferred, cudaEventDisableTiming), "making an event");
+    }
+  }
+  Staging(const Staging&) = delete;
+  Staging& operator=(const Staging&) = delete;
+  ~Staging() {
+    for (const Side& side : sides_) {
+      cudaFreeHost(side.memory);
+      cudaEventDestroy(side.transferred);
+    }
+  }
+
+  void upload(char* to, const char* from, std::size_t bytes) {
+    for (std::size_t done = 0; done < bytes; done += chunk) {
+      const Side& side = side_for(done);
+      check(cudaEventSynchronize(side.transferred), "an upload");
+      cpu::parallel_copy(side.memory, from + done, std::min(chunk, bytes - done));
+      start(side, to + done, side.memory, std::min(chunk, bytes - done));
+    }
+  }
+
+  void download(char* to, const char* from, std::size_t bytes) {
+    start(side_for(0), side_for(0).memory, from, std::min(chunk, bytes));
+    for (std::size_t done = 0; done < bytes; done += chunk) {
+      const std::size_t next = done + chunk;
+      if (next < bytes) start(side_for(next), side_for(next).memory, from + next, std::min(chunk, bytes - next));
+      check(cudaEventSynchronize(side_for(done).transferred), "a download");
+      cpu::parallel_copy(to + done, side_for(done).memory, std::min(chunk, bytes - done));
+    }
+  }
+
+ private:
+  struct Side {
+    void* memory = nullptr;
+    cudaEvent_t transferred = nullptr;
+  };
+
+  const Side& side_for(std::size_t offset) const { return sides_[offset / chunk % 2]; }
+
+  static void start(const Side& side, void* to, const void* from, std::size_t bytes) {
+    check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault), "a transfer");
+    check(cudaEventRecord(side.transferred), "a transfer");
+  }
+
+  std::array<Side, 2> sides_;
+};
+
+class CudaDevice final : public Device {
+ public:
+  explicit CudaDevice(int ordinal) : Device(describe(ordinal)) {}
+  ~CudaDevice() override { pool().trim(); }
+
+  void upload(Memory to, std::size_t offset, const void* from, std::size_t bytes) override {
+    char* const start = static_cast<char*>(to) + offset;
+    if (bytes >= staged_bytes) return staging_.upload(start, static_cast<const char*>(from), bytes);
+    check(cudaMemcpy(start, from, bytes, cudaMemcpyHostToDevice), "an upload");
+  }
+
+  void download(void* to, Memory from, std::size_t offset, std::size_t bytes) override {
+    const char* const start = static_cast<char*>(from) + offset;
+    if (bytes >= staged_bytes) return staging_.download(static_cast<char*>(to), start, bytes);
+    check(cudaMemcpy(to, start, bytes, cudaMemcpyDeviceToHost), "a download");
+  }
+
+  void copy(Memory to, Memory from, std::size_t bytes) override {
+    check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToDevice), "a copy");
+  }
+  void zero(Memory memory, std::size_t bytes) override { check(cudaMemsetAsync(memory, 0, bytes), "zeroing"); }
+  void synchronise() override { check(cudaDeviceSynchronize(), "a kernel"); }
+
+  void enqueue(const KernelCall& call) override {
+    const bool voxels = call.kernel.shape == KernelShape::voxel;
+    std::vector<const void*> values{voxels ? static_cast<const void*>(&call.size) : &call.count};
+    for (const KernelArgument& argument : call.arguments) values.push_back(argument.value);
+    dim3 blocks(call.count);
+    dim3 threads(32);
+    if (voxels) {
+      blocks = dim3(ceil_div(call.size.x, voxel_block_x), ceil_div(call.size.y, voxel_block_y), call.size.z);
+      threads = dim3(voxel_block_x, voxel_block_y);
+    } else if (call.kernel.shape == KernelShape::item) {
+      blocks = dim3(ceil_div(call.count, item_block));
+      threads = dim3(item_block);
+    }
+    check(cudaLaunchKernel(call.kernel.cuda_entry(), blocks, threads, const_cast<void**>(values.data()), 0, nullptr),
+          call.kernel.name);
+  }
+
+  void sort_pairs(Buffer<Uint64>& keys, Buffer<int>& values) override {
+    Buffer<Uint64> sorted_keys(*this, keys.size());
+    Buffer<int> sorted_values(*this, keys.size());
+    with_scratch("the sort", [&](void* scratch, std::size_t& bytes) {
+      return cub_sort_pairs(scratch, bytes, pointer(keys), pointer(sorted_keys), pointer(values),
+                            pointer(sorted_values), static_cast<int>(keys.size()));
+    });
+    keys = std::move(sorted_keys);
+    values = std::move(sorted_values);
+  }
+
+  void exclusive_scan(Buffer<int>& values) override {
+    with_scratch("the scan", [&](void* scratch, std::size_t& bytes) {
+      return cub_exclusive_scan(scratch, bytes, pointer(values), values.size());
+    });
+  }
+
+  bool has_textures() const override { return true; }
+
+  Texture make_texture(const Buffer<float>& voxels, Int3 size) override {
+    cudaArray_t array = nullptr;
+    const cudaChannelFormatDesc format{32, 0, 0, 0, cudaChannelFormatKindFloat};
+    const cudaExtent extent{std::size_t(size.x), std::size_t(size.y), std::size_t(size.z)};
+    pool().charge(voxels.bytes());
+    const cudaError_t allocated = cudaMalloc3DArray(&array, &format, extent);
+    const auto destroy = [this, array, bytes = voxels.bytes()](const Uint64* handle) {
+      cudaDeviceSynchronize();
+      cudaDestroyTextureObject(*handle);
+      cudaFreeArray(array);
+      pool().refund(bytes);
+      delete handle;
+    };
+    const std::shared_ptr<Uint64> texture(new Uint64(0), destroy);
+    check(allocated, "allocating a texture");
+
+    cudaMemcpy3DParms transfer{};
+    transfer.srcPtr = {voxels.memory(), extent.width * sizeof(float), extent.width, extent.height};
+    transfer.dstArray = array;
+    transfer.extent = extent;
+    transfer.kind = cudaMemcpyDeviceToDevice;
+    check(cudaMemcpy3D(&transfer), "filling a texture");
+
+    cudaResourceDesc resource{};
+    resource.resType = cudaResourceTypeArray;
+    resource.res.array.array = array;
+    cudaTextureDesc sampling{};
+    std::ranges::fill(sampling.addressMode, cudaAddressModeClamp);
+    sampling.filterMode = cudaFilterModeLinear;
+    cudaTextureObject_t handle = 0;
+    check(cudaCreateTextureObject(&handle, &resource, &sampling, nullptr), "making a texture");
+    *texture = handle;
+    return texture;
+  }
+
+ private:
+  static constexpr std::size_t staged_bytes = std::size_t{2} << 20;
+
+  template <class T>
+  static T* pointer(const Buffer<T>& buffer) {
+    return static_cast<T*>(buffer.memory());
+  }
+
+  template <class Call>
+  void with_scratch(const char* action, const Call& call) {
+    std::size_t bytes = 0;
+    check(call(nullptr, bytes), action);
+    const Buffer<Byte> scratch(*this, static_cast<Index>(bytes));
+    check(call(scratch.memory(), bytes), action);
+  }
+
+  Memory allocate(std::size_t bytes) override {
+    Memory memory = nullptr;
+    const cudaError_t status = cudaMalloc(&memory, bytes);
+    if (status == cudaErrorMemoryAllocation) {
+      cudaGetLastError();  // Or CUB would report it as its own.
+      throw std::bad_alloc();
+    }
+    check(status, "an allocation");
+    return memory;
+  }
+  void release(Memory memory, std::size_t /*bytes*/) override { cudaFree(memory); }
+
+  Staging staging_;
+};
+
+}  // namespace
+
+DeviceSurvey survey() {
+  int count = 0;
+  const cudaError_t status = cudaGetDeviceCount(&count);
+  if (status == cudaErrorInsufficientDriver) {
+    return {{}, {fmt::format("CUDA: there is no NVIDIA driver for CUDA {} or later", CUDART_VERSION / 1000)}};
+  }
+  if (status != cudaSuccess) return {{}, {fmt::format("CUDA: {}", cudaGetErrorString(status))}};
+  DeviceSurvey survey;
+  for (int ordinal = 0; ordinal < count; ++ordinal) survey.devices.push_back(describe(ordinal));
+  return survey;
+}
+
+std::unique_ptr<Device> open(int ordinal) {
+  check(cudaSetDevice(ordinal), "opening the device");
+  return std::make_unique<CudaDevice>(ordinal);
+}
+
+}  // namespace fieldwalk::cuda

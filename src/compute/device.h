@@ -1,0 +1,106 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "base/error.h"
+#include "base/stopwatch.h"
+#include "base/vector.h"
+#include "compute/kernel.h"
+#include "compute/memory_pool.h"
+
+namespace fieldwalk {
+
+template <class T>
+class Buffer;
+
+struct DeviceInfo {
+  std::string id;  ///< As `--device` takes it.
+  std::string name;
+  std::size_t memory_bytes = 0;
+  bool is_gpu = false;
+  int threads = 0;          ///< Positive only where kernels run on the program's own threads.
+  int resident_groups = 1;  ///< Enough groups to keep the whole device busy.
+};
+
+struct DeviceSurvey {
+  std::vector<DeviceInfo> devices;
+  std::vector<std::string> notes;  ///< Why a back end offers nothing.
+};
+
+struct KernelArgument {
+  const void* value;
+  std::size_t bytes;
+};
+
+struct KernelCall {
+  const KernelInfo& kernel;
+  Index count;  ///< Items or groups.
+  Int3 size;    ///< Voxels.
+  std::span<const KernelArgument> arguments;
+};
+
+/// A volume behind the texture units, which lives until this is destroyed.
+using Texture = std::shared_ptr<const Uint64>;
+
+struct LaunchTotal {
+  Index launches = 0;
+  double seconds = 0;
+};
+
+/// A processor and its memory. Its work runs in order, and the host waits only in `download` and `synchronise`.
+/// Callers use Buffer, `launch` and compute/algorithms.h in place of the raw operations.
+class Device : private Allocator {
+ public:
+  const DeviceInfo& info() const { return info_; }
+  std::string description() const { return info_.id + " " + info_.name; }
+  MemoryPool& pool() { return pool_; }
+
+  virtual void upload(Memory to, std::size_t offset, const void* from, std::size_t bytes) = 0;
+  virtual void download(void* to, Memory from, std::size_t offset, std::size_t bytes) = 0;
+  virtual void copy(Memory to, Memory from, std::size_t bytes) = 0;
+  virtual void zero(Memory memory, std::size_t bytes) = 0;
+  virtual void synchronise() = 0;
+  virtual void sort_pairs(Buffer<Uint64>& keys, Buffer<int>& values) = 0;
+  virtual void exclusive_scan(Buffer<int>& values) = 0;
+
+  /// Queues a kernel. The CPU has no queue: `launch` calls the kernel's body itself.
+  virtual void enqueue(const KernelCall& call);
+
+  virtual bool has_textures() const { return false; }
+  virtual Texture make_texture(const Buffer<float>& voxels, Int3 size);
+
+  /// From now on the host waits for each launch, to time it.
+  void start_profile() { profiling_ = true; }
+  const std::map<std::string, LaunchTotal>& profile() const { return profile_; }
+
+  template <class Work>
+  void profiled(const char* label, const Work& work) {
+    if (!profiling_) return work();
+    synchronise();
+    const Stopwatch watch;
+    work();
+    synchronise();
+    LaunchTotal& total = profile_[label];
+    total = {total.launches + 1, total.seconds + watch.seconds()};
+  }
+
+ protected:
+  explicit Device(DeviceInfo info) : info_(std::move(info)) {}
+
+ private:
+  DeviceInfo info_;
+  MemoryPool pool_{*this};
+  bool profiling_ = false;
+  std::map<std::string, LaunchTotal> profile_;
+};
+
+DeviceSurvey survey_devices(int threads = 0);
+
+/// Opens "auto", "cpu", "cuda[:N]" or "opencl[:N]". No threads means all cores.
+std::unique_ptr<Device> open_device(const std::string& name, int threads = 0);
+
+}  // namespace fieldwalk

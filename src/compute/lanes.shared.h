@@ -1,0 +1,39 @@
+// Helpers for group kernels.
+#pragma once
+
+#include "compute/dialect.h"
+
+namespace fieldwalk {
+
+/// A vector for each lane, stored by component so that the CPU's loop over the lanes vectorises.
+struct LaneVectors {
+  float x[FW_SLOTS], y[FW_SLOTS], z[FW_SLOTS];
+};
+
+FW_FN Vec3 lane_vector(const LaneVectors* vectors, int slot) {
+  return vec3(vectors->x[slot], vectors->y[slot], vectors->z[slot]);
+}
+
+FW_FN void set_lane_vector(LaneVectors* vectors, int slot, Vec3 value) {
+  vectors->x[slot] = value.x;
+  vectors->y[slot] = value.y;
+  vectors->z[slot] = value.z;
+}
+
+FW_FN void add_lane_vector(LaneVectors* vectors, int slot, Vec3 value) {
+  set_lane_vector(vectors, slot, lane_vector(vectors, slot) + value);
+}
+
+/// The largest of the lanes' values, for all of them. `scratch` has FW_LANES elements.
+FW_FN float largest_of_lanes(FW_LOCAL float* scratch, const float* values) {
+  FW_EACH_LANE {
+    scratch[lane] = values[slot];
+  }
+  sync_lanes();
+  float largest = scratch[0];
+  for (int lane = 1; lane < FW_LANES; ++lane) largest = max(largest, scratch[lane]);
+  sync_lanes();
+  return largest;
+}
+
+}  // namespace fieldwalk

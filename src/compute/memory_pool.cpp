@@ -1,0 +1,73 @@
+#include "compute/memory_pool.h"
+
+#include <algorithm>
+#include <bit>
+#include <new>
+
+#include "base/error.h"
+
+namespace fieldwalk {
+namespace {
+
+/// Sixteen sizes to an octave, so that arrays whose length drifts from step to step still find their old block.
+std::size_t size_class(std::size_t bytes) {
+  const std::size_t step = std::max<std::size_t>(256, std::bit_floor(bytes) / 16);
+  return std::max(step, (bytes + step - 1) / step * step);
+}
+
+double mebibytes(std::size_t bytes) { return static_cast<double>(bytes) / (1 << 20); }
+
+}  // namespace
+
+MemoryPool::Block MemoryPool::take(std::size_t bytes) {
+  bytes = size_class(bytes);
+  charge(bytes);
+  if (const auto idle = idle_.find(bytes); idle != idle_.end()) {
+    idle_bytes_ -= bytes;
+    return {idle_.extract(idle).mapped(), bytes};
+  }
+  try {
+    return {allocate(bytes), bytes};
+  } catch (const std::bad_alloc&) {
+    refund(bytes);
+    throw RunError(
+        "the device is out of memory: {:.0f} MiB are in use and {:.0f} MiB more are needed. Use a smaller "
+        "problem, or another --device",
+        mebibytes(live_bytes_), mebibytes(bytes));
+  }
+}
+
+Memory MemoryPool::allocate(std::size_t bytes) {
+  // Idle blocks of sizes that are no longer asked for must not pile up.
+  constexpr std::size_t always_kept = std::size_t{256} << 20;
+  if (idle_bytes_ > std::max(peak_bytes_, always_kept) || live_bytes_ + idle_bytes_ > budget_) trim();
+  try {
+    return allocator_.allocate(bytes);
+  } catch (const std::bad_alloc&) {
+    trim();
+    return allocator_.allocate(bytes);
+  }
+}
+
+void MemoryPool::give_back(Block block) {
+  idle_.emplace(block.bytes, block.memory);
+  idle_bytes_ += block.bytes;
+  refund(block.bytes);
+}
+
+void MemoryPool::charge(std::size_t bytes) {
+  if (live_bytes_ + bytes > budget_) {
+    throw RunError("the job needs {:.1f} MiB of device memory, over its budget of {:.1f} MiB",
+                   mebibytes(live_bytes_ + bytes), mebibytes(budget_));
+  }
+  live_bytes_ += bytes;
+  peak_bytes_ = std::max(peak_bytes_, live_bytes_);
+}
+
+void MemoryPool::trim() {
+  for (const auto& [bytes, memory] : idle_) allocator_.release(memory, bytes);
+  idle_.clear();
+  idle_bytes_ = 0;
+}
+
+}  // namespace fieldwalk

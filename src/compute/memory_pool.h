@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstddef>
+#include <limits>
+#include <map>
+
+namespace fieldwalk {
+
+/// A block of device memory: a pointer on the CPU and on CUDA, and a cl_mem on OpenCL.
+using Memory = void*;
+
+class Allocator {
+ public:
+  Allocator() = default;
+  Allocator(const Allocator&) = delete;
+  Allocator& operator=(const Allocator&) = delete;
+  virtual ~Allocator() = default;
+
+  /// Throws std::bad_alloc when the device is full.
+  virtual Memory allocate(std::size_t bytes) = 0;
+  virtual void release(Memory memory, std::size_t bytes) = 0;
+};
+
+/// The one source of device memory. It keeps freed blocks for reuse, because a driver's allocation takes longer than
+/// most kernels. Work on a device runs in order, so a block can be handed on while its last kernel is still queued.
+class MemoryPool {
+ public:
+  struct Block {
+    Memory memory = nullptr;
+    std::size_t bytes = 0;
+  };
+
+  explicit MemoryPool(Allocator& allocator) : allocator_(allocator) {}
+
+  Block take(std::size_t bytes);
+  void give_back(Block block);
+
+  /// Counts memory that only the driver can allocate, such as a texture's, against the budget.
+  void charge(std::size_t bytes);
+  void refund(std::size_t bytes) { live_bytes_ -= bytes; }
+
+  /// Returns the idle blocks to the driver.
+  void trim();
+
+  /// Caps the bytes alive at once; an allocation past it is a RunError.
+  void set_budget(std::size_t bytes) { budget_ = bytes; }
+  std::size_t peak_bytes() const { return peak_bytes_; }
+  void reset_peak() { peak_bytes_ = live_bytes_; }
+
+ private:
+  Memory allocate(std::size_t bytes);
+
+  Allocator& allocator_;
+  std::multimap<std::size_t, Memory> idle_;
+  std::size_t budget_ = std::numeric_limits<std::size_t>::max();
+  std::size_t live_bytes_ = 0;
+  std::size_t idle_bytes_ = 0;
+  std::size_t peak_bytes_ = 0;
+};
+
+}  // namespace fieldwalk

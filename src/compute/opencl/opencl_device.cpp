@@ -1,0 +1,194 @@
+#include <array>
+
+#include "base/maths.shared.h"
+#include "base/text.h"
+#include "compute/back_ends.h"
+#include "compute/opencl/loader.h"
+#include "compute/opencl/sort.h"
+#include "compute/opencl/source.h"
+
+namespace fieldwalk::opencl {
+namespace {
+
+void check(cl_int status, const char* action) {
+  if (status == CL_MEM_OBJECT_ALLOCATION_FAILURE) {
+    throw RunError("the device ran out of memory in {}. Use a smaller problem, or another --device", action);
+  }
+  if (status != CL_SUCCESS) throw RunError("OpenCL failed in {} with error {}", action, status);
+}
+
+template <class Handle>
+using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, cl_int (*)(Handle)>;
+
+/// Calls one of the clCreate functions, whose last argument receives the status.
+template <class Handle, class Create, class... Args>
+Owned<Handle> create(const char* action, cl_int (*release)(Handle), Create function, Args... args) {
+  cl_int status = CL_SUCCESS;
+  Owned<Handle> handle(function(args..., &status), release);
+  check(status, action);
+  return handle;
+}
+
+template <class T>
+T property(cl_device_id device, cl_device_info name) {
+  T value{};
+  check(api().clGetDeviceInfo(device, name, sizeof(value), &value, nullptr), "describing the device");
+  return value;
+}
+
+std::string text_property(cl_device_id device, cl_device_info name) {
+  return std::string(trim(property<std::array<char, 1024>>(device, name).data()));
+}
+
+std::vector<cl_device_id> all_devices() {
+  constexpr cl_uint most = 64;
+  std::array<cl_platform_id, most> platforms{};
+  cl_uint platform_count = 0;
+  if (api().library == nullptr || api().clGetPlatformIDs(most, platforms.data(), &platform_count) != CL_SUCCESS)
+    return {};
+  std::vector<cl_device_id> all;
+  for (cl_platform_id platform : std::span(platforms).first(std::min(most, platform_count))) {
+    std::array<cl_device_id, most> devices{};
+    cl_uint count = 0;
+    if (api().clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, most, devices.data(), &count) != CL_SUCCESS) continue;
+    all.insert(all.end(), devices.begin(), devices.begin() + std::min(most, count));
+  }
+  return all;
+}
+
+DeviceInfo describe(cl_device_id device, std::size_t ordinal) {
+  DeviceInfo info;
+  info.id = fmt::format("opencl:{}", ordinal);
+  info.name = text_property(device, CL_DEVICE_NAME);
+  info.memory_bytes = property<cl_ulong>(device, CL_DEVICE_GLOBAL_MEM_SIZE);
+  info.is_gpu = (property<cl_device_type>(device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU) != 0;
+  info.resident_groups =
+      (info.is_gpu ? 16 : 4) * static_cast<int>(property<cl_uint>(device, CL_DEVICE_MAX_COMPUTE_UNITS));
+  return info;
+}
+
+class OpenClDevice final : public Device {
+ public:
+  OpenClDevice(cl_device_id device, int ordinal)
+      : Device(describe(device, ordinal)),
+        device_(device),
+        context_(create("opening the device", api().clReleaseContext, api().clCreateContext, nullptr, 1U, &device_,
+                        nullptr, nullptr)),
+        queue_(create("making a queue", api().clReleaseCommandQueue, api().clCreateCommandQueue, context_.get(), device,
+                      cl_command_queue_properties{0})) {}
+
+  ~OpenClDevice() override {
+    api().clFinish(queue_.get());
+    pool().trim();
+  }
+
+  void upload(Memory to, std::size_t offset, const void* from, std::size_t bytes) override {
+    check(api().clEnqueueWriteBuffer(queue_.get(), cl_mem(to), CL_TRUE, offset, bytes, from, 0, nullptr, nullptr),
+          "an upload");
+  }
+  void download(void* to, Memory from, std::size_t offset, std::size_t bytes) override {
+    check(api().clEnqueueReadBuffer(queue_.get(), cl_mem(from), CL_TRUE, offset, bytes, to, 0, nullptr, nullptr),
+          "a download");
+  }
+  void copy(Memory to, Memory from, std::size_t bytes) override {
+    check(api().clEnqueueCopyBuffer(queue_.get(), cl_mem(from), cl_mem(to), 0, 0, bytes, 0, nullptr, nullptr),
+          "a copy");
+  }
+  void zero(Memory memory, std::size_t bytes) override {
+    const cl_uint pattern = 0;
+    const std::size_t width = bytes % sizeof(pattern) == 0 ? sizeof(pattern) : 1;
+    check(api().clEnqueueFillBuffer(queue_.get(), cl_mem(memory), &pattern, width, 0, bytes, 0, nullptr, nullptr),
+          "zeroing");
+  }
+  void synchronise() override { check(api().clFinish(queue_.get()), "a kernel"); }
+  void sort_pairs(Buffer<Uint64>& keys, Buffer<int>& values) override { radix_sort(*this, keys, values); }
+  void exclusive_scan(Buffer<int>& values) override { scan_in_tiles(*this, values); }
+
+  void enqueue(const KernelCall& call) override {
+    cl_kernel kernel = kernel_for(call.kernel);
+    const bool voxels = call.kernel.shape == KernelShape::voxel;
+    cl_uint index = 0;
+    const auto set = [&](KernelArgument argument) {
+      check(api().clSetKernelArg(kernel, index++, argument.bytes, argument.value), call.kernel.name);
+    };
+    set(voxels ? KernelArgument{&call.size, sizeof(call.size)} : KernelArgument{&call.count, sizeof(call.count)});
+    std::ranges::for_each(call.arguments, set);
+
+    std::array<std::size_t, 3> local{item_block, 1, 1};
+    std::array<Index, 3> extent{call.count, 1, 1};
+    if (voxels) {
+      local = {voxel_block_x, voxel_block_y, 1};
+      extent = {call.size.x, call.size.y, call.size.z};
+    } else if (call.kernel.shape == KernelShape::group) {
+      local[0] = info().is_gpu ? 32 : 1;
+      extent[0] *= static_cast<Index>(local[0]);
+    }
+    std::array<std::size_t, 3> global{};
+    for (int axis = 0; axis < 3; ++axis) global[axis] = ceil_div(extent[axis], Index(local[axis])) * local[axis];
+    check(api().clEnqueueNDRangeKernel(queue_.get(), kernel, 3, nullptr, global.data(), local.data(), 0, nullptr,
+                                       nullptr),
+          call.kernel.name);
+  }
+
+ private:
+  Memory allocate(std::size_t bytes) override {
+    cl_int status = CL_SUCCESS;
+    Memory memory = api().clCreateBuffer(context_.get(), CL_MEM_READ_WRITE, bytes, nullptr, &status);
+    if (status != CL_SUCCESS) throw std::bad_alloc();
+    return memory;
+  }
+  void release(Memory memory, std::size_t /*bytes*/) override { api().clReleaseMemObject(cl_mem(memory)); }
+
+  cl_kernel kernel_for(const KernelInfo& kernel) {
+    if (!kernels_.contains(&kernel)) {
+      if (!programs_.contains(kernel.file)) programs_.emplace(kernel.file, build(kernel.file));
+      kernels_.emplace(&kernel, create(kernel.name, api().clReleaseKernel, api().clCreateKernel,
+                                       programs_.at(kernel.file).get(), kernel.name));
+    }
+    return kernels_.at(&kernel).get();
+  }
+
+  Owned<cl_program> build(const char* file) const {
+    const std::string source = program_source(file);
+    const char* text = source.c_str();
+    auto program =
+        create(file, api().clReleaseProgram, api().clCreateProgramWithSource, context_.get(), 1U, &text, nullptr);
+    const bool nvidia = text_property(device_, CL_DEVICE_VENDOR).starts_with("NVIDIA");
+    const std::string options =
+        fmt::format("-cl-std=CL1.2 -w -DFW_SLOTS={}{}", info().is_gpu ? 1 : 32, nvidia ? " -DFW_NVIDIA" : "");
+    if (api().clBuildProgram(program.get(), 1, &device_, options.c_str(), nullptr, nullptr) == CL_SUCCESS)
+      return program;
+    std::size_t length = 0;
+    api().clGetProgramBuildInfo(program.get(), device_, CL_PROGRAM_BUILD_LOG, 0, nullptr, &length);
+    std::string log(length, ' ');
+    api().clGetProgramBuildInfo(program.get(), device_, CL_PROGRAM_BUILD_LOG, length, log.data(), nullptr);
+    throw RunError("{} could not compile {}:\n{}", description(), file, log);
+  }
+
+  cl_device_id device_;
+  Owned<cl_context> context_;
+  Owned<cl_command_queue> queue_;
+  std::map<std::string, Owned<cl_program>> programs_;
+  std::map<const KernelInfo*, Owned<cl_kernel>> kernels_;
+};
+
+}  // namespace
+
+DeviceSurvey survey() {
+  if (api().library == nullptr) return {{}, {"OpenCL: libOpenCL.so.1 is not installed"}};
+  DeviceSurvey survey;
+  for (cl_device_id device : all_devices()) survey.devices.push_back(describe(device, survey.devices.size()));
+  if (survey.devices.empty()) survey.notes.emplace_back("OpenCL: no installed driver offers a device");
+  return survey;
+}
+
+std::unique_ptr<Device> open(int ordinal) {
+  cl_device_id device = all_devices().at(ordinal);
+  if (property<cl_device_fp_config>(device, CL_DEVICE_DOUBLE_FP_CONFIG) == 0) {
+    throw InputError("opencl:{} {} has no double precision, which positions need. Choose another --device", ordinal,
+                     text_property(device, CL_DEVICE_NAME));
+  }
+  return std::make_unique<OpenClDevice>(device, ordinal);
+}
+
+}  // namespace fieldwalk::opencl

@@ -1,0 +1,33 @@
+#include "compute/opencl/sort.h"
+
+#include "compute/launch.h"
+#include "compute/opencl/sort.kernel.h"
+
+namespace fieldwalk::opencl {
+
+void scan_in_tiles(Device& device, Buffer<int>& values) {
+  Buffer<int> tile_sums(device, ceil_div(values.size(), tile_size));
+  launch(device, scan_tiles, tile_sums.size(), values.size(), values, tile_sums);
+  if (tile_sums.size() == 1) return;
+  scan_in_tiles(device, tile_sums);
+  launch(device, add_tile_offsets, values.size(), tile_sums, values);
+}
+
+void radix_sort(Device& device, Buffer<Uint64>& keys, Buffer<int>& values) {
+  const Index count = keys.size();
+  const Index tiles = ceil_div(count, tile_size);
+  Buffer<Uint64> moved_keys(device, count);
+  Buffer<int> moved_values(device, count);
+  Buffer<int> offsets(device, tiles * radix);
+  for (int shift = 0; shift < 64; shift += radix_bits) {
+    launch(device, radix_pass, tiles, RadixPass{count, tiles, shift, 0}, keys, values, offsets, moved_keys,
+           moved_values);
+    scan_in_tiles(device, offsets);
+    launch(device, radix_pass, tiles, RadixPass{count, tiles, shift, 1}, keys, values, offsets, moved_keys,
+           moved_values);
+    std::swap(keys, moved_keys);
+    std::swap(values, moved_values);
+  }
+}
+
+}  // namespace fieldwalk::opencl

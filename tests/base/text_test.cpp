@@ -1,0 +1,24 @@
+#include "base/text.h"
+
+#include "base/statistics.h"
+#include "support/testing.h"
+
+namespace fieldwalk {
+namespace {
+
+TEST(Text, OnlyWholeFiniteNumbersParse) {
+  EXPECT_EQ(parse_number(" +1.5e3 "), 1500);
+  for (const char* text : {"", "1.5x", "nan", "inf", "1,5"}) EXPECT_EQ(parse_number(text), std::nullopt) << text;
+}
+
+TEST(Text, SuggestsTheNearestWord) { EXPECT_EQ(nearest_word("Radius", {"angles", "radii", "min"}), "radii"); }
+
+TEST(Statistics, PercentilesInterpolateBetweenOrderStatistics) {
+  const std::vector<double> values{40, 10, 30, 20};
+  EXPECT_DOUBLE_EQ(percentile(values, 10), 13);
+  EXPECT_DOUBLE_EQ(percentile(values, 50), 25);
+  EXPECT_DOUBLE_EQ(percentile(values, 100), 40);
+}
+
+}  // namespace
+}  // namespace fieldwalk

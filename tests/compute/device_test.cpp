@@ -1,0 +1,44 @@
+#include <numeric>
+
+#include "compute/algorithms.h"
+#include "support/testing.h"
+
+namespace fieldwalk {
+namespace {
+
+ON_EVERY_DEVICE(Buffers);
+
+TEST_P(Buffers, LargeTransfersComeBackWhole) {
+  HostArray<int> values(9'000'001);
+  std::iota(values.begin(), values.end(), 0);
+  const auto buffer = upload(device(), values);
+  EXPECT_TRUE(buffer.clone().download() == values);
+  EXPECT_EQ(buffer.read(8'999'999), 8'999'999);
+}
+
+TEST(MemoryPool, KeepsToItsBudgetAndCountsThePeak) {
+  const auto device = open_device("cpu");
+  device->pool().set_budget(3 << 20);
+  for (int repeat = 0; repeat < 4; ++repeat) {
+    const Buffer<Byte> held(*device, 2 << 20);
+    EXPECT_THROW(Buffer<Byte>(*device, 2 << 20), RunError);
+  }
+  EXPECT_EQ(device->pool().peak_bytes(), 2 << 20);
+}
+
+TEST(Devices, AnAbsentOneIsRefusedByName) {
+  EXPECT_THAT([] { open_device("cuda:99"); }, is_refused("cuda:99"));
+  EXPECT_THAT([] { open_device("opencl:99"); }, is_refused("opencl:99"));
+  EXPECT_THAT([] { open_device("gpu"); }, is_refused("gpu", "opencl[:N]"));
+}
+
+TEST(Devices, TheProfileCountsLaunchesByLabel) {
+  const auto device = open_device("cpu");
+  device->start_profile();
+  sequence(*device, 10);
+  sequence(*device, 10);
+  EXPECT_EQ(device->profile().at("fill_sequence").launches, 2);
+}
+
+}  // namespace
+}  // namespace fieldwalk

@@ -1,0 +1,46 @@
+#include "support/testing.h"
+
+#include <cstdlib>
+#include <fstream>
+
+#include "compute/random.h"
+
+namespace fieldwalk {
+
+void DeviceTest::SetUp() {
+  // Never destroyed, because the drivers shut down before static objects do.
+  static auto& opened = *new std::map<std::string, std::unique_ptr<Device>>();
+  const auto [entry, is_first_use] = opened.try_emplace(GetParam());
+  try {
+    if (is_first_use) entry->second = open_device(GetParam());
+  } catch (const InputError& error) {
+    fmt::print("Skipping the tests on {}. {}\n", GetParam(), error.what());
+  }
+  device_ = entry->second.get();
+  if (device_ == nullptr) GTEST_SKIP();
+}
+
+ScratchFolder::ScratchFolder() {
+  std::string pattern = std::filesystem::temp_directory_path() / "fieldwalk-test-XXXXXX";
+  if (mkdtemp(pattern.data()) == nullptr) throw RunError("cannot make {}", pattern);
+  path_ = pattern;
+}
+
+ScratchFolder::~ScratchFolder() {
+  std::error_code ignored;
+  std::filesystem::remove_all(path_, ignored);
+}
+
+std::filesystem::path ScratchFolder::write(const std::string& name, const std::string& content) const {
+  std::ofstream(path_ / name, std::ios::binary) << content;
+  return path_ / name;
+}
+
+std::vector<Vec3d> random_points(Index count, Uint64 seed) {
+  RandomStream random(seed);
+  std::vector<Vec3d> points(count);
+  for (Vec3d& point : points) point = random.in_unit_cube();
+  return points;
+}
+
+}  // namespace fieldwalk

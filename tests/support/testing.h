@@ -1,0 +1,60 @@
+#pragma once
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "base/monitor.h"
+#include "compute/buffer.h"
+
+namespace fieldwalk {
+
+/// A test whose one body runs on every back end. One that this machine lacks is skipped, and the skip is printed.
+class DeviceTest : public testing::TestWithParam<std::string> {
+ protected:
+  void SetUp() override;
+  Device& device() const { return *device_; }
+
+  Monitor monitor;
+
+ private:
+  Device* device_ = nullptr;
+};
+
+/// Declares a suite of TEST_P tests for every back end.
+#define ON_EVERY_DEVICE(Suite)                                                \
+  class Suite : public DeviceTest {};                                         \
+  INSTANTIATE_TEST_SUITE_P(, Suite, testing::Values("cpu", "opencl", "cuda"), \
+                           [](const auto& test) { return test.param; })
+
+/// An empty folder that is removed with this object.
+class ScratchFolder {
+ public:
+  ScratchFolder();
+  ScratchFolder(const ScratchFolder&) = delete;
+  ScratchFolder& operator=(const ScratchFolder&) = delete;
+  ~ScratchFolder();
+
+  std::filesystem::path operator/(const std::string& name) const { return path_ / name; }
+  std::filesystem::path write(const std::string& name, const std::string& content) const;
+
+ private:
+  std::filesystem::path path_;
+};
+
+/// Matches a callable that throws an InputError whose message holds all the words.
+template <class... Words>
+auto is_refused(const Words&... words) {
+  return testing::ThrowsMessage<InputError>(testing::AllOf(testing::HasSubstr(words)...));
+}
+
+/// Matches a monitor's warnings if one of them holds the words.
+inline auto warns_of(const std::string& words) { return testing::Contains(testing::HasSubstr(words)); }
+
+/// Uniform in the unit cube.
+std::vector<Vec3d> random_points(Index count, Uint64 seed);
+
+}  // namespace fieldwalk
