@@ -35,6 +35,12 @@ int exclusive_scan(Buffer<int>& values) {
   return values.read(values.size() - 1);
 }
 
+Buffer<int> number_runs(Buffer<int>& ends) {
+  Buffer<int> starts(ends.device(), exclusive_scan(ends) + 2);
+  launch(ends.device(), find_run_starts, ends.size(), ends.size(), ends, starts);
+  return starts;
+}
+
 std::vector<double> reduce_rows(const Buffer<float>& values, Reduction operation, Index rows) {
   return reduce_with(reduce_floats, values, operation, rows);
 }

@@ -14,6 +14,10 @@ void sort_pairs(Buffer<Uint64>& keys, Buffer<int>& values);
 /// spare element at its end gives the total.
 int exclusive_scan(Buffer<int>& values);
 
+/// Takes a 1 at the last element of each run and a 0 elsewhere, and leaves the number of each element's run. Returns
+/// where each run starts, followed by the count of elements.
+Buffer<int> number_runs(Buffer<int>& ends);
+
 enum class Reduction { sum, min, max };
 
 /// Reduces each of `rows` equal parts of `values`, in doubles. The order of operations is a fixed tree, so the same

@@ -54,6 +54,11 @@ FW_GROUP_KERNEL(reduce_doubles, Index group, ReductionArgs args, FW_IN(double) v
   FW_REDUCE_CHUNK(group, args, values, partials);
 }
 
+FW_KERNEL(find_run_starts, Index item, Index count, FW_IN(int) runs, FW_OUT(int) starts) {
+  if (item == 0 || runs[item - 1] != runs[item]) starts[runs[item]] = (int)item;
+  if (item + 1 == count) starts[runs[item] + 1] = (int)count;
+}
+
 FW_KERNEL(fill_sequence, Index item, int step, FW_OUT(int) values) { values[item] = (int)item * step; }
 
 FW_KERNEL(gather_words, Index item, FW_IN(int) order, FW_IN(Uint32) from, FW_OUT(Uint32) to) { to[item] = from[order[item]]; }

@@ -17,10 +17,7 @@ class Buffer {
   Buffer(Device& device, Index size) : device_(&device), block_(device.pool().take(size * sizeof(T))), size_(size) {}
 
   /// A copy of host data.
-  Buffer(Device& device, std::span<const T> values) : Buffer(device, std::ssize(values)) {
-    if (size_ == 0) return;
-    device.profiled("(upload)", [&] { device.upload(memory(), 0, values.data(), values.size_bytes()); });
-  }
+  Buffer(Device& device, std::span<const T> values) : Buffer(device, std::ssize(values)) { upload(values); }
 
   static Buffer zeros(Device& device, Index size) {
     Buffer buffer(device, size);
@@ -58,6 +55,11 @@ class Buffer {
     Buffer copy(*device_, size_ + extra);
     if (size_ > 0) device_->profiled("(copy)", [&] { device_->copy(copy.memory(), memory(), bytes()); });
     return copy;
+  }
+
+  void upload(std::span<const T> from, Index first = 0) {
+    if (from.empty()) return;
+    device_->profiled("(upload)", [&] { device_->upload(memory(), first * sizeof(T), from.data(), from.size_bytes()); });
   }
 
   void download(std::span<T> to, Index first = 0) const {

@@ -54,7 +54,8 @@ std::string program_source(std::string_view kernel_file) {
     std::string program;
     std::set<std::string> seen;
     append_file(program, seen, "compute/opencl/prelude.cl");
-    append_file(program, seen, std::string(path));
+    append_file(program, seen, "base/maths.shared.h");
+ append_file(program, seen, std::string(path));
     return program;
   }
   throw RunError("the build did not embed {}", kernel_file);

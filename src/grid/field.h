@@ -1,0 +1,22 @@
+// The algebra of displacement fields. Outside its grid a field goes on from its border, because zeros there fold space.
+#pragma once
+
+#include "grid/volume.h"
+
+namespace fieldwalk {
+
+/// Moves a point by `first` and then by `second`. The result lies on the first's grid.
+Field compose(const Field& first, const Field& second);
+
+/// The flow of a stationary velocity over unit time, by scaling and squaring (Arsigny and others 2006).
+Field exponentiate(const Field& velocity);
+
+/// The field on `grid` that undoes this one.
+Field invert(const Field& field, const Grid& grid);
+
+/// The factor by which each voxel's volume changes. Space folds where it is not positive.
+Volume jacobian(const Field& field);
+
+void scale(Field& field, float factor);
+
+}  // namespace fieldwalk

@@ -1,0 +1,91 @@
+// Reading volumes and fields, at voxels and between them. Past the outer centres, the border's values go on.
+#pragma once
+
+#include "compute/dialect.h"
+
+namespace fieldwalk {
+
+FW_FN Index voxel_count(Int3 size) { return (Index)size.x * size.y * size.z; }
+FW_FN Index voxel_index(Int3 size, Int3 voxel) { return ((Index)voxel.z * size.y + voxel.y) * size.x + voxel.x; }
+
+FW_FN Vec3 load_vector(FW_IN(float) field, Int3 size, Int3 voxel) {
+  const Index at = voxel_index(size, voxel);
+  return vec3(field[at], field[at + voxel_count(size)], field[at + 2 * voxel_count(size)]);
+}
+
+FW_FN void store_vector(FW_OUT(float) field, Int3 size, Int3 voxel, Vec3 value) {
+  const Index at = voxel_index(size, voxel);
+  field[at] = value.x;
+  field[at + voxel_count(size)] = value.y;
+  field[at + 2 * voxel_count(size)] = value.z;
+}
+
+/// Leads from a voxel of one grid and a displacement in world coordinates to an index into another grid.
+struct GridMap {
+  AffineFloat voxel_to_index, world_to_index;
+  Int3 from_size, to_size;
+};
+
+FW_FN Vec3 target_index(GridMap map, Int3 voxel, Vec3 displacement) {
+  return map_point(map.voxel_to_index, to_vec3(voxel)) + map_vector(map.world_to_index, displacement);
+}
+
+/// A grid reaches half a voxel past its outer centres.
+FW_FN bool is_inside(Int3 size, Vec3 index) {
+  const Vec3 end = to_vec3(size) - 0.5f;
+  return index.x >= -0.5f && index.y >= -0.5f && index.z >= -0.5f && index.x < end.x && index.y < end.y && index.z < end.z;
+}
+
+/// The order of the operands turns a NaN into 0, so that no index leads outside the grid.
+FW_FN Vec3 clamp_index(Int3 size, Vec3 index) { return min(to_vec3(size - 1), max(vec3(0, 0, 0), index)); }
+
+FW_FN Int3 truncated(Vec3 index) { return ints3((int)index.x, (int)index.y, (int)index.z); }
+FW_FN Int3 nearest_voxel(Int3 size, Vec3 index) { return truncated(clamp_index(size, index + 0.5f)); }
+
+/// The eight voxels around an index.
+struct Cell {
+  Vec3 share;
+  Index first;
+  int step_x, step_y, step_z;
+};
+
+FW_FN Cell cell_at(Int3 size, Vec3 index) {
+  index = clamp_index(size, index);
+  const Int3 corner = truncated(index);
+  const Cell cell = {index - to_vec3(corner), voxel_index(size, corner), corner.x + 1 < size.x ? 1 : 0,
+                     corner.y + 1 < size.y ? size.x : 0, corner.z + 1 < size.z ? size.x * size.y : 0};
+  return cell;
+}
+
+FW_FN float blend(float from, float to, float share) { return from + share * (to - from); }
+
+FW_FN float bilinear(FW_IN(float) corner, Cell cell) {
+  return blend(blend(corner[0], corner[cell.step_x], cell.share.x),
+               blend(corner[cell.step_y], corner[cell.step_y + cell.step_x], cell.share.x), cell.share.y);
+}
+
+FW_FN float trilinear(FW_IN(float) values, Cell cell) {
+  return blend(bilinear(values + cell.first, cell), bilinear(values + cell.first + cell.step_z, cell), cell.share.z);
+}
+
+FW_FN float sample_linear(FW_IN(float) values, Int3 size, Vec3 index) { return trilinear(values, cell_at(size, index)); }
+
+FW_FN Vec3 sample_vector(FW_IN(float) field, Int3 size, Vec3 index) {
+  const Cell cell = cell_at(size, index);
+  return vec3(trilinear(field, cell), trilinear(field + voxel_count(size), cell), trilinear(field + 2 * voxel_count(size), cell));
+}
+
+FW_FN float difference_along(FW_IN(float) centre, Index stride, int place, int length) {
+  const int back = place > 0 ? 1 : 0;
+  const int ahead = place + 1 < length ? 1 : 0;
+  return (centre[ahead * stride] - centre[-back * stride]) * (back + ahead == 2 ? 0.5f : 1.0f);
+}
+
+/// The change from voxel to voxel along each axis, by central differences, and one-sided ones at the border.
+FW_FN Vec3 index_gradient(FW_IN(float) values, Int3 size, Int3 voxel) {
+  FW_IN(float) centre = values + voxel_index(size, voxel);
+  return vec3(difference_along(centre, 1, voxel.x, size.x), difference_along(centre, size.x, voxel.y, size.y),
+              difference_along(centre, (Index)size.x * size.y, voxel.z, size.z));
+}
+
+}  // namespace fieldwalk

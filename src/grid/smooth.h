@@ -1,0 +1,29 @@
+#pragma once
+
+#include <array>
+
+#include "grid/volume.h"
+
+namespace fieldwalk {
+
+/// Convolves with a Gaussian whose width along each axis is given in voxels.
+Volume smooth(const Volume& volume, Vec3d sigma);
+
+/// Resamples after smoothing away the detail that `grid` cannot hold: one level of a pyramid.
+Volume shrink(const Volume& volume, const Grid& grid);
+
+/// One implicit step of diffusion with no flux through the border, by additive operator splitting (Weickert, ter Haar
+/// Romeny and Viergever 1998).
+class Diffusion {
+ public:
+  /// `time` is in squared units of length.
+  Diffusion(Device& device, const Grid& grid, double time);
+
+  Field operator()(const Field& field) const;
+
+ private:
+  std::array<float, 3> couplings_{};
+  std::array<Buffer<float>, 3> pivots_;
+};
+
+}  // namespace fieldwalk

@@ -1,0 +1,35 @@
+// Volumes and fields on the host, made from a function of position or read at one.
+#pragma once
+
+#include "grid/sample.shared.h"
+#include "grid/volume.h"
+
+namespace fieldwalk {
+
+template <class Function>
+HostVolume tabulate_volume(const Grid& grid, const Function& value_at) {
+  HostVolume volume{grid, HostArray<float>(grid.voxels())};
+#pragma omp parallel for schedule(static, 4096)
+  for (Index i = 0; i < grid.voxels(); ++i) volume.values[i] = static_cast<float>(value_at(grid.position(grid.voxel(i))));
+  return volume;
+}
+
+template <class Function>
+HostField tabulate_field(const Grid& grid, const Function& vector_at) {
+  HostField field{grid, HostArray<float>(3 * grid.voxels())};
+#pragma omp parallel for schedule(static, 4096)
+  for (Index i = 0; i < grid.voxels(); ++i) {
+    store_vector(field.values.data(), grid.size, grid.voxel(i), to_vec3(vector_at(grid.position(grid.voxel(i)))));
+  }
+  return field;
+}
+
+inline float value_at(const HostVolume& volume, Vec3d position) {
+  return sample_linear(volume.values.data(), volume.grid.size, to_vec3(apply(volume.grid.to_index(), position)));
+}
+
+inline Vec3d vector_at(const HostField& field, Vec3d position) {
+  return to_vec3d(sample_vector(field.values.data(), field.grid.size, to_vec3(apply(field.grid.to_index(), position))));
+}
+
+}  // namespace fieldwalk

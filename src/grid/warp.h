@@ -1,0 +1,21 @@
+// Moving values from one grid to another. A warp gives image(x + field(x)) on the field's grid.
+#pragma once
+
+#include "grid/volume.h"
+
+namespace fieldwalk {
+
+/// Trilinear, with the border's values going on outside.
+Volume resample(const Volume& volume, const Grid& grid);
+Field resample(const Field& field, const Grid& grid);
+
+/// Trilinear. `outside` applies from half a voxel past the outer centres.
+Volume warp(const Volume& image, const Field& field, float outside);
+
+/// The same through the texture units, whose weights have only 8 bits.
+Volume warp(const Texture& image, const Grid& image_grid, const Field& field, float outside);
+
+/// Nearest neighbour, for elements of any type: `outside` is one of them.
+HostArray<Byte> warp_nearest(const Grid& image_grid, std::span<const Byte> elements, const Field& field, std::span<const Byte> outside);
+
+}  // namespace fieldwalk

@@ -1,0 +1,72 @@
+#pragma once
+
+#include "compute/dialect.h"
+
+namespace fieldwalk {
+
+enum { points_per_partial_box = 16 };
+
+/// Writes six rows: the least x, y and z of some points, and the least of their negatives.
+FW_KERNEL(partial_boxes, Index item, Index partials, Index count, FW_IN(Vec3d) points, FW_OUT(double) rows) {
+  Vec3d low = points[item];
+  Vec3d high = low;
+  double poison = 0;  // NaN once a coordinate is not finite.
+  for (Index i = item; i < count; i += partials) {
+    const Vec3d point = points[i];
+    low = min(low, point);
+    high = max(high, point);
+    poison += 0 * point.x + 0 * point.y + 0 * point.z;
+  }
+  rows[item] = low.x + poison;
+  rows[item + partials] = low.y;
+  rows[item + 2 * partials] = low.z;
+  rows[item + 3 * partials] = -high.x;
+  rows[item + 4 * partials] = -high.y;
+  rows[item + 5 * partials] = -high.z;
+}
+
+/// A coordinate from 0 to 1 as 21 bits, with two zeros between each and the next.
+FW_FN Uint64 spread_bits(double unit) {
+  Uint64 bits = (Uint64)clamp(unit * 2097152.0, 0.0, 2097151.0);
+  bits = (bits | bits << 32) & 0x001f00000000ffffUL;
+  bits = (bits | bits << 16) & 0x001f0000ff0000ffUL;
+  bits = (bits | bits << 8) & 0x100f00f00f00f00fUL;
+  bits = (bits | bits << 4) & 0x10c30c30c30c30c3UL;
+  return (bits | bits << 2) & 0x1249249249249249UL;
+}
+
+FW_FN Uint64 morton_key(Vec3d unit) { return spread_bits(unit.x) | spread_bits(unit.y) << 1 | spread_bits(unit.z) << 2; }
+
+FW_KERNEL(morton_keys, Index item, Vec3d corner, double side, FW_IN(Vec3d) points, FW_OUT(Uint64) keys) {
+  keys[item] = morton_key((points[item] - corner) / side);
+}
+
+/// A run is the points whose keys agree so far. `runs` is null in the first round, where the keys alone tell.
+FW_FN bool share_run(FW_IN(int) runs, FW_IN(Uint64) keys, Index a, Index b) {
+  return keys[a] == keys[b] && (!runs || runs[a] == runs[b]);
+}
+
+FW_KERNEL(find_long_run, Index item, int longest, FW_IN(int) runs, FW_IN(Uint64) keys, FW_OUT(int) found) {
+  if (share_run(runs, keys, item, item + longest)) found[0] = 1;
+}
+
+FW_KERNEL(mark_run_ends, Index item, Index count, FW_IN(int) runs, FW_IN(Uint64) keys, FW_OUT(int) ends) {
+  ends[item] = item + 1 < count && share_run(runs, keys, item, item + 1) ? 0 : 1;
+}
+
+/// Each point's offset from the first of its run, or zero where the run is short enough already.
+FW_KERNEL(offsets_in_runs, Index item, int longest, FW_IN(int) runs, FW_IN(int) starts, FW_IN(Vec3d) points,
+          FW_OUT(Vec3d) offsets) {
+  const int start = starts[runs[item]];
+  offsets[item] = starts[runs[item] + 1] - start > longest ? points[item] - points[start] : vec3d(0, 0, 0);
+}
+
+FW_KERNEL(runs_as_keys, Index item, FW_IN(int) order, FW_IN(int) runs, FW_OUT(Uint64) keys) {
+  keys[item] = (Uint64)runs[order[item]];
+}
+
+FW_KERNEL(append_keys, Index item, Index offset, FW_IN(Uint64) keys, FW_OUT(Uint64) words) {
+  words[offset + item] = keys[item];
+}
+
+}  // namespace fieldwalk

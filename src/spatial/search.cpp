@@ -1,0 +1,62 @@
+#include "spatial/search.h"
+
+#include <numeric>
+
+#include "compute/launch.h"
+#include "spatial/search.kernel.h"
+
+namespace fieldwalk {
+namespace {
+
+/// A point at exactly the radius is inside.
+double beyond_squared(double radius) { return std::nextafter(radius * radius, unlimited); }
+
+}  // namespace
+
+Nearest find_nearest(const Tree& tree, const Buffer<Vec3d>& queries, int k, double radius) {
+  Device& device = tree.device();
+  const Index size = interleaved_size(queries.size(), k);
+  Nearest nearest{k, {device, size}, {device, size}};
+  const NearestArgs args{beyond_squared(radius), k, static_cast<int>(tree.points.size())};
+  if (k > 0) launch(device, search_nearest, queries.size(), args, tree.nodes, tree.points, tree.order, queries, nearest.distances_squared, nearest.indices);
+  return nearest;
+}
+
+Balls find_in_balls(const Tree& tree, const Buffer<Vec3d>& queries, double radius) {
+  Device& device = tree.device();
+  Balls balls;
+  Buffer<Index> ends(device, queries.size());
+  const auto walk = [&] {
+    launch(device, search_ball, queries.size(), beyond_squared(radius), tree.nodes, tree.points, tree.order, queries, ends, balls.indices);
+  };
+  walk();
+  balls.ends = ends.download();
+  std::inclusive_scan(balls.ends.begin(), balls.ends.end(), balls.ends.begin());
+  ends = upload(device, balls.ends);
+  balls.indices = {device, balls.ends.empty() ? 0 : balls.ends.back()};
+  walk();
+  return balls;
+}
+
+Buffer<Vec3d> map_points(const Affine& map, const Buffer<Vec3d>& points) {
+  Buffer<Vec3d> mapped(points.device(), points.size());
+  launch(points.device(), apply_to_points, points.size(), map, points, mapped);
+  return mapped;
+}
+
+EllipsoidSearch::EllipsoidSearch(const Buffer<Vec3d>& points, const Matrix3& to_unit_ball)
+    : map_{to_unit_ball, {}}, tree_(build_tree(map_points(map_, points))) {}
+
+std::vector<int> group_close_points(Device& device, std::span<const Vec3d> points, double radius) {
+  const Buffer<Vec3d> on_device(device, points);
+  const Balls balls = find_in_balls(build_tree(on_device), on_device, radius);
+  const HostArray<int> close = balls.indices.download();
+  std::vector<int> first(points.size());
+  for (int i = 0; i < std::ssize(points); ++i) {
+    const int earliest = *std::min_element(close.begin() + (i > 0 ? balls.ends[i - 1] : 0), close.begin() + balls.ends[i]);
+    first[i] = earliest == i ? i : first[earliest];
+  }
+  return first;
+}
+
+}  // namespace fieldwalk

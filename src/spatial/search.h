@@ -1,0 +1,53 @@
+// Exact searches in a tree. Indices count the points as they were given to it. Queries run fastest when neighbouring
+// ones lie close together, as a grid's rows or another tree's points do.
+#pragma once
+
+#include <limits>
+
+#include "compute/interleaved.shared.h"
+#include "spatial/tree.h"
+
+namespace fieldwalk {
+
+inline constexpr double unlimited = std::numeric_limits<double>::infinity();
+
+/// The neighbour of a rank is at `interleaved(query, rank, k)`, nearest first. Missing ones have the index -1.
+struct Nearest {
+  int k = 0;
+  Buffer<int> indices;
+  Buffer<double> distances_squared;
+};
+
+/// The k nearest points that lie within `radius`.
+Nearest find_nearest(const Tree& tree, const Buffer<Vec3d>& queries, int k, double radius = unlimited);
+
+/// The points of each query follow those of the one before, up to its element of `ends`.
+struct Balls {
+  HostArray<Index> ends;
+  Buffer<int> indices;
+};
+
+/// Every point within `radius`.
+Balls find_in_balls(const Tree& tree, const Buffer<Vec3d>& queries, double radius);
+
+Buffer<Vec3d> map_points(const Affine& map, const Buffer<Vec3d>& points);
+
+/// Searches by ellipsoid distance, as a ball search in the coordinates where the ellipsoid is the unit ball.
+class EllipsoidSearch {
+ public:
+  EllipsoidSearch(const Buffer<Vec3d>& points, const Matrix3& to_unit_ball);
+
+  /// The k nearest within the ellipsoid, scaled by `reach`, around each query.
+  Nearest find(const Buffer<Vec3d>& queries, int k, double reach = 1) const {
+    return find_nearest(tree_, map_points(map_, queries), k, reach);
+  }
+
+ private:
+  Affine map_;
+  Tree tree_;
+};
+
+/// For each point, the first of its group. A point joins the group of the earliest point within `radius` of it.
+std::vector<int> group_close_points(Device& device, std::span<const Vec3d> points, double radius);
+
+}  // namespace fieldwalk

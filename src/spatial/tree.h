@@ -1,0 +1,28 @@
+#pragma once
+
+#include "compute/buffer.h"
+#include "spatial/node.shared.h"
+
+namespace fieldwalk {
+
+/// The one search tree. spatial/node.shared.h gives its invariants.
+struct Tree {
+  Buffer<Vec3d> points;  ///< In Morton order.
+  Buffer<int> order;     ///< Where each of `points` was in the input.
+  Buffer<Node> nodes;
+  Buffer<int> leaves;  ///< The leaves' node numbers, in order.
+  int leaf_size = 0;
+
+  Device& device() const { return points.device(); }
+};
+
+/// A tree of no points is one empty leaf.
+Tree build_tree(const Buffer<Vec3d>& points, int leaf_size = 16);
+
+/// The passes of a sum up the tree. The first does the leaves.
+std::vector<SizeClass> size_classes(const Tree& tree);
+
+/// For each node, the largest of its points' values, which are in the tree's order.
+Buffer<float> node_maxima(const Tree& tree, const Buffer<float>& values);
+
+}  // namespace fieldwalk

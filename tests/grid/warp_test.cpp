@@ -1,0 +1,36 @@
+#include "grid/warp.h"
+
+#include "support/grids.h"
+#include "support/testing.h"
+
+namespace fieldwalk {
+namespace {
+
+ON_EVERY_DEVICE(Warp);
+
+double ramp(Vec3d p) { return 2 * p.x - p.y + 0.5 * p.z; }
+Vec3d wave(Vec3d p) { return {std::sin(p.y / 3), 1.5, std::cos(p.x / 2)}; }
+
+TEST_P(Warp, IsExactOnARampBetweenObliqueGrids) {
+  const Volume image = upload(device(), tabulate_volume(oblique_grid({40, 30, 25}, {1, -1.5, 2}), ramp));
+  const Field field = upload(device(), tabulate_field(upright_grid({13, 11, 9}, 1.25), wave));
+  const auto expected = tabulate_volume(field.grid, [](Vec3d p) { return ramp(p + wave(p)); }).values;
+  EXPECT_THAT(warp(image, field, 0).values.download(), testing::Pointwise(testing::FloatNear(1e-4), expected));
+  if (!device().has_textures()) return;
+  const Texture texture = device().make_texture(image.values, image.grid.size);
+  EXPECT_THAT(warp(texture, image.grid, field, 0).values.download(), testing::Pointwise(testing::FloatNear(0.03), expected));
+}
+
+TEST_P(Warp, OutsideStartsHalfAVoxelPastTheCentres) {
+  const Grid grid = upright_grid({3, 1, 1}, 1);
+  const auto shifted = [&](double by) { return upload(device(), tabulate_field(grid, [&](Vec3d) { return Vec3d{by, 0, 0}; })); };
+  const Volume image = upload(device(), HostVolume{grid, {10, 20, 30}});
+  EXPECT_THAT(warp(image, shifted(0.25), -1).values.download(), testing::ElementsAre(12.5, 22.5, 30));
+  EXPECT_THAT(warp(image, shifted(0.75), -1).values.download(), testing::ElementsAre(17.5, 27.5, -1));
+  EXPECT_THAT(warp(image, shifted(NAN), -1).values.download(), testing::Each(-1));
+  const std::vector<Byte> pairs{1, 2, 3, 4, 5, 6};
+  EXPECT_THAT(warp_nearest(grid, pairs, shifted(0.75), std::vector<Byte>{8, 9}), testing::ElementsAre(3, 4, 5, 6, 8, 9));
+}
+
+}  // namespace
+}  // namespace fieldwalk

@@ -1,0 +1,85 @@
+#include "spatial/search.h"
+
+#include <rapidcheck.h>
+
+#include "base/affine.h"
+#include "support/point_sets.h"
+#include "support/testing.h"
+
+namespace fieldwalk {
+namespace {
+
+ON_EVERY_DEVICE(Search);
+
+struct Case {
+  std::vector<Vec3d> points, queries;
+  int leaf_size;
+  double radius;
+};
+
+Case draw_case() {
+  const auto between = [](int low, int high) { return *rc::gen::resize(100, rc::gen::inRange(low, high)); };
+  const auto layout = Layout(between(0, int(Layout::count)));
+  const int count = *rc::gen::inRange(0, 600);
+  const int seed = between(0, 1000);
+  // The queries start with the points themselves.
+  return {make_points(layout, count, seed), make_points(layout, count % 20 + 40, seed), between(1, 33),
+          *rc::gen::element(0.0, 0.01, 0.3, unlimited)};
+}
+
+double squared(Vec3d offset) { return dot(offset, offset); }
+
+TEST_P(Search, NearestMatchesBruteForce) {
+  EXPECT_TRUE(rc::check([&] {
+    const auto [points, queries, leaf_size, radius] = draw_case();
+    const int k = *rc::gen::element(1, 2, 16, 700);
+    const Nearest nearest = find_nearest(build_tree(upload(device(), points), leaf_size), upload(device(), queries), k, radius);
+    const auto indices = nearest.indices.download();
+    for (Index q = 0; q < std::ssize(queries); ++q) {
+      std::vector<double> expected;
+      for (const Vec3d& point : points) {
+        if (squared(point - queries[q]) <= radius * radius) expected.push_back(squared(point - queries[q]));
+      }
+      std::ranges::sort(expected);
+      std::set<int> seen;
+      for (int rank = 0; rank < k; ++rank) {
+        const int index = indices[interleaved(q, rank, k)];
+        RC_ASSERT((index >= 0) == (rank < std::ssize(expected)));
+        if (index < 0) continue;
+        RC_ASSERT(seen.insert(index).second);
+        RC_ASSERT(fabs(squared(points[index] - queries[q]) - expected[rank]) <= 1e-15 * expected[rank]);
+      }
+    }
+  }));
+}
+
+TEST_P(Search, BallsMatchBruteForce) {
+  EXPECT_TRUE(rc::check([&] {
+    const auto [points, queries, leaf_size, radius] = draw_case();
+    const Balls balls = find_in_balls(build_tree(upload(device(), points), leaf_size), upload(device(), queries), radius);
+    const auto indices = balls.indices.download();
+    for (Index q = 0; q < std::ssize(queries); ++q) {
+      std::multiset<int> expected;
+      for (int i = 0; i < std::ssize(points); ++i) {
+        if (squared(points[i] - queries[q]) <= radius * radius) expected.insert(i);
+      }
+      RC_ASSERT(std::multiset<int>(indices.begin() + (q > 0 ? balls.ends[q - 1] : 0), indices.begin() + balls.ends[q]) == expected);
+    }
+  }));
+}
+
+TEST_P(Search, AnEllipsoidRanksByScaledDistance) {
+  const std::vector<Vec3d> points{{0, 3, 0}, {50, 0, 0}, {0, 0, 1.1}, {-20, 0, 0}};
+  const EllipsoidSearch search(upload(device(), points), diagonal({1.0 / 100, 1.0 / 10, 1}));
+  const auto indices = search.find(upload(device(), std::vector<Vec3d>{{0, 0, 0}}), 4).indices.download();
+  const std::array expected{3, 0, 1, -1};
+  for (int rank = 0; rank < 4; ++rank) EXPECT_EQ(indices[interleaved(0, rank, 4)], expected[rank]);
+}
+
+TEST_P(Search, ClosePointsJoinTheirEarliestNeighbour) {
+  const std::vector<Vec3d> points{{5, 0, 0}, {0, 0, 0}, {5, 0.5, 0}, {0, 0, 0}, {9, 0, 0}};
+  EXPECT_THAT(group_close_points(device(), points, 0.5), testing::ElementsAre(0, 1, 0, 1, 4));
+}
+
+}  // namespace
+}  // namespace fieldwalk
