@@ -6,8 +6,9 @@ find_package(tomlplusplus REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(PNG REQUIRED)
 
+find_package(Eigen3 REQUIRED)
+
 if(FIELDWALK_IMAGE)
-  find_package(Eigen3 REQUIRED)
   find_package(PkgConfig REQUIRED)
   pkg_check_modules(deflate REQUIRED IMPORTED_TARGET libdeflate)
   block(SCOPE_FOR VARIABLES)

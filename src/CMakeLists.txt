@@ -6,4 +6,16 @@ add_layer(spatial USES compute)
 add_layer(grid USES compute)
 add_layer(mesh USES spatial grid)
 
+if(FIELDWALK_IMAGE)
+  add_layer(image USES mesh LIBRARIES Eigen3::Eigen)
+endif()
+
+if(FIELDWALK_GEO)
+  add_layer(geo USES mesh LIBRARIES Eigen3::Eigen)
+endif()
+
+if(FIELDWALK_SPH)
+  add_layer(sph USES spatial)
+endif()
+
 embed_opencl_files(fieldwalk_compute)

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <stdexcept>
+#include <string_view>
 #include <utility>
 
 namespace fieldwalk {
@@ -22,5 +23,15 @@ class RunError : public std::runtime_error {
   explicit RunError(fmt::format_string<Args...> text, Args&&... args)
       : std::runtime_error(fmt::format(text, std::forward<Args>(args)...)) {}
 };
+
+/// Does `work`, and puts the name of the file or setting at fault before the message of any InputError.
+template <class Work>
+auto blaming(std::string_view source, const Work& work) {
+  try {
+    return work();
+  } catch (const InputError& error) {
+    throw InputError("{}: {}", source, error.what());
+  }
+}
 
 }  // namespace fieldwalk

@@ -5,6 +5,8 @@
 
 namespace fieldwalk {
 
+#define FW_PI 3.14159265358979323846
+
 struct Matrix3 {
   Vec3d x, y, z;
 };

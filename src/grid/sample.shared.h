@@ -33,11 +33,16 @@ FW_FN Vec3 target_index(GridMap map, Int3 voxel, Vec3 displacement) {
 /// A grid reaches half a voxel past its outer centres.
 FW_FN bool is_inside(Int3 size, Vec3 index) {
   const Vec3 end = to_vec3(size) - 0.5f;
-  return index.x >= -0.5f && index.y >= -0.5f && index.z >= -0.5f && index.x < end.x && index.y < end.y && index.z < end.z;
+  return index.x >= -0.5f && index.y >= -0.5f && index.z >= -0.5f && index.x < end.x && index.y < end.y &&
+         index.z < end.z;
 }
 
-/// The order of the operands turns a NaN into 0, so that no index leads outside the grid.
-FW_FN Vec3 clamp_index(Int3 size, Vec3 index) { return min(to_vec3(size - 1), max(vec3(0, 0, 0), index)); }
+/// Turns a NaN into 0, which OpenCL's `max` need not do, so that no index leads outside the grid.
+FW_FN float positive_part(float x) { return x > 0 ? x : 0.0f; }
+
+FW_FN Vec3 clamp_index(Int3 size, Vec3 index) {
+  return min(to_vec3(size - 1), vec3(positive_part(index.x), positive_part(index.y), positive_part(index.z)));
+}
 
 FW_FN Int3 truncated(Vec3 index) { return ints3((int)index.x, (int)index.y, (int)index.z); }
 FW_FN Int3 nearest_voxel(Int3 size, Vec3 index) { return truncated(clamp_index(size, index + 0.5f)); }
@@ -72,7 +77,8 @@ FW_FN float sample_linear(FW_IN(float) values, Int3 size, Vec3 index) { return t
 
 FW_FN Vec3 sample_vector(FW_IN(float) field, Int3 size, Vec3 index) {
   const Cell cell = cell_at(size, index);
-  return vec3(trilinear(field, cell), trilinear(field + voxel_count(size), cell), trilinear(field + 2 * voxel_count(size), cell));
+  return vec3(trilinear(field, cell), trilinear(field + voxel_count(size), cell),
+              trilinear(field + 2 * voxel_count(size), cell));
 }
 
 FW_FN float difference_along(FW_IN(float) centre, Index stride, int place, int length) {

@@ -21,27 +21,31 @@ OnGrid<Buffer<float>, Components> resample_components(const OnGrid<Buffer<float>
 Volume resample(const Volume& volume, const Grid& grid) { return resample_components(volume, grid); }
 Field resample(const Field& field, const Grid& grid) { return resample_components(field, grid); }
 
-Volume warp(const Volume& image, const Field& field, float outside) {
+Volume warp(const Volume& image, const Field& field, std::optional<float> outside) {
   Device& device = field.values.device();
   Volume warped = unset_volume(device, field.grid);
-  launch(device, warp_linear, field.grid.size, map_between(field.grid, image.grid), outside, image.values, field.values, warped.values);
+  launch(device, warp_linear, field.grid.size, map_between(field.grid, image.grid), outside ? 0 : 1,
+         outside.value_or(0), image.values, field.values, warped.values);
   return warped;
 }
 
 Volume warp(const Texture& image, const Grid& image_grid, const Field& field, float outside) {
   Device& device = field.values.device();
   Volume warped = unset_volume(device, field.grid);
-  launch(device, warp_texture, field.grid.size, map_between(field.grid, image_grid), outside, *image, field.values, warped.values);
+  launch(device, warp_texture, field.grid.size, map_between(field.grid, image_grid), outside, *image, field.values,
+         warped.values);
   return warped;
 }
 
-HostArray<Byte> warp_nearest(const Grid& image_grid, std::span<const Byte> elements, const Field& field, std::span<const Byte> outside) {
+HostArray<Byte> warp_nearest(const Grid& image_grid, std::span<const Byte> elements, const Field& field,
+                             std::span<const Byte> outside) {
   Device& device = field.values.device();
   Buffer<Byte> image(device, std::ssize(elements) + std::ssize(outside));
   image.upload(elements);
   image.upload(outside, std::ssize(elements));
   Buffer<Byte> warped(device, field.grid.voxels() * std::ssize(outside));
-  launch(device, warp_elements, field.grid.size, map_between(field.grid, image_grid), static_cast<int>(outside.size()), image, field.values, warped);
+  launch(device, warp_elements, field.grid.size, map_between(field.grid, image_grid), static_cast<int>(outside.size()),
+         image, field.values, warped);
   return warped.download();
 }
 

@@ -1,6 +1,8 @@
 // Moving values from one grid to another. A warp gives image(x + field(x)) on the field's grid.
 #pragma once
 
+#include <optional>
+
 #include "grid/volume.h"
 
 namespace fieldwalk {
@@ -9,13 +11,14 @@ namespace fieldwalk {
 Volume resample(const Volume& volume, const Grid& grid);
 Field resample(const Field& field, const Grid& grid);
 
-/// Trilinear. `outside` applies from half a voxel past the outer centres.
-Volume warp(const Volume& image, const Field& field, float outside);
+/// Trilinear. `outside` applies from half a voxel past the outer centres. Without it, the border's values go on.
+Volume warp(const Volume& image, const Field& field, std::optional<float> outside = {});
 
 /// The same through the texture units, whose weights have only 8 bits.
 Volume warp(const Texture& image, const Grid& image_grid, const Field& field, float outside);
 
 /// Nearest neighbour, for elements of any type: `outside` is one of them.
-HostArray<Byte> warp_nearest(const Grid& image_grid, std::span<const Byte> elements, const Field& field, std::span<const Byte> outside);
+HostArray<Byte> warp_nearest(const Grid& image_grid, std::span<const Byte> elements, const Field& field,
+                             std::span<const Byte> outside);
 
 }  // namespace fieldwalk

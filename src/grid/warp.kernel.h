@@ -4,7 +4,8 @@
 
 namespace fieldwalk {
 
-FW_VOXEL_KERNEL(resample_linear, Int3 voxel, GridMap map, int components, FW_IN(float) values, FW_OUT(float) resampled) {
+FW_VOXEL_KERNEL(resample_linear, Int3 voxel, GridMap map, int components, FW_IN(float) values,
+                FW_OUT(float) resampled) {
   const Cell cell = cell_at(map.to_size, target_index(map, voxel, vec3(0, 0, 0)));
   for (int component = 0; component < components; ++component) {
     resampled[component * voxel_count(map.from_size) + voxel_index(map.from_size, voxel)] =
@@ -12,16 +13,19 @@ FW_VOXEL_KERNEL(resample_linear, Int3 voxel, GridMap map, int components, FW_IN(
   }
 }
 
-FW_VOXEL_KERNEL(warp_linear, Int3 voxel, GridMap map, float outside, FW_IN(float) image, FW_IN(float) field, FW_OUT(float) warped) {
+FW_VOXEL_KERNEL(warp_linear, Int3 voxel, GridMap map, int extends, float outside, FW_IN(float) image,
+                FW_IN(float) field, FW_OUT(float) warped) {
   const Vec3 index = target_index(map, voxel, load_vector(field, map.from_size, voxel));
   const float value = sample_linear(image, map.to_size, index);
-  warped[voxel_index(map.from_size, voxel)] = is_inside(map.to_size, index) ? value : outside;
+  warped[voxel_index(map.from_size, voxel)] = extends || is_inside(map.to_size, index) ? value : outside;
 }
 
 /// Copies elements of `width` bytes. The element after the image's last is the value for outside.
-FW_VOXEL_KERNEL(warp_elements, Int3 voxel, GridMap map, int width, FW_IN(Byte) image, FW_IN(float) field, FW_OUT(Byte) warped) {
+FW_VOXEL_KERNEL(warp_elements, Int3 voxel, GridMap map, int width, FW_IN(Byte) image, FW_IN(float) field,
+                FW_OUT(Byte) warped) {
   const Vec3 index = target_index(map, voxel, load_vector(field, map.from_size, voxel));
-  const Index from = is_inside(map.to_size, index) ? voxel_index(map.to_size, nearest_voxel(map.to_size, index)) : voxel_count(map.to_size);
+  const Index from = is_inside(map.to_size, index) ? voxel_index(map.to_size, nearest_voxel(map.to_size, index))
+                                                   : voxel_count(map.to_size);
   const Index to = voxel_index(map.from_size, voxel);
   for (int byte = 0; byte < width; ++byte) warped[to * width + byte] = image[from * width + byte];
 }

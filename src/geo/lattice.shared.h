@@ -1,0 +1,24 @@
+#pragma once
+
+#include "compute/dialect.h"
+
+namespace fieldwalk::geo {
+
+/// The points that stand for the blocks of a grid, `per_block` along each axis of each. Together they are regular too.
+struct Lattice {
+  Vec3d origin, step;
+  Int3 cells, per_block;
+};
+
+FW_FN int points_per_block(Lattice lattice) { return lattice.per_block.x * lattice.per_block.y * lattice.per_block.z; }
+FW_FN Int3 unravel(int index, Int3 size) {
+  return ints3(index % size.x, index / size.x % size.y, index / size.x / size.y);
+}
+
+FW_FN Int3 lattice_node(Lattice lattice, int cell, int point) {
+  return unravel(cell, lattice.cells) * lattice.per_block + unravel(point, lattice.per_block);
+}
+
+FW_FN Vec3d node_position(Lattice lattice, Int3 node) { return lattice.origin + to_vec3d(node) * lattice.step; }
+
+}  // namespace fieldwalk::geo

@@ -1,0 +1,15 @@
+// Spectral turning bands (Shinozuka and Jan 1972; Emery and others 2016). A field is a sum of cosine waves along random
+// lines, whose frequencies are drawn from the spectrum of its covariance. So it needs no grid along the lines, and has
+// the model's covariance at every lag.
+#pragma once
+
+#include "base/host_array.h"
+#include "geo/variogram.h"
+#include "geo/waves.shared.h"
+
+namespace fieldwalk::geo {
+
+/// `lines` waves of equal amplitude for each realisation, for a lattice with this step. The nugget is not among them.
+HostArray<Wave> draw_waves(const Variogram& variogram, Vec3d step, Uint64 seed, int realisations, int lines);
+
+}  // namespace fieldwalk::geo

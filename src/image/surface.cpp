@@ -1,0 +1,53 @@
+#include "image/surface.h"
+
+#include "compute/algorithms.h"
+#include "compute/launch.h"
+#include "grid/smooth.h"
+#include "image/surface.kernel.h"
+#include "mesh/marching_cubes.h"
+#include "spatial/search.h"
+
+namespace fieldwalk::image {
+
+Volume binary_mask(Device& device, const HostVolume& mask) {
+  Volume binary = upload(device, mask);
+  launch(device, binarise, binary.values.size(), binary.values);
+  const double inside = reduce(binary.values, Reduction::sum);
+  if (inside == 0) throw InputError("the mask is empty: every voxel is 0");
+  if (inside == static_cast<double>(mask.grid.voxels()))
+    throw InputError("the mask is full: no voxel is 0; is it a scan?");
+  return binary;
+}
+
+Mesh mask_surface(const Volume& mask) {
+  Mesh mesh = marching_cubes(smooth(mask, {0.7, 0.7, 0.7}), 0.5f);
+  // Smoothing erases a mask that is only a voxel thick.
+  return mesh.vertices.size() > 0 ? std::move(mesh) : marching_cubes(mask, 0.5f);
+}
+
+Surface sample_surface(Mesh mesh) {
+  Surface surface{std::move(mesh.vertices)};
+  surface.tree = build_tree(surface.vertices);
+  surface.samples = thin_out(surface.tree.points, 8000);
+  return surface;
+}
+
+Buffer<Vec3d> closest_on(const Surface& surface, const Buffer<Vec3d>& queries) {
+  const Buffer<int> nearest = find_nearest(surface.tree, queries, 1).indices;
+  return gather(surface.vertices, Buffer<int>::borrow(queries.device(), nearest.memory(), queries.size()));
+}
+
+Buffer<Vec3d> thin_out(const Buffer<Vec3d>& points, Index count) {
+  const Index stride = max<Index>(1, (points.size() + count / 2) / count);
+  return gather(points, sequence(points.device(), ceil_div(points.size(), stride), static_cast<int>(stride)));
+}
+
+double overlap(const Volume& first, const Volume& second) {
+  const Index count = first.values.size();
+  Buffer<float> rows(first.values.device(), 2 * count);
+  launch(rows.device(), compare_masks, count, count, first.values, second.values, rows);
+  const std::vector<double> sums = reduce_rows(rows, Reduction::sum, 2);
+  return 2 * sums[0] / sums[1];
+}
+
+}  // namespace fieldwalk::image

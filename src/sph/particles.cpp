@@ -1,0 +1,53 @@
+#include "sph/particles.h"
+
+#include "base/error.h"
+#include "base/statistics.h"
+
+namespace fieldwalk::sph {
+namespace {
+
+void check_particle(const Particles& particles, int type, Index i) {
+  const auto require = [&](bool holds, const char* dataset, const char* rule) {
+    if (!holds) throw InputError("particle {} in PartType{}/{}: {}", particles.ids[i], type, dataset, rule);
+  };
+  require(is_finite(particles.positions[i]), "Coordinates", "a position must be finite");
+  require(is_finite(particles.velocities[i]), "Velocities", "a velocity must be finite");
+  const double mass = particles.masses[i];
+  require(isfinite(mass) && mass >= 0, "Masses", "a mass must be finite and not negative");
+  if (type != 0) return;
+  require(mass > 0, "Masses", "gas must have a mass");
+  const double energy = particles.internal_energies[i];
+  require(isfinite(energy) && energy >= 0, "InternalEnergy", "an energy must be finite and not negative");
+}
+
+}  // namespace
+
+void check_particles(const Particles& particles) {
+  if (particles.size() == 0) throw InputError("there are no particles");
+  if (!isfinite(particles.time)) throw InputError("the header's Time is not finite");
+  Index i = 0;
+  for (int type = 0; type < particle_types; ++type) {
+    for (const Index end = i + particles.counts[type]; i < end; ++i) check_particle(particles, type, i);
+  }
+}
+
+Core core_of(const HostArray<Vec3d>& positions) {
+  // A sample serves. Its stride is odd, so that it does not fall in step with a lattice.
+  const std::size_t stride = (positions.size() / 50'000) | 1;
+  const auto median_of = [&](const auto& measure) {
+    std::vector<double> values;
+    for (std::size_t i = 0; i < positions.size(); i += stride) values.push_back(measure(positions[i]));
+    return percentile(std::move(values), 50);
+  };
+  Core core{};
+  for (int axis = 0; axis < 3; ++axis) {
+    component(core.centre, axis) = median_of([&](Vec3d position) { return component(position, axis); });
+  }
+  core.radius = median_of([&](Vec3d position) { return length(position - core.centre); });
+  if (core.radius > 0) return core;
+  for (const Vec3d& position : positions) core.radius = max(core.radius, length(position - core.centre));
+  if (core.radius == 0) core.radius = 1;
+  return core;
+}
+
+}  // namespace fieldwalk::sph

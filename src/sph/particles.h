@@ -1,0 +1,45 @@
+#pragma once
+
+#include <array>
+#include <string>
+
+#include "base/host_array.h"
+#include "base/vector.h"
+
+namespace fieldwalk::sph {
+
+inline constexpr int particle_types = 6;
+
+/// Particles in the order of their GADGET types. Type 0 is gas, and the others are collisionless.
+struct Particles {
+  double time = 0;
+  std::array<Index, particle_types> counts{};
+  HostArray<Vec3d> positions, velocities;
+  HostArray<double> masses;
+  HostArray<Uint64> ids;
+  HostArray<double> internal_energies;  ///< Per unit mass, of the gas alone.
+
+  Index size() const { return std::ssize(positions); }
+  Index gas() const { return counts[0]; }
+};
+
+/// Particles with what follows from their positions.
+struct Snapshot {
+  Particles particles;
+  HostArray<double> densities, smoothing_lengths;  ///< Of the gas alone.
+  HostArray<Vec3d> accelerations;                  ///< By gravity alone.
+  HostArray<double> potentials;
+};
+
+/// Throws an InputError that names the first impossible particle and its dataset.
+void check_particles(const Particles& particles);
+
+/// The sphere about the median position that holds half the points. Unlike a bounding box, it ignores runaways.
+struct Core {
+  Vec3d centre;
+  double radius = 0;
+};
+
+Core core_of(const HostArray<Vec3d>& positions);
+
+}  // namespace fieldwalk::sph

@@ -1,0 +1,85 @@
+#include "geo/declustering.h"
+#include "geo/drillholes.h"
+#include "geo/normal_score.h"
+#include "geo/orientation.h"
+#include "support/testing.h"
+
+namespace fieldwalk::geo {
+namespace {
+
+using testing::DoubleNear;
+using testing::ElementsAre;
+using testing::Pointwise;
+
+ON_EVERY_DEVICE(Preparation);
+
+const Vec3d down{0, 0, -1};
+
+TEST(Desurvey, FollowsACircleAndGoesStraightBeyondIt) {
+  const double radius = 100;
+  const Trace trace({5, 6, 7}, {{10, down}, {10 + radius * FW_PI / 2, direction_of(90, 0)}});
+  EXPECT_LT(length(trace.position(4) - vec3d(5, 6, 3)), 1e-12);
+  for (const double angle : {0.0, 0.3, 1.0, FW_PI / 2}) {
+    const Vec3d on_circle = vec3d(5, 6, -3) + vec3d(1 - std::cos(angle), 0, -std::sin(angle)) * radius;
+    EXPECT_LT(length(trace.position(10 + radius * angle) - on_circle), 1e-9);
+  }
+  EXPECT_LT(length(trace.position(30 + radius * FW_PI / 2) - vec3d(125, 6, -103)), 1e-9);
+  EXPECT_THAT([] { Trace({}, {{0, down}, {9, -down}}); }, is_refused("turns right round"));
+}
+
+TEST(Compositing, WeighsByLengthAndTreatsGapsAsAsked) {
+  const std::vector<Drillhole> holes{{"A", {}, {{0, down}}, {{0, 4, 1.0}, {4, 12, 2.0}, {12, 18, {}}, {22, 27, 4.0}}}};
+  const Samples ignoring = composite(holes, {10, 0.5, Unassayed::ignore});
+  EXPECT_THAT(ignoring.values, Pointwise(DoubleNear(1e-12), {1.6, 4.0}));
+  EXPECT_THAT(ignoring.positions, ElementsAre(vec3d(0, 0, -5), vec3d(0, 0, -25)));
+  EXPECT_THAT(composite(holes, {10, 0.5, Unassayed::zero}).values, Pointwise(DoubleNear(1e-12), {1.6, 0.4, 20.0 / 7}));
+  EXPECT_EQ(unassayed_length(holes), 10);
+  EXPECT_EQ(trace_points(holes).back().depth, 27);
+}
+
+TEST(Compositing, CountsAnOverlapsLengthOnce) {
+  const std::vector<Drillhole> holes{{"A", {}, {{0, down}}, {{0, 3, 1.0}, {0, 3, 2.0}, {10, 20, 5.0}}}};
+  EXPECT_THAT(composite(holes, {10, 0.5}).values, ElementsAre(5));
+  EXPECT_THAT(composite(holes, {10, 0.3}).values, ElementsAre(1.5, 5));
+}
+
+TEST(Declustering, SharesACellsWeightAmongItsSamples) {
+  const Samples samples{{{0, 0, 0}, {0.1, 0, 0}, {0, 0.1, 0}, {50, 0, 0}}, {9, 9, 9, 1}};
+  EXPECT_THAT(declustering_weights(samples, 10, 1), Pointwise(DoubleNear(1e-12), {2.0 / 3, 2.0 / 3, 2.0 / 3, 2.0}));
+  EXPECT_THAT(declustering_weights(samples, 0, 5), testing::Each(1));
+  EXPECT_NEAR(weighted_mean(samples.values, declustering_weights(samples, choose_declustering_cell(samples, 5), 5)), 5,
+              1e-9);
+}
+
+TEST(NormalScore, QuantileInvertsTheDistribution) {
+  for (const double x : {-7.0, -2.5, -0.1, 0.0, 1.0, 4.0})
+    EXPECT_NEAR(normal_quantile(std::erfc(-x / sqrt(2.0)) / 2), x, 1e-9);
+}
+
+TEST_P(Preparation, TiedSamplesRankByTheirSurroundings) {
+  Samples samples;
+  for (int i = 0; i < 100; ++i) {
+    samples.positions.push_back(vec3d(i, 0, 0));
+    samples.values.push_back(i % 10 == 5 ? 0 : 200 - i);
+  }
+  const std::vector<double> scores = normal_scores(device(), samples, std::vector<double>(100, 1));
+  EXPECT_NEAR(scores[0], normal_quantile(0.995), 1e-12);
+  for (int i = 25; i < 90; i += 10) EXPECT_LT(scores[i], scores[i - 10]);
+}
+
+TEST_P(Preparation, CoincidentSamplesAreAveragedWithAWarning) {
+  const Samples merged = merge_coincident(device(), monitor, {{{2e6, 0, 0}, {2e6, 1, 0}, {2e6, 0.0005, 0}}, {1, 7, 2}});
+  EXPECT_THAT(merged.values, ElementsAre(1.5, 7));
+  EXPECT_THAT(monitor.warnings(), warns_of("averaged"));
+}
+
+TEST_P(Preparation, ASolidKeepsItsOwnSamplesUnlessItIsWideOpen) {
+  HostMesh corner{{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, {{0, 2, 1}, {0, 1, 3}, {0, 3, 2}, {1, 2, 3}}};
+  const Samples samples{{{0.2, 0.2, 0.2}, {0.5, 0.5, 0.5}}, {1, 2}};
+  EXPECT_THAT(keep_inside(device(), make_domain(device(), monitor, corner), samples).values, ElementsAre(1));
+  corner.triangles.pop_back();
+  EXPECT_THAT([&] { make_domain(device(), monitor, corner); }, is_refused("far from closed"));
+}
+
+}  // namespace
+}  // namespace fieldwalk::geo
