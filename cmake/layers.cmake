@@ -1,9 +1,9 @@
-# add_layer(<folder> [SUBFOLDERS ...] [USES <layer>...] [LIBRARIES ...])
+# add_layer(<folder> [SUBFOLDERS ...] [USES <layer>...] [MAY_USE <layer>...] [LIBRARIES ...])
 #
 # Makes the library fieldwalk_<folder> from the files in src/<folder>. They may include only their own layer and the
-# ones that it uses, directly or not.
+# ones that it uses, directly or not. MAY_USE names layers that an option can leave out.
 function(add_layer folder)
-  cmake_parse_arguments(PARSE_ARGV 1 layer "" "" "SUBFOLDERS;USES;LIBRARIES")
+  cmake_parse_arguments(PARSE_ARGV 1 layer "" "" "SUBFOLDERS;USES;MAY_USE;LIBRARIES")
   layer_target(target ${folder})
   list(TRANSFORM layer_SUBFOLDERS PREPEND ${folder}/)
   set(visible ${folder} ${layer_SUBFOLDERS})
@@ -25,7 +25,7 @@ function(add_layer folder)
   set_target_properties(${target} PROPERTIES VISIBLE_FOLDERS "${visible}")
 
   foreach(file IN LISTS files)
-    check_includes(${file} "${visible}")
+    check_includes(${file} "${visible};${layer_MAY_USE}")
     if(file MATCHES "\\.(kernel\\.h|shared\\.h|cl)$")
       set_property(GLOBAL APPEND PROPERTY OPENCL_FILES ${file})
     endif()

@@ -1,21 +1,40 @@
 add_layer(base LIBRARIES fmt::fmt OpenMP::OpenMP_CXX)
 add_layer(compute SUBFOLDERS cpu cuda opencl USES base
           LIBRARIES ${CMAKE_DL_LIBS} $<TARGET_NAME_IF_EXISTS:CUDA::cudart_static>)
-
 add_layer(spatial USES compute)
 add_layer(grid USES compute)
 add_layer(mesh USES spatial grid)
+add_layer(io USES mesh LIBRARIES tomlplusplus::tomlplusplus)
+add_layer(report USES base LIBRARIES PNG::PNG)
+add_layer(bench USES io)
+add_layer(cli USES io report LIBRARIES nlohmann_json::nlohmann_json)
+target_compile_definitions(fieldwalk_cli PUBLIC FIELDWALK_VERSION="${PROJECT_VERSION}")
 
 if(FIELDWALK_IMAGE)
   add_layer(image USES mesh LIBRARIES Eigen3::Eigen)
+  add_layer(io/image USES io LIBRARIES itk_io PkgConfig::deflate)
 endif()
 
 if(FIELDWALK_GEO)
   add_layer(geo USES mesh LIBRARIES Eigen3::Eigen)
+  add_layer(io/geo USES io geo)
 endif()
 
 if(FIELDWALK_SPH)
   add_layer(sph USES spatial)
+  add_layer(io/sph USES io sph LIBRARIES HDF5::HDF5)
 endif()
+
+set(tool_layers)
+foreach(tool IN LISTS tools)
+  add_layer(bench/${tool} USES bench ${tool} io/${tool})
+  add_layer(cli/${tool} USES cli ${tool} io/${tool})
+  list(APPEND tool_layers bench/${tool} cli/${tool})
+endforeach()
+add_layer(program USES cli bench ${tool_layers} MAY_USE cli/image cli/geo cli/sph LIBRARIES CLI11::CLI11)
+
+add_executable(fieldwalk main.cpp)
+target_link_libraries(fieldwalk PRIVATE fieldwalk_program)
+install(TARGETS fieldwalk)
 
 embed_opencl_files(fieldwalk_compute)

@@ -73,7 +73,7 @@ Field concatenate(Monitor& monitor, Field velocity, const Field& coarse) {
   }
 }
 
-Registration results_of(const Lung& fixed, const Lung& moving, const Field& field, const Affine& affine) {
+Registration results_of(const Lung& fixed, const Lung& moving, const Field& field) {
   const Volume determinants = jacobian(field);
   const auto outside = static_cast<float>(reduce(moving.image.values, Reduction::min));
   const Field none = zero_field(field.values.device(), field.grid);
@@ -82,7 +82,6 @@ Registration results_of(const Lung& fixed, const Lung& moving, const Field& fiel
           download(invert(field, moving.image.grid)),
           download(warp(moving.image, field, outside)),
           download(determinants),
-          affine,
           overlap(fixed_mask, warp(moving.mask, none, 0)),
           overlap(fixed_mask, warp(moving.mask, field, 0)),
           reduce(determinants.values, Reduction::min),
@@ -125,7 +124,7 @@ Registration register_lungs(Device& device, Monitor& monitor, const Scan& fixed_
     field = stage("concatenation", [&] { return concatenate(monitor, std::move(velocity), field); });
   }
 
-  Registration registration = stage("results", [&] { return results_of(fixed, moving, field, affine); });
+  Registration registration = stage("results", [&] { return results_of(fixed, moving, field); });
   if (registration.least_jacobian <= 0) monitor.warn("the field folds: see where the Jacobian is not positive");
   return registration;
 }

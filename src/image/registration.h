@@ -25,7 +25,6 @@ struct Settings {
 struct Registration {
   HostField field, inverse;
   HostVolume warped, jacobian;
-  Affine affine;
   double dice_before, dice_after;
   double least_jacobian, greatest_jacobian;
 };

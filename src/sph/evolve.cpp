@@ -49,8 +49,8 @@ void evolve(Simulation& simulation, Monitor& monitor, const Schedule& schedule, 
   const double start = simulation.time();
   const double until = schedule.until.value_or(never);
   double longest = simulation.longest_step();
-  sinks.snapshot(simulation.snapshot());
   sinks.energies(simulation.energies());
+  sinks.snapshot(simulation.snapshot());
   for (double done = 0; done < 1;) {
     const double next_energies = next_multiple(simulation.time(), schedule.max_step);
     const double next_snapshot = next_multiple(simulation.time(), schedule.snapshot_every);

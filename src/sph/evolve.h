@@ -18,9 +18,9 @@ struct Schedule {
 Schedule completed(Schedule schedule, double start);
 
 /// Both are called at the start and at the end, and between them at each multiple of their interval. Without a longest
-/// step, energies come after every step.
+/// step, energies come after every step. At any one time, the energies come first.
 struct Sinks {
-  std::function<void(const Snapshot&)> snapshot;
+  std::function<void(Snapshot)> snapshot;
   std::function<void(const Energies&)> energies;
 };
 

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "base/monitor.h"
+#include "compute/device.h"
+#include "io/file.h"
+
+namespace fieldwalk::bench {
+
+/// A workload's output against an independent reference, on a sample.
+struct Check {
+  std::string what;
+  double error, limit;
+
+  bool passed() const { return error <= limit; }
+};
+
+struct Measurement {
+  std::string name, workload;
+  double work;  ///< In `unit`.
+  std::string unit;
+  double seconds;
+  Check check;
+  double bytes_moved = 0;  ///< The least that it could, for a workload bound by memory.
+  std::size_t peak_bytes = 0;
+};
+
+struct Bench {
+  Device& device;
+  Monitor& monitor;
+  int shrink;  ///< Each side of a workload is divided by this.
+  io::Path deposit;
+  std::function<void(const Measurement&)> on_result;
+
+  Index shrunk(Index count) const { return count / (Index{shrink} * shrink * shrink); }
+
+  void report(Measurement result) const {
+    result.peak_bytes = device.pool().peak_bytes();
+    on_result(result);
+  }
+};
+
+/// The median time of up to 9 runs, after one to warm up.
+double median_seconds(Device& device, const std::function<void()>& work);
+
+/// The worst of `error` at about `probes` places spread over `count`. A NaN is worst of all.
+double worst_error(Index count, Index probes, const std::function<double(Index)>& error);
+
+/// The same errors, one for each place.
+std::vector<double> probe_errors(Index count, Index probes, const std::function<double(Index)>& error);
+
+/// Bytes read and written, bytes from pageable host memory, and single-precision operations, each in a second.
+struct Ceilings {
+  double copy, upload, flops;
+};
+
+Ceilings measure_ceilings(Device& device, int shrink);
+
+}  // namespace fieldwalk::bench

@@ -1,0 +1,50 @@
+#include "bench/workloads.h"
+
+#include "compute/random.h"
+#include "grid/sample.shared.h"
+#include "image/phantom.h"
+#include "image/spline.h"
+
+namespace fieldwalk::bench {
+
+void tps(Bench& bench) {
+  const Grid grid = Grid{{1, 1, 1}, {diagonal({320, 320, 320}), {}}}.resized(ints3(256, 256, 256) / bench.shrink);
+  RandomStream random(1);
+  std::vector<Vec3d> from(2048);
+  for (Vec3d& point : from) point = (random.in_unit_cube() - 0.5) * 300.0;
+  std::vector<Vec3d> to = from;
+  for (Vec3d& point : to) point += image::phantom_motion(point);
+  const auto spline = image::ThinPlateSpline::fit(bench.device, bench.monitor, from, to, 0);
+
+  Field field;
+  const double seconds = median_seconds(bench.device, [&] { field = spline.evaluate(bench.device, grid); });
+  const HostArray<float> values = field.values.download();
+  const double error = worst_error(grid.voxels(), 5000, [&](Index i) {
+    return length(to_vec3d(load_vector(values.data(), grid.size, grid.voxel(i))) -
+                  spline.at(grid.position(grid.voxel(i))));
+  });
+  bench.report({"tps",
+                fmt::format("{}^3 voxels by {} landmarks", grid.size.x, from.size()),
+                static_cast<double>(grid.voxels() * std::ssize(from)),
+                "pairs",
+                seconds,
+                {"worst error against doubles, in mm", error, 0.01}});
+}
+
+void registration(Bench& bench) {
+  const image::Phantom phantom = image::lung_phantom(256 / bench.shrink);
+  const Grid& grid = phantom.fixed.image.grid;
+  image::Registration result{};
+  const double seconds = median_seconds(bench.device, [&] {
+    result = image::register_lungs(bench.device, bench.monitor, phantom.fixed, phantom.moving, {});
+  });
+  bench.report(
+      {"register",
+       fmt::format("a phantom of {}^3 voxels with 25 mm of motion, host to host", grid.size.x),
+       static_cast<double>(grid.voxels()),
+       "voxels",
+       seconds,
+       {"mean error in the lungs, in voxels", image::phantom_error(phantom, result.field) / grid.spacing().x, 1}});
+}
+
+}  // namespace fieldwalk::bench

@@ -1,0 +1,22 @@
+// docs/performance.md describes each workload. Those of a tool are built only with it.
+#pragma once
+
+#include "bench/bench.h"
+
+namespace fieldwalk::bench {
+
+void tree(Bench& bench);
+void knn(Bench& bench);
+void warp(Bench& bench);
+void compose(Bench& bench);
+
+void tps(Bench& bench);
+void registration(Bench& bench);
+
+void krige(Bench& bench);
+void turning_bands(Bench& bench);
+
+void gravity(Bench& bench);
+void gas(Bench& bench);
+
+}  // namespace fieldwalk::bench

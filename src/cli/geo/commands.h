@@ -1,0 +1,14 @@
+#pragma once
+
+#include "cli/options.h"
+
+namespace fieldwalk::cli {
+
+void run_prepare(const Options& options, const io::Path& job_file);
+void run_krige(const Options& options, const io::Path& job_file);
+void run_simulate(const Options& options, const io::Path& job_file);
+
+/// Writes a made-up deposit's tables, solid and job into a folder, and returns the command that simulates it.
+std::vector<std::string> make_geo_demo(const io::Path& folder);
+
+}  // namespace fieldwalk::cli

@@ -1,0 +1,66 @@
+#include "cli/image/commands.h"
+#include "cli/job.h"
+#include "grid/warp.h"
+#include "image/spline.h"
+#include "image/surface.h"
+#include "io/image/image_file.h"
+#include "io/image/points.h"
+#include "io/stl.h"
+
+namespace fieldwalk::cli {
+namespace {
+
+io::StoredImage warped(Device& device, const io::StoredImage& image, const Field& field,
+                       const WarpArguments& arguments) {
+  const double outside = arguments.outside.value_or(io::least_value(image));
+  if (arguments.interpolation == "nearest") {
+    const std::vector<Byte> element = blaming("--outside", [&] { return io::encode(image.element, outside); });
+    return {field.grid, image.element, 1, warp_nearest(image.grid, image.bytes, field, element)};
+  }
+  const Volume volume = upload(device, io::to_volume(image));
+  if (!arguments.texture) return io::stored(download(warp(volume, field, static_cast<float>(outside))));
+  const Texture texture = device.make_texture(volume.values, volume.grid.size);
+  return io::stored(download(warp(texture, volume.grid, field, static_cast<float>(outside))));
+}
+
+}  // namespace
+
+void run_tps(const Options& options, const TpsArguments& arguments) {
+  io::check_image_name(options.output);
+  io::check_destination(options.output, options.overwrite);
+  Job job(options);
+  const std::vector<Vec3d> fixed = io::read_points(arguments.fixed_points);
+  const std::vector<Vec3d> moving = io::read_points(arguments.moving_points);
+  const Grid grid = io::read_grid(arguments.like);
+  const auto spline = blaming(
+      fmt::format("{} and {}", arguments.fixed_points.string(), arguments.moving_points.string()),
+      [&] { return image::ThinPlateSpline::fit(job.device(), job.monitor(), fixed, moving, arguments.smoothing); });
+  job.finish(
+      [&](const io::Path& path) { io::write_image(path, io::stored(download(spline.evaluate(job.device(), grid)))); });
+}
+
+void run_warp(const Options& options, const WarpArguments& arguments) {
+  io::check_image_name(options.output);
+  io::check_destination(options.output, options.overwrite);
+  Job job(options);
+  if (arguments.texture && (!job.device().has_textures() || arguments.interpolation != "linear")) {
+    throw InputError("--texture needs a CUDA device and linear interpolation");
+  }
+  const io::StoredImage image = io::read_image(arguments.image);
+  const Field field = upload(job.device(), io::read_field(arguments.field));
+  job.finish([&](const io::Path& path) { io::write_image(path, warped(job.device(), image, field, arguments)); });
+}
+
+void run_surface(const Options& options, const io::Path& mask) {
+  if (!io::has_suffix(options.output, ".stl"))
+    throw InputError("{}: a mesh's name must end in .stl", options.output.string());
+  io::check_destination(options.output, options.overwrite);
+  Job job(options);
+  const HostVolume volume = io::read_volume(mask);
+  const HostMesh mesh =
+      blaming(mask.string(), [&] { return download(image::mask_surface(image::binary_mask(job.device(), volume))); });
+  // Slicer takes the frame from these words.
+  job.finish([&](const io::Path& path) { io::write_stl(path, mesh, "fieldwalk SPACE=LPS"); });
+}
+
+}  // namespace fieldwalk::cli

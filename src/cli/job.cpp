@@ -1,0 +1,106 @@
+#include "cli/job.h"
+
+#include <omp.h>
+
+#include "report/html.h"
+
+namespace fieldwalk::cli {
+namespace {
+
+constexpr int summary_format = 1;
+
+/// A row for each value, named by the way to it.
+void add_rows(report::Page::Rows& rows, const std::string& name, const Json& value, bool is_rounded) {
+  if (value.is_object()) {
+    for (const auto& [key, part] : value.items())
+      add_rows(rows, name.empty() ? key : fmt::format("{}.{}", name, key), part, is_rounded);
+  } else if (value.is_string()) {
+    rows.push_back({name, value});
+  } else if (!value.is_null()) {
+    rows.push_back({name, value.is_number() && is_rounded ? report::readable(value) : value.dump()});
+  }
+}
+
+void add_table(report::Page& page, std::string_view heading, const Json& values, bool is_rounded) {
+  report::Page::Rows rows;
+  add_rows(rows, "", values, is_rounded);
+  page.heading(heading);
+  page.table({}, rows);
+}
+
+std::string report_of(const Json& summary, const report::Page& pictures) {
+  report::Page page(pictures.title());
+  std::string command;
+  for (const Json& word : summary["command"]) command += word.get<std::string>() + ' ';
+  page.paragraph(command);
+  page.paragraph(fmt::format("fieldwalk {} on {}", FIELDWALK_VERSION, summary["device"].get<std::string>()));
+  if (!summary["warnings"].empty()) {
+    page.heading("Warnings");
+    page.list(summary["warnings"]);
+  }
+  page.append(pictures);
+  add_table(page, "Results", summary["results"], true);
+  add_table(page, "Settings", summary["settings"], false);
+  add_table(page, "Seconds", summary["seconds"], true);
+  return page.html();
+}
+
+}  // namespace
+
+std::string to_text(const Json& json) { return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n'; }
+
+Job::Job(const Options& options)
+    : options_(options), terminal_(monitor_, options.quiet), device_(open_device(options.device, options.threads)) {
+  if (options.threads > 0) omp_set_num_threads(options.threads);
+  if (options.profile) device_->start_profile();
+}
+
+Job::Phase Job::enter(Phase phase) {
+  seconds_[phase_] += std::exchange(since_phase_, {}).seconds();
+  return std::exchange(phase_, phase);
+}
+
+Json Job::summary() const {
+  Json stages = Json::object();
+  for (const auto& [name, seconds] : monitor_.stages()) stages[name] = seconds;
+  Json summary{{"format", summary_format},
+               {"version", FIELDWALK_VERSION},
+               {"command", options_.command},
+               {"device", device_->description()},
+               {"ranks", 1},
+               {"peak_device_bytes", device_->pool().peak_bytes()},
+               {"settings", settings},
+               {"warnings", monitor_.warnings()},
+               {"results", results}};
+  summary["settings"]["threads"] = omp_get_max_threads();
+  summary["seconds"] = {{"total", since_start_.seconds()},
+                        {"read", seconds_[reading]},
+                        {"compute", seconds_[computing]},
+                        {"write", seconds_[writing]},
+                        {"stages", stages}};
+  return summary;
+}
+
+void Job::finish(io::ResultFolder& folder, const report::Page& pictures) {
+  const std::string record = to_text(summary());
+  io::write_bytes(folder.stage("report.html"), report_of(Json::parse(record), pictures));
+  io::write_bytes(folder.stage("summary.json"), record);
+  folder.publish();
+  finish();
+  terminal_.say(fmt::format("done in {:.2f} s on {}; see {}", since_start_.seconds(), device_->description(),
+                            (folder.path() / "report.html").string()));
+}
+
+void Job::finish(const std::function<void(const io::Path&)>& write_file) {
+  io::PartialFile file(options_.output);
+  write([&] { write_file(file.path()); });
+  file.publish();
+  finish();
+  terminal_.say(fmt::format("wrote {}", options_.output.string()));
+}
+
+void Job::finish() {
+  if (options_.profile) terminal_.show_profile(*device_);
+}
+
+}  // namespace fieldwalk::cli

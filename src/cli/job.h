@@ -1,0 +1,83 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include "cli/options.h"
+#include "cli/terminal.h"
+#include "io/output.h"
+#include "report/page.h"
+
+namespace fieldwalk::cli {
+
+using Json = nlohmann::ordered_json;
+
+inline Json to_list(Vec3d v) { return {v.x, v.y, v.z}; }
+inline Json to_list(Int3 v) { return {v.x, v.y, v.z}; }
+
+template <class T>
+Json or_null(const std::optional<T>& value) {
+  return value ? Json(*value) : Json();
+}
+
+/// Indented. Bytes of a name that are not UTF-8 are replaced.
+std::string to_text(const Json& json);
+
+/// One run of a command: its device, its messages, its times and its record.
+class Job {
+ public:
+  explicit Job(const Options& options);
+
+  Device& device() const { return *device_; }
+  Monitor& monitor() { return monitor_; }
+
+  /// Each does `work` and counts its time. Writing within computing counts as writing alone.
+  template <class Work>
+  auto read(const Work& work) {
+    monitor_.progress("reading", 0);
+    return during(reading, work);
+  }
+  template <class Work>
+  auto compute(const Work& work) {
+    return during(computing, work);
+  }
+  template <class Work>
+  auto write(const Work& work) {
+    if (phase_ == other) monitor_.progress("writing", 0);
+    return during(writing, work);
+  }
+
+  /// Ends a job by publishing its folder, with summary.json and a report.html around `pictures`.
+  void finish(io::ResultFolder& folder, const report::Page& pictures);
+
+  /// Ends a conversion by writing its one file.
+  void finish(const std::function<void(const io::Path&)>& write_file);
+
+  /// Ends a command that leaves no result.
+  void finish();
+
+  Json settings = Json::object(), results = Json::object();
+
+ private:
+  enum Phase : Byte { other, reading, computing, writing };
+
+  template <class Work>
+  auto during(Phase phase, const Work& work) {
+    const Phase outer = enter(phase);
+    const std::shared_ptr<void> leave(nullptr, [&](void* /*none*/) { enter(outer); });
+    return work();
+  }
+
+  /// Returns the phase that ends.
+  Phase enter(Phase phase);
+  Json summary() const;
+
+  Options options_;
+  Stopwatch since_start_, since_phase_;
+  Phase phase_ = other;
+  std::array<double, 4> seconds_{};
+  Monitor monitor_;
+  Terminal terminal_;
+  std::unique_ptr<Device> device_;
+};
+
+}  // namespace fieldwalk::cli

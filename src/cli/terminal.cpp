@@ -1,0 +1,64 @@
+#include "cli/terminal.h"
+
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdio>
+
+namespace fieldwalk::cli {
+namespace {
+
+volatile std::sig_atomic_t is_interrupted = 0;
+
+void note_interruption(int signal) {
+  is_interrupted = 1;
+  std::signal(signal, SIG_DFL);
+}
+
+}  // namespace
+
+void catch_interruptions() {
+  for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, note_interruption);
+}
+
+Terminal::Terminal(Monitor& monitor, bool quiet) : quiet_(quiet) {
+  monitor.on_progress = [this](std::string_view task, double fraction) {
+    if (is_interrupted != 0) throw RunError("interrupted");
+    if (!quiet_) show_progress(task, fraction);
+  };
+  monitor.on_warning = [this](const std::string& warning) {
+    clear_bar();
+    fmt::print(stderr, "warning: {}\n", warning);
+  };
+}
+
+void Terminal::show_progress(std::string_view task, double fraction) {
+  const bool is_terminal = isatty(STDERR_FILENO) != 0;
+  if (task == task_ && since_shown_.seconds() < (is_terminal ? 0.1 : 10)) return;
+  task_ = task;
+  since_shown_ = {};
+  const std::string percent = fraction > 0 ? fmt::format(" {:.0f} %", 100 * fraction) : "";
+  if (!is_terminal) return say(task_ + percent);
+  fmt::print(stderr, "\r\033[K[{:<30}] {}{}", std::string(static_cast<std::size_t>(30 * fraction), '='), task, percent);
+  has_bar_ = true;
+}
+
+void Terminal::clear_bar() {
+  if (std::exchange(has_bar_, false)) std::fputs("\r\033[K", stderr);
+}
+
+void Terminal::say(std::string_view line) {
+  clear_bar();
+  if (!quiet_) fmt::print(stderr, "{}\n", line);
+}
+
+void Terminal::show_profile(const Device& device) {
+  clear_bar();
+  std::vector<std::pair<std::string, LaunchTotal>> kernels(device.profile().begin(), device.profile().end());
+  std::ranges::sort(kernels, std::greater{}, [](const auto& kernel) { return kernel.second.seconds; });
+  fmt::print(stderr, "{:<26}{:>10}{:>12}\n", "kernel", "launches", "ms");
+  for (const auto& [name, total] : kernels)
+    fmt::print(stderr, "{:<26}{:>10}{:>12.2f}\n", name, total.launches, 1e3 * total.seconds);
+}
+
+}  // namespace fieldwalk::cli

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "base/monitor.h"
+#include "compute/device.h"
+
+namespace fieldwalk::cli {
+
+/// Shows a monitor's progress and warnings on standard error: a bar on a terminal, and otherwise a line for each task.
+class Terminal {
+ public:
+  Terminal(Monitor& monitor, bool quiet);
+  Terminal(const Terminal&) = delete;
+  Terminal& operator=(const Terminal&) = delete;
+  ~Terminal() { clear_bar(); }
+
+  /// A line that --quiet leaves out.
+  void say(std::string_view line);
+  void show_profile(const Device& device);
+
+ private:
+  void show_progress(std::string_view task, double fraction);
+  void clear_bar();
+
+  bool quiet_;
+  bool has_bar_ = false;
+  std::string task_;
+  Stopwatch since_shown_;
+};
+
+/// Lets Ctrl-C and SIGTERM end a job at its next report of progress, so that it removes its partial files. A second
+/// signal ends it at once.
+void catch_interruptions();
+
+}  // namespace fieldwalk::cli

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <filesystem>
+#include <fstream>
+#include <string>
+
+namespace fieldwalk::io {
+
+using Path = std::filesystem::path;
+
+/// Throws an InputError that says why, unless the file can be read.
+void require_readable(const Path& path);
+
+/// The whole file, or its first `most` bytes.
+std::string read_bytes(const Path& path, std::size_t most = std::string::npos);
+
+/// The file as UTF-8, without a byte order mark. UTF-16 is converted.
+std::string read_text(const Path& path);
+
+/// Whether the name ends so, without regard to case.
+bool has_suffix(const Path& path, std::string_view suffix);
+
+/// A file being written. Every failure, a full disk too, throws a RunError that names it.
+class OutputStream {
+ public:
+  explicit OutputStream(Path path);
+
+  void write(std::string_view bytes);
+  void seek(std::size_t offset);
+  void close();
+
+ private:
+  void check();
+
+  Path path_;
+  std::ofstream stream_;
+};
+
+void write_bytes(const Path& path, std::string_view bytes);
+
+template <class T>
+std::string_view bytes_of(const T* values, std::size_t count) {
+  return {reinterpret_cast<const char*>(values), count * sizeof(T)};
+}
+
+}  // namespace fieldwalk::io

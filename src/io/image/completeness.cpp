@@ -1,0 +1,68 @@
+#include "io/image/completeness.h"
+
+#include <map>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "io/image/deflate.h"
+
+namespace fieldwalk::io {
+namespace {
+
+void require_data(const Path& file, std::size_t offset, bool is_packed, std::size_t bytes) {
+  require_readable(file);
+  const bool is_whole =
+      file_size(file) >= offset && (is_packed ? unpacks_to(std::string_view(read_bytes(file)).substr(offset), bytes)
+                                              : file_size(file) - offset >= bytes);
+  if (!is_whole) throw InputError("it is cut short or damaged: its header promises {} bytes of data", bytes);
+}
+
+struct TextHeader {
+  std::map<std::string, std::string> fields;  ///< By their names in lower case.
+  std::size_t bytes = 0;
+};
+
+/// Reads "name <separator> value" lines, up to the field `last` or else to a blank line.
+TextHeader text_header(const Path& path, char separator, std::string_view last = {}) {
+  TextHeader header;
+  std::ifstream stream(path, std::ios::binary);
+  for (std::string line; std::getline(stream, line);) {
+    header.bytes += line.size() + 1;
+    const std::size_t split = std::min(line.find(separator), line.size());
+    const std::string name = lower_case(trim(std::string_view(line).substr(0, split)));
+    if (split < line.size()) header.fields[name] = trim(std::string_view(line).substr(split + 1));
+    if (name == last) break;
+  }
+  return header;
+}
+
+/// Data in one file, its header's or another. ITK checks a list or a pattern of files itself.
+void require_data_named(const Path& path, const std::string& name, std::size_t header_bytes, bool is_packed,
+                        std::size_t bytes) {
+  if (name.empty() || lower_case(name) == "local") return require_data(path, header_bytes, is_packed, bytes);
+  if (!name.starts_with("LIST") && name.find('%') == std::string::npos)
+    require_data(path.parent_path() / name, 0, is_packed, bytes);
+}
+
+}  // namespace
+
+void require_whole_nifti(const Path& path, std::size_t offset, std::size_t bytes) {
+  require_data(path, 0, read_bytes(path, 2) == "\x1F\x8B", offset + bytes);
+}
+
+void require_whole_metaimage(const Path& path, std::size_t bytes) {
+  TextHeader header = text_header(path, '=', "elementdatafile");
+  if (lower_case(header.fields["binarydata"]) == "false") return;
+  require_data_named(path, header.fields["elementdatafile"], header.bytes,
+                     lower_case(header.fields["compresseddata"]) == "true", bytes);
+}
+
+void require_whole_nrrd(const Path& path, std::size_t bytes) {
+  TextHeader header = text_header(path, ':');
+  const std::string& encoding = header.fields["encoding"];
+  if (encoding != "raw" && !encoding.starts_with("gz")) return;
+  require_data_named(path, header.fields["data file"] + header.fields["datafile"], header.bytes, encoding != "raw",
+                     bytes);
+}
+
+}  // namespace fieldwalk::io

@@ -1,0 +1,103 @@
+#include "io/image/stored_image.h"
+
+#include <cstring>
+#include <limits>
+
+namespace fieldwalk::io {
+namespace {
+
+/// Calls `work` with a value of the element's type.
+template <class Work>
+auto with_type(Element element, const Work& work) {
+  switch (element) {
+    case Element::u8:
+      return work(std::uint8_t{});
+    case Element::i8:
+      return work(std::int8_t{});
+    case Element::u16:
+      return work(std::uint16_t{});
+    case Element::i16:
+      return work(std::int16_t{});
+    case Element::u32:
+      return work(std::uint32_t{});
+    case Element::i32:
+      return work(std::int32_t{});
+    case Element::u64:
+      return work(std::uint64_t{});
+    case Element::i64:
+      return work(std::int64_t{});
+    case Element::f32:
+      return work(float{});
+    default:
+      return work(double{});
+  }
+}
+
+template <class T>
+T element_at(const StoredImage& image, Index index) {
+  T value;
+  std::memcpy(&value, &image.bytes[index * sizeof(T)], sizeof(T));
+  return value;
+}
+
+template <int Components>
+OnGrid<HostArray<float>, Components> to_planes(const StoredImage& image) {
+  const Index voxels = image.grid.voxels();
+  HostArray<float> values(Components * voxels);
+  with_type(image.element, [&]<class T>(T) {
+#pragma omp parallel for
+    for (Index i = 0; i < voxels; ++i) {
+      for (int c = 0; c < Components; ++c)
+        values[c * voxels + i] = static_cast<float>(element_at<T>(image, i * Components + c));
+    }
+  });
+  return {image.grid, std::move(values)};
+}
+
+template <int Components>
+StoredImage from_planes(const OnGrid<HostArray<float>, Components>& planes) {
+  const Index voxels = planes.grid.voxels();
+  StoredImage image{planes.grid, Element::f32, Components, HostArray<Byte>(planes.values.size() * sizeof(float))};
+#pragma omp parallel for
+  for (Index i = 0; i < voxels; ++i) {
+    for (int c = 0; c < Components; ++c)
+      std::memcpy(&image.bytes[(i * Components + c) * sizeof(float)], &planes.values[c * voxels + i], sizeof(float));
+  }
+  return image;
+}
+
+}  // namespace
+
+std::size_t element_bytes(Element element) {
+  return with_type(element, [](auto value) { return sizeof value; });
+}
+
+std::vector<Byte> encode(Element element, double value) {
+  return with_type(element, [&]<class T>(T) {
+    using Limits = std::numeric_limits<T>;
+    if (Limits::is_integer && !(value == floor(value) && value >= static_cast<double>(Limits::lowest()) &&
+                                value < std::ldexp(1.0, Limits::digits))) {
+      throw InputError("{} does not fit the image's type, which holds whole numbers from {} to {}", value,
+                       +Limits::lowest(), +Limits::max());
+    }
+    const auto typed = static_cast<T>(value);
+    std::vector<Byte> bytes(sizeof typed);
+    std::memcpy(bytes.data(), &typed, sizeof typed);
+    return bytes;
+  });
+}
+
+double least_value(const StoredImage& image) {
+  return with_type(image.element, [&]<class T>(T) {
+    T least = std::numeric_limits<T>::max();
+    for (Index i = 0; i < image.grid.voxels() * image.components; ++i) least = min(least, element_at<T>(image, i));
+    return static_cast<double>(least);
+  });
+}
+
+HostVolume to_volume(const StoredImage& image) { return to_planes<1>(image); }
+HostField to_field(const StoredImage& image) { return to_planes<3>(image); }
+StoredImage stored(const HostVolume& volume) { return from_planes(volume); }
+StoredImage stored(const HostField& field) { return from_planes(field); }
+
+}  // namespace fieldwalk::io

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "grid/volume.h"
+
+namespace fieldwalk::io {
+
+enum class Element { u8, i8, u16, i16, u32, i32, u64, i64, f32, f64 };
+
+/// An image with the type that it has in its file. A voxel's components lie together.
+struct StoredImage {
+  Grid grid;
+  Element element = Element::f32;
+  int components = 1;
+  HostArray<Byte> bytes;
+};
+
+std::size_t element_bytes(Element element);
+
+/// One element with this value. Refuses a value that the type cannot hold.
+std::vector<Byte> encode(Element element, double value);
+
+/// The least value that is not NaN.
+double least_value(const StoredImage& image);
+
+HostVolume to_volume(const StoredImage& image);
+HostField to_field(const StoredImage& image);
+StoredImage stored(const HostVolume& volume);
+StoredImage stored(const HostField& field);
+
+}  // namespace fieldwalk::io

@@ -1,0 +1,51 @@
+// A result appears under its final name only when it is whole, and replaces an earlier one only when asked to.
+#pragma once
+
+#include <vector>
+
+#include "io/file.h"
+
+namespace fieldwalk::io {
+
+/// A hidden file beside `destination`, with the same suffix. It is removed unless it is published.
+class PartialFile {
+ public:
+  explicit PartialFile(Path destination);
+  PartialFile(PartialFile&& other) noexcept;
+  PartialFile& operator=(PartialFile&&) = delete;
+  ~PartialFile();
+
+  const Path& path() const { return path_; }
+  void publish();
+
+ private:
+  Path destination_, path_;
+};
+
+/// Refuses a destination that is a folder, or that exists and may not be overwritten.
+void check_destination(const Path& path, bool overwrite);
+
+/// The folder of a job. Files of other names in it are left alone.
+class ResultFolder {
+ public:
+  /// `result_names` matches the files that this job may write, besides its summary and report.
+  ResultFolder(Path path, const std::string& result_names, bool overwrite);
+
+  /// Refuses to go on if replacing the earlier result would remove this input.
+  void protect(const Path& input) const;
+
+  /// Where to write the file of this name.
+  Path stage(const std::string& name);
+
+  /// Gives the staged files their names. The first call removes the earlier result.
+  void publish();
+
+  const Path& path() const { return path_; }
+
+ private:
+  Path path_;
+  std::vector<Path> earlier_;
+  std::vector<PartialFile> staged_;
+};
+
+}  // namespace fieldwalk::io

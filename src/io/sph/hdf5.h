@@ -1,0 +1,55 @@
+// The little of HDF5 that snapshots need, with owned handles and exceptions.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "base/vector.h"
+#include "io/file.h"
+
+namespace fieldwalk::io {
+
+/// A file's root, or a group in it. Faults in reading are InputErrors, and faults in writing are RunErrors.
+class Hdf5Group {
+ public:
+  static Hdf5Group open(const Path& path);
+  static Hdf5Group create(const Path& path);
+
+  Hdf5Group(const Hdf5Group&) = delete;
+  Hdf5Group& operator=(const Hdf5Group&) = delete;
+  ~Hdf5Group();
+
+  bool has(const std::string& name) const;
+  Hdf5Group group(const std::string& name) const;
+  Hdf5Group add_group(const std::string& name) const;
+
+  /// Empty if it is absent.
+  std::vector<double> attribute(const std::string& name) const;
+
+  /// These take int, Uint32 or double. A list of one is written as a scalar.
+  template <class T>
+  void set_attribute(const std::string& name, const std::vector<T>& values) const;
+  void set_attribute(const std::string& name, const std::string& text) const;
+
+  /// Appends a dataset, which must have `rows`. These take double, Uint64 or Vec3d.
+  template <class Array>
+  void read(const std::string& name, Index rows, Array& values) const;
+
+  template <class T>
+  void write(const std::string& name, std::span<const T> values) const;
+
+  /// Brings all that was written to the disk.
+  void flush() const;
+
+ private:
+  Hdf5Group(std::int64_t id, std::string name) : id_(id), name_(std::move(name)) {}
+
+  std::int64_t id_;
+  std::string name_;
+};
+
+bool is_hdf5(const Path& path);
+
+}  // namespace fieldwalk::io

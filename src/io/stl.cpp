@@ -1,0 +1,83 @@
+#include "io/stl.h"
+
+#include <array>
+#include <cstring>
+
+#include "base/text.h"
+
+namespace fieldwalk::io {
+namespace {
+
+constexpr std::size_t comment_bytes = 80;
+constexpr std::size_t header_bytes = 84;
+constexpr std::size_t facet_bytes = 50;
+
+/// A normal and three corners. Two spare bytes follow in the file.
+using Facet = std::array<std::array<float, 3>, 4>;
+
+std::vector<Vec3d> binary_corners(std::string_view bytes, std::size_t facets) {
+  std::vector<Vec3d> corners;
+  for (std::size_t i = 0; i < facets; ++i) {
+    Facet facet{};
+    std::memcpy(&facet, &bytes[header_bytes + i * facet_bytes], sizeof facet);
+    for (const auto& [x, y, z] : std::span(facet).last<3>()) corners.push_back({x, y, z});
+  }
+  return corners;
+}
+
+std::vector<Vec3d> text_corners(std::string_view bytes) {
+  const std::string text = lower_case(bytes);
+  const std::vector<std::string_view> words = split_words(text, " \t\r\n");
+  std::vector<Vec3d> corners;
+  for (std::size_t i = 0; i + 3 < words.size(); ++i) {
+    const auto number = [&](std::size_t offset) { return parse_number(words[i + offset]).value_or(NAN); };
+    if (words[i] == "vertex") corners.push_back({number(1), number(2), number(3)});
+  }
+  if (corners.size() % 3 != 0 || text.find("endsolid") == std::string::npos)
+    throw InputError("the STL file is cut short");
+  return corners;
+}
+
+std::vector<Vec3d> corners_in(std::string_view bytes) {
+  Uint32 facets = 0;
+  if (bytes.size() >= header_bytes) std::memcpy(&facets, &bytes[comment_bytes], sizeof facets);
+  if (bytes.size() >= header_bytes + facets * facet_bytes) return binary_corners(bytes, facets);
+  if (lower_case(trim(bytes.substr(0, 80))).starts_with("solid")) return text_corners(bytes);
+  throw InputError("it is not an STL file, or it is cut short");
+}
+
+}  // namespace
+
+HostMesh read_stl(const Path& path) {
+  const std::string bytes = read_bytes(path);
+  return blaming(path.string(), [&] {
+    const std::vector<Vec3d> corners = corners_in(bytes);
+    if (corners.empty()) throw InputError("it has no triangles");
+    const auto bad = std::ranges::find_if_not(corners, is_finite<double>);
+    if (bad != corners.end())
+      throw InputError("a corner of triangle {} is not three finite numbers", (bad - corners.begin()) / 3 + 1);
+    return weld(corners);
+  });
+}
+
+void write_stl(const Path& path, const HostMesh& mesh, std::string comment) {
+  std::string bytes = std::move(comment);
+  bytes.resize(comment_bytes, ' ');
+  const auto facets = static_cast<Uint32>(mesh.triangles.size());
+  bytes += bytes_of(&facets, 1);
+  for (const Int3& triangle : mesh.triangles) {
+    const Vec3d a = mesh.vertices[triangle.x];
+    const Vec3d b = mesh.vertices[triangle.y];
+    const Vec3d c = mesh.vertices[triangle.z];
+    const Vec3d normal = cross(b - a, c - a);
+    for (const Vec3d& vector : {normal / max(length(normal), 1e-300), a, b, c}) {
+      const std::array numbers{static_cast<float>(vector.x), static_cast<float>(vector.y),
+                               static_cast<float>(vector.z)};
+      bytes += bytes_of(numbers.data(), 3);
+    }
+    bytes.append(facet_bytes - sizeof(Facet), '\0');
+  }
+  write_bytes(path, bytes);
+}
+
+}  // namespace fieldwalk::io

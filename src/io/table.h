@@ -1,0 +1,53 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "io/file.h"
+
+namespace fieldwalk::io {
+
+/// A table of text cells, from Geo-EAS or from CSV with commas, semicolons or tabs. Blank rows are passed over, and so
+/// are title rows above the header.
+class Table {
+ public:
+  explicit Table(Path path);
+
+  std::size_t rows() const { return rows_.size(); }
+  const std::string& name(std::size_t column) const { return names_[column]; }
+
+  /// The column with the first of these names that the table has, without regard to case.
+  std::optional<std::size_t> find(const std::vector<std::string>& names) const;
+
+  /// The same, or an error that lists the table's columns.
+  std::size_t column(const std::vector<std::string>& names) const;
+
+  const std::string& text(std::size_t row, std::size_t column) const { return rows_[row].cells[column]; }
+
+  /// Takes a decimal comma too, unless commas part the cells.
+  std::optional<double> parse(std::string text) const;
+
+  /// A cell that must hold a number.
+  double number(std::size_t row, std::size_t column) const;
+
+  /// "file, line 7", to begin a message.
+  std::string place(std::size_t row) const;
+
+  const Path& path() const { return path_; }
+
+ private:
+  struct Row {
+    std::size_t line;
+    std::vector<std::string> cells;
+  };
+
+  bool read_geo_eas(std::string_view text);
+  void read_csv(std::string_view text);
+
+  Path path_;
+  char separator_ = ' ';
+  std::vector<std::string> names_;
+  std::vector<Row> rows_;
+};
+
+}  // namespace fieldwalk::io

@@ -1,0 +1,112 @@
+#include "io/toml_section.h"
+
+#include <toml++/toml.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/error.h"
+#include "base/text.h"
+
+namespace fieldwalk::io {
+
+TomlSection::TomlSection(const Path& path, const Keys& keys) : file_(path) {
+  try {
+    root_ = std::make_shared<toml::table>(toml::parse(read_text(path)));
+  } catch (const toml::parse_error& error) {
+    throw InputError("{}, line {}: {}", path.string(), error.source().begin.line, error.description());
+  }
+  table_ = root_.get();
+  check_keys(keys);
+}
+
+const toml::node* TomlSection::find(const std::string& key) const { return exists() ? table_->get(key) : nullptr; }
+
+void TomlSection::check_keys(const Keys& keys) const {
+  if (!exists()) return;
+  for (const auto& entry : *table_) {
+    const std::string key(entry.first.str());
+    if (std::ranges::find(keys, key) == keys.end())
+      refuse(key, fmt::format("is not a known key; did you mean '{}'?", nearest_word(key, keys)));
+  }
+}
+
+TomlSection TomlSection::child(const std::string& key, const toml::node* node, const Keys& keys) const {
+  require(node == nullptr || node->is_table(), key, "must be a table");
+  TomlSection child = *this;
+  child.table_ = node != nullptr ? node->as_table() : nullptr;
+  child.prefix_ += key + '.';
+  child.check_keys(keys);
+  return child;
+}
+
+TomlSection TomlSection::section(const std::string& key, const Keys& keys) const { return child(key, find(key), keys); }
+
+std::vector<TomlSection> TomlSection::sections(const std::string& key, const Keys& keys) const {
+  std::vector<TomlSection> children;
+  if (!has(key)) return children;
+  require(find(key)->is_array(), key, "must be a list of tables, as in [{ ... }]");
+  for (const toml::node& node : *find(key)->as_array()) children.push_back(child(key, &node, keys));
+  return children;
+}
+
+std::optional<double> TomlSection::number(const std::string& key) const {
+  if (!has(key)) return {};
+  const double value = find(key)->value<double>().value_or(NAN);
+  require(std::isfinite(value), key, "must be a finite number");
+  return value;
+}
+
+std::optional<std::int64_t> TomlSection::integer(const std::string& key, std::int64_t least, std::int64_t most) const {
+  if (!has(key)) return {};
+  const std::optional<std::int64_t> value = find(key)->value<std::int64_t>();
+  require(find(key)->is_number() && value && *value >= least && *value <= most, key,
+          fmt::format("must be a whole number from {} to {}", least, most));
+  return value;
+}
+
+std::optional<bool> TomlSection::flag(const std::string& key) const {
+  if (!has(key)) return {};
+  require(find(key)->is_boolean(), key, "must be true or false");
+  return find(key)->value<bool>();
+}
+
+std::optional<std::string> TomlSection::text(const std::string& key) const {
+  if (!has(key)) return {};
+  require(find(key)->is_string(), key, "must be text in quotes");
+  return find(key)->value<std::string>();
+}
+
+std::optional<std::string> TomlSection::choice(const std::string& key, const Keys& choices) const {
+  std::optional<std::string> value = text(key);
+  if (value && std::ranges::find(choices, *value) == choices.end()) {
+    refuse(key, fmt::format("is '{}', but must be one of: {}", *value, list_some(choices)));
+  }
+  return value;
+}
+
+std::optional<std::vector<double>> TomlSection::numbers(const std::string& key) const {
+  if (!has(key)) return {};
+  if (!find(key)->is_array()) return std::vector{needed(&TomlSection::number, key)};
+  std::vector<double> values;
+  for (const toml::node& node : *find(key)->as_array()) {
+    values.push_back(node.value<double>().value_or(NAN));
+    require(std::isfinite(values.back()), key, "must be a list of finite numbers");
+  }
+  return values;
+}
+
+std::optional<Path> TomlSection::path(const std::string& key) const {
+  const std::optional<std::string> name = text(key);
+  if (!name) return {};
+  return file_.parent_path() / *name;
+}
+
+void TomlSection::refuse(const std::string& key, std::string_view problem) const {
+  const toml::node* place = has(key) ? find(key) : table_;
+  const bool has_line = place != nullptr && place != root_.get();
+  throw InputError("{}{}: {}{} {}", file_.string(),
+                   has_line ? fmt::format(", line {}", place->source().begin.line) : "", prefix_, key, problem);
+}
+
+}  // namespace fieldwalk::io

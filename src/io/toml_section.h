@@ -1,0 +1,70 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "io/file.h"
+
+namespace toml {
+inline namespace v3 {
+class node;
+class table;
+}  // namespace v3
+}  // namespace toml
+
+namespace fieldwalk::io {
+
+/// A table of a TOML file. Its errors name the file, the line and the key.
+class TomlSection {
+ public:
+  using Keys = std::vector<std::string>;
+
+  /// The top of a file. Here and below, a key outside `keys` is an error that suggests the nearest of them.
+  TomlSection(const Path& path, const Keys& keys);
+
+  /// An absent table is like an empty one.
+  TomlSection section(const std::string& key, const Keys& keys) const;
+  std::vector<TomlSection> sections(const std::string& key, const Keys& keys) const;
+
+  bool exists() const { return table_ != nullptr; }
+  bool has(const std::string& key) const { return find(key) != nullptr; }
+
+  std::optional<double> number(const std::string& key) const;
+  std::optional<std::int64_t> integer(const std::string& key, std::int64_t least, std::int64_t most) const;
+  std::optional<bool> flag(const std::string& key) const;
+  std::optional<std::string> text(const std::string& key) const;
+  std::optional<std::string> choice(const std::string& key, const Keys& choices) const;
+
+  /// A single number counts as a list of one.
+  std::optional<std::vector<double>> numbers(const std::string& key) const;
+
+  /// Relative to the TOML file.
+  std::optional<Path> path(const std::string& key) const;
+
+  /// Throws "file, line: key problem".
+  [[noreturn]] void refuse(const std::string& key, std::string_view problem) const;
+
+  void require(bool holds, const std::string& key, std::string_view problem) const {
+    if (!holds) refuse(key, problem);
+  }
+
+  template <class T>
+  T needed(std::optional<T> (TomlSection::*get)(const std::string&) const, const std::string& key) const {
+    const std::optional<T> value = (this->*get)(key);
+    if (!value) refuse(key, "is missing");
+    return *value;
+  }
+
+ private:
+  const toml::node* find(const std::string& key) const;
+  TomlSection child(const std::string& key, const toml::node* node, const Keys& keys) const;
+  void check_keys(const Keys& keys) const;
+
+  Path file_;
+  std::shared_ptr<const toml::table> root_;
+  const toml::table* table_ = nullptr;
+  std::string prefix_;
+};
+
+}  // namespace fieldwalk::io

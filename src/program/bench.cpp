@@ -1,0 +1,94 @@
+#include "base/text.h"
+#include "bench/workloads.h"
+#include "cli/job.h"
+#include "program/commands.h"
+
+namespace fieldwalk::cli {
+namespace {
+
+using Workload = std::pair<std::string, void (*)(bench::Bench&)>;
+
+std::vector<Workload> workloads() {
+  return {
+      {"tree", bench::tree},       {"knn", bench::knn},
+      {"warp", bench::warp},       {"compose", bench::compose},
+#ifdef FIELDWALK_IMAGE
+      {"tps", bench::tps},         {"register", bench::registration},
+#endif
+#ifdef FIELDWALK_GEO
+      {"krige", bench::krige},     {"turning-bands", bench::turning_bands},
+#endif
+#ifdef FIELDWALK_SPH
+      {"gravity", bench::gravity}, {"sph", bench::gas},
+#endif
+  };
+}
+
+Json report(const bench::Measurement& result, const bench::Ceilings& ceilings) {
+  const double rate = result.work / result.seconds;
+  Json record{{"name", result.name},         {"workload", result.workload},
+              {"seconds", result.seconds},   {"rate", rate},
+              {"unit", result.unit + "/s"},  {"peak_device_bytes", result.peak_bytes},
+              {"check", result.check.what},  {"error", result.check.error},
+              {"limit", result.check.limit}, {"passed", result.check.passed()}};
+  std::string share;
+  if (result.bytes_moved > 0) {
+    record["share_of_copy"] = result.bytes_moved / result.seconds / ceilings.copy;
+    share = fmt::format(", {:.0f} % of copy", 100 * record["share_of_copy"].get<double>());
+  }
+  fmt::print("{:<14}{:.3g} {}/s, {:.4g} ms{}\n", result.name, rate, result.unit, 1e3 * result.seconds, share);
+  fmt::print("{:<14}{}; {:.0f} MiB at most\n", "", result.workload, static_cast<double>(result.peak_bytes) / (1 << 20));
+  fmt::print("{:<14}{}: {} {:.3g}, limit {:.3g}\n", "", result.check.passed() ? "ok" : "FAILED", result.check.what,
+             result.check.error, result.check.limit);
+  std::fflush(stdout);
+  return record;
+}
+
+}  // namespace
+
+std::vector<std::string> workload_names() {
+  std::vector<std::string> names;
+  for (const Workload& workload : workloads()) names.push_back(workload.first);
+  return names;
+}
+
+void run_bench(const Options& options, const BenchArguments& arguments) {
+  if (!arguments.json.empty()) io::check_destination(arguments.json, options.overwrite);
+  if (!arguments.deposit.empty()) io::require_readable(arguments.deposit);
+  Options silent = options;
+  silent.quiet = true;
+  Job job(silent);
+  const int shrink = arguments.shrink.value_or(job.device().info().is_gpu ? 1 : 4);
+  const bench::Ceilings ceilings = bench::measure_ceilings(job.device(), shrink);
+  fmt::print("{}: copy {:.0f} GB/s, upload {:.1f} GB/s, single precision {:.3g} TFLOP/s\n", job.device().description(),
+             ceilings.copy / 1e9, ceilings.upload / 1e9, ceilings.flops / 1e12);
+  Json record{{"format", 1},
+              {"version", FIELDWALK_VERSION},
+              {"device", job.device().description()},
+              {"shrink", shrink},
+              {"ceilings",
+               {{"copy_bytes_per_second", ceilings.copy},
+                {"upload_bytes_per_second", ceilings.upload},
+                {"flops", ceilings.flops}}}};
+
+  std::vector<std::string> failures;
+  bench::Bench bench{job.device(), job.monitor(), shrink, arguments.deposit, [&](const bench::Measurement& result) {
+                       record["workloads"].push_back(report(result, ceilings));
+                       if (!result.check.passed()) failures.push_back(result.name);
+                     }};
+  for (const auto& [name, run] : workloads()) {
+    if (!arguments.names.empty() && std::ranges::find(arguments.names, name) == arguments.names.end()) continue;
+    job.device().pool().trim();
+    job.device().pool().reset_peak();
+    run(bench);
+  }
+  job.finish();
+  if (!arguments.json.empty()) {
+    io::PartialFile file(arguments.json);
+    io::write_bytes(file.path(), to_text(record));
+    file.publish();
+  }
+  if (!failures.empty()) throw RunError("these rates do not count, since their checks failed: {}", list_some(failures));
+}
+
+}  // namespace fieldwalk::cli

@@ -1,0 +1,209 @@
+// Every command and option of the program.
+#include <CLI/CLI.hpp>
+
+#include "base/error.h"
+#include "program/commands.h"
+#include "program/program.h"
+
+#ifdef FIELDWALK_IMAGE
+#include "cli/image/commands.h"
+#endif
+#ifdef FIELDWALK_GEO
+#include "cli/geo/commands.h"
+#endif
+#ifdef FIELDWALK_SPH
+#include "cli/sph/commands.h"
+#endif
+
+namespace fieldwalk::cli {
+namespace {
+
+/// Adds a command with the common options. `output` describes -o, and a command without one gives none.
+CLI::App& add_command(CLI::App& group, Options& options, const std::string& name, const std::string& purpose,
+                      const std::string& output) {
+  CLI::App& command = *group.add_subcommand(name, purpose);
+  const std::string common = "Common options";
+  if (!output.empty()) command.add_option("-o,--output", options.output, output)->required()->type_name("PATH");
+  command.add_option("--device", options.device, "auto, cpu, cuda[:N] or opencl[:N]")
+      ->capture_default_str()
+      ->group(common);
+  command.add_option("--threads", options.threads, "CPU threads; all cores by default")
+      ->check(CLI::Range(1, 4096))
+      ->group(common);
+  command.add_flag("--overwrite", options.overwrite, "Replace an earlier result")->group(common);
+  command.add_flag("--quiet", options.quiet, "Show no progress")->group(common);
+  command.add_flag("--profile", options.profile, "List the time of every kernel")->group(common);
+  return command;
+}
+
+/// The arguments that `run` is called with once the command has been parsed.
+template <class Arguments>
+Arguments& runs(CLI::App& command, const Options& options, void (*run)(const Options&, const Arguments&)) {
+  const auto arguments = std::make_shared<Arguments>();
+  command.callback([&options, run, arguments] { run(options, *arguments); });
+  return *arguments;
+}
+
+CLI::App& add_group(CLI::App& program, const std::string& name, const std::string& purpose) {
+  return *program.add_subcommand(name, purpose)->require_subcommand(1);
+}
+
+#ifdef FIELDWALK_IMAGE
+void add_register(CLI::App& group, Options& options) {
+  CLI::App& command =
+      add_command(group, options, "register", "Register two lung scans, so that warped(x) = moving(x + field(x))",
+                  "The folder for field, inverse, warped and jacobian");
+  auto& arguments = runs(command, options, run_register);
+  command.add_option("fixed", arguments.fixed, "The scan whose grid the field lies on")->required();
+  command.add_option("moving", arguments.moving, "The scan to warp")->required();
+  command.add_option("--fixed-mask", arguments.fixed_mask, "The fixed lungs: every voxel that is not 0")->required();
+  command.add_option("--moving-mask", arguments.moving_mask, "The moving lungs")->required();
+  command.add_option("--method", arguments.method, "How intensities refine the field")
+      ->check(CLI::IsMember({"demons"}))
+      ->capture_default_str();
+  command.add_option("--stop-after", arguments.stop_after, "Use the masks alone")
+      ->check(CLI::IsMember({"affine", "surface"}));
+  command.add_option("--format", arguments.format, "Of the results")
+      ->check(CLI::IsMember({"nii.gz", "nii", "mha", "nrrd"}))
+      ->capture_default_str();
+}
+
+void add_tps(CLI::App& group, Options& options) {
+  CLI::App& command = add_command(group, options, "tps",
+                                  "Make the thin-plate spline that takes fixed points to moving ones", "The field");
+  auto& arguments = runs(command, options, run_tps);
+  command.add_option("fixed_points", arguments.fixed_points, "Lines of x y z, in LPS millimetres")->required();
+  command.add_option("moving_points", arguments.moving_points, "Their partners, line by line")->required();
+  command.add_option("--like", arguments.like, "The image whose grid the field lies on")->required();
+  command.add_option("--smoothing", arguments.smoothing, "In mm; 0 passes through the points")->capture_default_str();
+}
+
+void add_warp(CLI::App& group, Options& options) {
+  CLI::App& command =
+      add_command(group, options, "warp", "Bring a moving image onto a field's fixed grid", "The warped image");
+  auto& arguments = runs(command, options, run_warp);
+  command.add_option("image", arguments.image, "In the moving space")->required();
+  command.add_option("--field", arguments.field, "Displacements in LPS millimetres")->required();
+  command.add_option("--interpolation", arguments.interpolation, "nearest keeps the type and the labels")
+      ->check(CLI::IsMember({"linear", "nearest"}))
+      ->capture_default_str();
+  command.add_option("--outside", arguments.outside, "The value beyond the image; its minimum by default");
+  command.add_flag("--texture", arguments.texture, "Interpolate in CUDA's texture units, with 8-bit weights");
+}
+
+void add_image(CLI::App& program, Options& options) {
+  CLI::App& group = add_group(program, "image", "Lung CT registration");
+  add_register(group, options);
+  add_tps(group, options);
+  add_warp(group, options);
+  CLI::App& surface =
+      add_command(group, options, "surface", "Extract a mask's surface", "The mesh, as STL in LPS millimetres");
+  surface.add_option("mask", runs(surface, options, run_surface), "Every voxel that is not 0")->required();
+}
+#endif
+
+#ifdef FIELDWALK_GEO
+void add_geo(CLI::App& program, Options& options) {
+  CLI::App& group = add_group(program, "geo", "From drillholes to ore reserves");
+  const auto add = [&](const char* name, const char* purpose, void (*run)(const Options&, const io::Path&)) {
+    CLI::App& command = add_command(group, options, name, purpose, "The folder for the results");
+    command.add_option("job", runs(command, options, run), "The TOML job file")->required();
+  };
+  add("prepare", "Desurvey, composite, decluster and score the samples", run_prepare);
+  add("krige", "Estimate blocks, and their grade and tonnage", run_krige);
+  add("simulate", "Simulate blocks, and the spread of their grade and tonnage", run_simulate);
+}
+#endif
+
+#ifdef FIELDWALK_SPH
+void add_physics(CLI::App& command, GasArguments& arguments) {
+  command.add_option("file", arguments.file, "Particles, in GADGET's format 1 or HDF5")->required();
+  command.add_option("--config", arguments.config, "A TOML file of settings, which options override");
+  command.add_option("--G", arguments.gravitational_constant, "The gravitational constant; 1 by default");
+  command.add_option("--gamma", arguments.gamma, "The adiabatic index; 5/3 by default");
+  command.add_option("--softening", arguments.softening,
+                     "Plummer-equivalent; a quarter of the core's particle spacing by default");
+  command.add_option("--theta", arguments.theta,
+                     "A fixed opening angle; by default nodes open by their estimated error");
+  command.add_flag("--no-gravity", arguments.no_gravity, "Leave out self-gravity");
+  command.add_option("--kernel", arguments.kernel, "The smoothing kernel")
+      ->check(CLI::IsMember({"cubic"}))
+      ->capture_default_str();
+  command.add_option("--neighbours", arguments.neighbours, "Within a smoothing length; 64 by default");
+}
+
+void add_sph(CLI::App& program, Options& options) {
+  CLI::App& group = add_group(program, "sph", "Self-gravitating gas");
+  CLI::App& init =
+      add_command(group, options, "init", "Make the initial conditions of a test problem", "The HDF5 snapshot");
+  auto& problem = runs(init, options, run_init);
+  init.add_option("problem", problem.problem, "The problem")->required()->check(CLI::IsMember({"evrard"}));
+  init.add_option("-n", problem.count, "The count of particles")->required()->check(CLI::Range(1.0, 1e9));
+
+  CLI::App& run =
+      add_command(group, options, "run", "Evolve particles in time", "The folder for the snapshots and energy.csv");
+  auto& evolution = runs(run, options, run_evolution);
+  add_physics(run, evolution);
+  run.add_option("--until", evolution.schedule.until, "The absolute time at which to end");
+  run.add_option("--steps", evolution.schedule.steps, "The count of steps after which to end");
+  run.add_option("--snapshot-every", evolution.schedule.snapshot_every, "The time between snapshots");
+  run.add_option("--max-step", evolution.schedule.max_step, "The longest step; a hundredth of the run by default");
+
+  CLI::App& forces = add_command(group, options, "forces", "Add densities, accelerations and potentials to particles",
+                                 "The HDF5 snapshot");
+  add_physics(forces, runs(forces, options, run_forces));
+}
+#endif
+
+void add_general(CLI::App& program, Options& options) {
+  add_command(program, options, "devices", "List the devices that can be used here", "").callback([&] {
+    run_devices(options);
+  });
+
+  CLI::App& demo = add_command(program, options, "demo", "Generate input, and run the real commands on it",
+                               "The folder for inputs and results");
+  demo.add_option("tool", runs(demo, options, run_demo), "One tool; all by default")
+      ->check(CLI::IsMember(demo_names()));
+
+  CLI::App& bench = add_command(program, options, "bench", "Time standard workloads, beside the device's ceilings", "");
+  auto& arguments = runs(bench, options, run_bench);
+  bench.add_option("names", arguments.names, "The workloads; all by default")->check(CLI::IsMember(workload_names()));
+  bench.add_option("--json", arguments.json, "Write the measurements here too");
+  bench
+      .add_option("--shrink", arguments.shrink,
+                  "Divide each side of a workload by this; 1 on a GPU and 4 otherwise by default")
+      ->check(CLI::Range(1, 16));
+  bench.add_option("--deposit", arguments.deposit, "A table of x, y, z and ns, in place of the made-up deposit");
+}
+
+}  // namespace
+
+void run_command(const std::vector<std::string>& arguments) {
+  CLI::App program("Turns scattered points into fields, on a GPU or the CPU.", "fieldwalk");
+  program.set_version_flag("--version", FIELDWALK_VERSION);
+  program.require_subcommand(1);
+  Options options{.command = arguments};
+  options.command.insert(options.command.begin(), "fieldwalk");
+#ifdef FIELDWALK_IMAGE
+  add_image(program, options);
+#endif
+#ifdef FIELDWALK_GEO
+  add_geo(program, options);
+#endif
+#ifdef FIELDWALK_SPH
+  add_sph(program, options);
+#endif
+  add_general(program, options);
+  try {
+    program.parse(std::vector(arguments.rbegin(), arguments.rend()));
+  } catch (const CLI::Success& request) {
+    program.exit(request);
+  } catch (const CLI::ParseError& error) {
+    const std::vector<std::string> unknown = program.remaining(true);
+    throw InputError("{}; see --help", unknown.empty()
+                                           ? error.what()
+                                           : fmt::format("'{}' is not a command or option here", unknown.front()));
+  }
+}
+
+}  // namespace fieldwalk::cli

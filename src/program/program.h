@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace fieldwalk::cli {
+
+/// Runs a command line, given without the program's name. Faults are thrown.
+void run_command(const std::vector<std::string>& arguments);
+
+/// The same, but prints a fault and returns the exit status: 2 for bad usage or input, and 1 for anything else.
+int run_program(const std::vector<std::string>& arguments);
+
+}  // namespace fieldwalk::cli

@@ -1,0 +1,107 @@
+#include "report/chart.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "report/html.h"
+
+namespace fieldwalk::report {
+namespace {
+
+constexpr std::array colours{"#2a62b8", "#d9541e", "#2b8c5a", "#222222"};
+constexpr double left = 76;
+constexpr double right = 464;
+constexpr double top = 30;
+constexpr double bottom = 270;
+
+/// Round ticks that hold all the finite values, laid between two places in the picture.
+class Axis {
+ public:
+  Axis(std::vector<double> values, double from, double to) : from_(from), to_(to) {
+    std::erase_if(values, [](double value) { return !std::isfinite(value); });
+    if (values.empty()) values.push_back(0);
+    ticks_ = round_steps(std::ranges::min(values), std::ranges::max(values), 5);
+  }
+
+  const std::vector<double>& ticks() const { return ticks_; }
+  double operator()(double value) const {
+    return from_ + (to_ - from_) * (value - ticks_.front()) / (ticks_.back() - ticks_.front());
+  }
+
+ private:
+  std::vector<double> ticks_;
+  double from_, to_;
+};
+
+std::string label(double x, double y, const char* anchor, std::string_view text, std::string_view more = "") {
+  return fmt::format(R"(<text x="{:.1f}" y="{:.1f}" text-anchor="{}" {}>{}</text>)", x, y, anchor, more, escape(text));
+}
+
+std::string frame(const Chart& chart, const Axis& across, const Axis& up) {
+  std::string svg;
+  for (const double tick : across.ticks()) {
+    svg += fmt::format(R"(<path d="M{:.1f} {}V{}" stroke="#ddd"/>)", across(tick), top, bottom);
+    svg += label(across(tick), bottom + 16, "middle", fmt::format("{:g}", tick));
+  }
+  for (const double tick : up.ticks()) {
+    svg += fmt::format(R"(<path d="M{} {:.1f}H{}" stroke="#ddd"/>)", left, up(tick), right);
+    svg += label(left - 6, up(tick) + 4, "end", fmt::format("{:g}", tick));
+  }
+  return svg + label((left + right) / 2, bottom + 36, "middle", chart.x_label) +
+         label(-(top + bottom) / 2, 14, "middle", chart.y_label, "transform=\"rotate(-90)\"");
+}
+
+}  // namespace
+
+std::vector<double> round_steps(double low, double high, int count) {
+  if (!(high - low > 1e-9 * std::fabs(high))) high = low + (low == 0 ? 1 : std::fabs(low) / 10);
+  const double exponent = std::floor(std::log10((high - low) / count));
+  const double rough = (high - low) / count / std::pow(10, exponent);
+  const double step =
+      std::ranges::min({1.0, 2.0, 5.0, 10.0}, {}, [&](double each) { return std::fabs(std::log(each / rough)); });
+  // Dividing by a power of ten gives the double nearest to 0.3, which multiplying by 0.1 does not.
+  const auto multiple = [&](double k) {
+    return exponent < 0 ? k * step / std::pow(10, -exponent) : k * step * std::pow(10, exponent);
+  };
+  std::vector<double> steps;
+  for (double k = std::floor(low / multiple(1) + 1e-9); steps.size() < 2 || steps.back() < high - 1e-9 * multiple(1);
+       ++k)
+    steps.push_back(multiple(k));
+  return steps;
+}
+
+std::string to_svg(const Chart& chart) {
+  std::vector<double> heights;
+  for (const Series& series : chart.series) {
+    for (const auto* values : {&series.y, &series.low, &series.high})
+      heights.insert(heights.end(), values->begin(), values->end());
+  }
+  const Axis across(chart.x, left, right);
+  const Axis up(heights, bottom, top);
+  const auto point = [&](std::size_t i, double y) {
+    return std::isfinite(y) ? fmt::format("{:.1f},{:.1f} ", across(chart.x[i]), up(y)) : "";
+  };
+
+  std::string svg = R"(<svg viewBox="0 0 480 312" width="480" font-size="12">)" + frame(chart, across, up);
+  double legend = left;
+  for (std::size_t s = 0; s < chart.series.size(); ++s) {
+    const Series& series = chart.series[s];
+    const char* colour = colours[s % colours.size()];
+    std::string line;
+    std::string band;
+    for (std::size_t i = 0; i < series.y.size(); ++i) line += point(i, series.y[i]);
+    for (std::size_t i = 0; i < series.low.size(); ++i) band += point(i, series.low[i]);
+    for (std::size_t i = series.high.size(); i-- > 0;) band += point(i, series.high[i]);
+    svg += fmt::format(
+        R"(<polygon points="{0}" fill="{2}" opacity=".25"/><polyline points="{1}" fill="none" stroke="{2}" stroke-width="1.6"/>)",
+        band, line, colour);
+    svg += label(legend, 18, "start", series.name, fmt::format(R"(fill="{}" font-weight="bold")", colour));
+    legend += 20 + 7 * static_cast<double>(series.name.size());
+  }
+  return svg + "</svg>";
+}
+
+}  // namespace fieldwalk::report

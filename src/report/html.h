@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace fieldwalk::report {
+
+/// Makes text safe anywhere in HTML or SVG.
+std::string escape(std::string_view text);
+
+std::string base64(std::string_view bytes);
+
+/// Four significant digits, or all those of a whole number below a billion.
+std::string readable(double number);
+
+}  // namespace fieldwalk::report

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <optional>
+
+#include "report/chart.h"
+#include "report/picture.h"
+
+namespace fieldwalk::report {
+
+/// The values at the two ends of the colour ramp.
+struct Scale {
+  double low, high;
+
+  Colour operator()(double value) const { return ramp(high > low ? (value - low) / (high - low) : value * 0); }
+};
+
+/// One self-contained HTML page. All text that it is given is escaped.
+class Page {
+ public:
+  using Rows = std::vector<std::vector<std::string>>;
+
+  explicit Page(std::string title) : title_(std::move(title)) {}
+
+  void heading(std::string_view text);
+  void paragraph(std::string_view text);
+  void list(const std::vector<std::string>& items);
+
+  /// The header may be empty.
+  void table(const std::vector<std::string>& header, const Rows& rows);
+
+  void figure(const Picture& picture, std::string_view caption, std::optional<Scale> scale = {});
+  void figure(const Chart& chart, std::string_view caption);
+
+  /// Adds what another page holds, without its title.
+  void append(const Page& other) { body_ += other.body_; }
+
+  const std::string& title() const { return title_; }
+  std::string html() const;
+
+ private:
+  std::string title_, body_;
+};
+
+}  // namespace fieldwalk::report

@@ -1,0 +1,47 @@
+#include "report/picture.h"
+
+#include <png.h>
+
+#include <array>
+
+#include "base/error.h"
+
+namespace fieldwalk::report {
+
+Colour ramp(double share) {
+  if (std::isnan(share)) return {0.96, 0.96, 0.95};
+  constexpr std::array<Colour, 5> stops{
+      {{0.04, 0.05, 0.2}, {0.3, 0.15, 0.52}, {0.74, 0.25, 0.42}, {0.97, 0.58, 0.2}, {0.99, 0.96, 0.62}}};
+  const double place = clamp(share, 0.0, 1.0) * (stops.size() - 1);
+  const std::size_t below = min(static_cast<std::size_t>(place), stops.size() - 2);
+  return stops[below] + (stops[below + 1] - stops[below]) * (place - static_cast<double>(below));
+}
+
+Picture paint(double aspect, const std::function<Colour(double, double)>& colour_at, int longest_side) {
+  const auto side = [&](double share) { return static_cast<int>(std::lround(longest_side * clamp(share, 0.05, 1.0))); };
+  Picture picture{side(aspect), side(1 / aspect)};
+  for (int row = 0; row < picture.height; ++row) {
+    for (int column = 0; column < picture.width; ++column) {
+      const Colour colour = colour_at((column + 0.5) / picture.width, 1 - (row + 0.5) / picture.height);
+      for (const double part : {colour.x, colour.y, colour.z})
+        picture.pixels.push_back(part > 0 ? static_cast<Byte>(255 * min(part, 1.0)) : 0);
+    }
+  }
+  return picture;
+}
+
+std::string encode_png(const Picture& picture) {
+  png_image image{.version = PNG_IMAGE_VERSION,
+                  .width = static_cast<png_uint_32>(picture.width),
+                  .height = static_cast<png_uint_32>(picture.height),
+                  .format = PNG_FORMAT_RGB};
+  png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
+  std::string bytes(size, '\0');
+  if (png_image_write_to_memory(&image, bytes.data(), &size, 0, picture.pixels.data(), 0, nullptr) == 0) {
+    throw RunError("a picture could not be encoded: {}", image.message);
+  }
+  bytes.resize(size);
+  return bytes;
+}
+
+}  // namespace fieldwalk::report

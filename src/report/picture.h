@@ -1,0 +1,27 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "base/vector.h"
+
+namespace fieldwalk::report {
+
+/// Red, green and blue, each from 0 to 1.
+using Colour = Vec3d;
+
+/// From dark blue at 0 to pale yellow at 1, rising evenly in lightness. NaN is the page's background.
+Colour ramp(double share);
+
+struct Picture {
+  int width = 0, height = 0;
+  std::vector<Byte> pixels;  ///< Three bytes each, from the top row down.
+};
+
+/// Paints a picture of this width over height. `colour_at` takes shares of the way to the right and upwards.
+Picture paint(double aspect, const std::function<Colour(double right, double up)>& colour_at, int longest_side = 480);
+
+std::string encode_png(const Picture& picture);
+
+}  // namespace fieldwalk::report
