@@ -14,3 +14,18 @@ test:
 	cmake --preset dev
 	cmake --build --preset dev
 	ctest --preset dev
+
+lint:
+	scripts/install-packages build test lint
+	cmake --preset dev
+	scripts/lint
+
+format:
+	scripts/install-packages lint
+	find src tests -type f | grep -E '\.(h|cpp|cu|cuh|cl)$$' | xargs clang-format-22 -i
+
+bundle:
+	scripts/install-packages build test bundle
+	cmake --preset bundle
+	cmake --build --preset bundle
+	scripts/bundle build/bundle build/fieldwalk.tar.xz

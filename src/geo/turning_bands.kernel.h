@@ -15,7 +15,8 @@ struct FixedWave {
   Uint32 x, y, z, phase;
 } __attribute__((aligned(16)));
 
-FW_FN Uint32 fixed_turns(double turns) { return (Uint32)(Index)((turns - floor(turns)) * 4294967296.0 + 0.5); }
+/// Goes through a 32-bit integer, since AVX2 has no vector conversion to a wider one.
+FW_FN Uint32 fixed_turns(double turns) { return (Uint32)(int)((turns - floor(turns + 0.5)) * 4294967295.0); }
 
 FW_KERNEL(fix_waves, Index item, FW_IN(Wave) waves, FW_OUT(FixedWave) fixed) {
   const Wave wave = waves[item];

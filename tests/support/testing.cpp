@@ -36,6 +36,11 @@ std::filesystem::path ScratchFolder::write(const std::string& name, const std::s
   return path_ / name;
 }
 
+std::filesystem::path real_data(const std::string& name) {
+  const char* folder = std::getenv("FIELDWALK_TEST_DATA");
+  return std::filesystem::path(folder != nullptr ? folder : "../shared/data") / name;
+}
+
 std::vector<Vec3d> random_points(Index count, Uint64 seed) {
   RandomStream random(seed);
   std::vector<Vec3d> points(count);

@@ -25,8 +25,9 @@ class DeviceTest : public testing::TestWithParam<std::string> {
 };
 
 /// Declares a suite of TEST_P tests for every back end.
-#define ON_EVERY_DEVICE(Suite)                                                \
-  class Suite : public DeviceTest {};                                         \
+#define ON_EVERY_DEVICE(Suite) ON_EVERY_DEVICE_AS(Suite, DeviceTest)
+#define ON_EVERY_DEVICE_AS(Suite, Fixture)                                    \
+  class Suite : public Fixture {};                                            \
   INSTANTIATE_TEST_SUITE_P(, Suite, testing::Values("cpu", "opencl", "cuda"), \
                            [](const auto& test) { return test.param; })
 
@@ -53,6 +54,10 @@ auto is_refused(const Words&... words) {
 
 /// Matches a monitor's warnings if one of them holds the words.
 inline auto warns_of(const std::string& words) { return testing::Contains(testing::HasSubstr(words)); }
+
+/// A file or folder among the real scans, deposits and snapshots that FIELDWALK_TEST_DATA names. They are no part of
+/// the project, so a test skips where they are absent.
+std::filesystem::path real_data(const std::string& name);
 
 /// Uniform in the unit cube.
 std::vector<Vec3d> random_points(Index count, Uint64 seed);

@@ -1,0 +1,79 @@
+#include "io/geo/drillhole_tables.h"
+#include "io/geo/sample_table.h"
+#include "support/testing.h"
+
+namespace fieldwalk::io {
+namespace {
+
+using testing::AllOf;
+using testing::ElementsAre;
+
+const std::string samples = "[samples]\nfile = 's.csv'\nvalue = 'v'\n";
+
+TEST(GeoJob, AFlatJobGetsAHarmlessThirdDimension) {
+  const ScratchFolder folder;
+  const GeoJob job = read_geo_job(
+      folder.write("job.toml", samples + "[grid]\ncell = [10, 5]\n[search]\nradii = [9, 8]\nangles = [346]\n"));
+  EXPECT_EQ(job.dimensions, 2);
+  EXPECT_EQ(job.points.value_or(PointTable{}).file, folder / "s.csv");
+  EXPECT_EQ(job.grid.value_or(GridSettings{}).cell, vec3d(10, 5, 1));
+  EXPECT_EQ(job.search.ellipsoid.value_or(geo::Ellipsoid{}).angles, vec3d(346, 0, 0));
+}
+
+TEST(GeoJob, FaultsNameTheLineTheKeyAndTheMend) {
+  const ScratchFolder folder;
+  const auto reading = [&](const std::string& more) {
+    return [&folder, more] { read_geo_job(folder.write("job.toml", samples + more)); };
+  };
+  EXPECT_THAT(reading("[search]\nradius = [1, 1]"), is_refused("job.toml, line 5", "search.radius", "'radii'"));
+  EXPECT_THAT(reading("[grid]\ncell = [1, 0]"), is_refused("grid.cell", "positive"));
+  EXPECT_THAT(reading("[grid]\ncell = [1, 1]\n[search]\nradii = [1, 1, 1]"), is_refused("search.radii", "3 numbers"));
+  EXPECT_THAT(reading("[variogram]\nstructures = [{type = 'cubic'}]"), is_refused("cubic", "spherical"));
+  EXPECT_THAT(reading("[kriging]\ntype = 'simple'"), is_refused("kriging.mean", "missing"));
+  EXPECT_THAT(reading("[simulation]\nrealisations = 2.5"), is_refused("whole number"));
+  EXPECT_THAT(reading("[grid"), is_refused("job.toml, line 4"));
+}
+
+TEST(SampleTable, MissingCodesAreCountedAndNegativeValuesKept) {
+  const ScratchFolder folder;
+  Monitor monitor;
+  PointTable table{.file = folder.write("s.csv", "East,North,V\n1,1,NA\n2,2,-999\n3,3,-0.5\n4,4,\n5,5,1E31\n6,6,NA\n"),
+                   .value = "v"};
+  EXPECT_THAT(read_samples(table, 2, monitor).values, ElementsAre(-0.5));
+  EXPECT_THAT(monitor.warnings(), AllOf(warns_of("'NA' (2 rows)"), warns_of("'1E31' (1 rows)")));
+  EXPECT_THAT([&] { read_samples(table, 3, monitor); }, is_refused("s.csv", "z"));
+}
+
+struct Drillholes : testing::Test {
+  std::vector<geo::Drillhole> read(const std::string& collars, const std::string& surveys, const std::string& assays) {
+    DrillholeTables tables{folder.write("collar.csv", "HoleID,X,Y,RL\n" + collars),
+                           folder.write("survey.csv", "HoleID,Depth,Azimuth,Dip\n" + surveys),
+                           folder.write("assay.csv", "HoleID,From,To,Cu\n" + assays), "cu"};
+    return read_drillholes(tables, monitor);
+  }
+
+  ScratchFolder folder;
+  Monitor monitor;
+};
+
+TEST_F(Drillholes, UntidyButClearTablesAreReadAndReported) {
+  const auto holes = read("A,0,0,0\nB,0,0,0\nA,0,0,0\n", "A,5,90,-30\n",
+                          "A,2,4,-0.02\nA,0,2,<0.01\nA,0,2,<0.01\nA,5,6,>10\nB,0,1,NS\n");
+  ASSERT_EQ(holes.size(), 2);
+  EXPECT_THAT(holes[0].intervals,
+              ElementsAre(geo::Interval{0, 2, 0.005}, geo::Interval{2, 4, 0.01}, geo::Interval{5, 6, 10}));
+  EXPECT_NEAR(holes[0].stations[0].direction.z, -0.5, 1e-12);
+  EXPECT_THAT(monitor.warnings(), AllOf(warns_of("negative"), warns_of("share a collar"), warns_of("repeated assay"),
+                                        warns_of("gaps"), warns_of("vertical"), warns_of("'NS'")));
+}
+
+TEST_F(Drillholes, UnclearTablesAreRefused) {
+  EXPECT_THAT([&] { read("A,0,0,0\nA,1,0,0\n", "A,0,0,90\n", "A,0,1,1\n"); }, is_refused("collar.csv, line 3"));
+  EXPECT_THAT([&] { read("A,0,0,0\n", "A,0,0,90\nA,9,0,-80\n", "A,0,1,1\n"); }, is_refused("dip_down"));
+  EXPECT_THAT([&] { read("A,0,0,0\n", "A,0,0,90\n", "C,0,1,1\n"); }, is_refused("assay.csv, line 2", "no collar"));
+  EXPECT_THAT([&] { read("A,0,0,0\n", "A,0,0,90\n", "A,2,1,1\n"); }, is_refused("from 2 to 1"));
+  EXPECT_THAT([&] { read("A,0,0,0\n", "A,0,0,90\n", "A,0,1,trace\n"); }, is_refused("'trace'"));
+}
+
+}  // namespace
+}  // namespace fieldwalk::io

@@ -1,0 +1,80 @@
+#include "io/image/image_file.h"
+
+#include <nlohmann/json.hpp>
+
+#include "base/statistics.h"
+#include "grid/tabulate.h"
+#include "io/image/points.h"
+#include "support/grids.h"
+#include "support/testing.h"
+
+namespace fieldwalk::io {
+namespace {
+
+const Grid grid = oblique_grid({70, 60, 50}, {0.7, 1.1, 2.5}, {-40, 25, -1200});
+
+TEST(ImageFile, EveryFormatKeepsValuesAndGeometryAndNoticesACut) {
+  const ScratchFolder folder;
+  const HostField field = tabulate_field(grid, [](Vec3d at) { return at * at; });
+  for (const std::string suffix : {".nii.gz", ".nii", ".mha", ".nrrd"}) {
+    const Path path = folder / ("field" + suffix);
+    write_image(path, stored(field));
+    const HostField read = read_field(path);
+    EXPECT_TRUE(read.values == field.values) << suffix;
+    EXPECT_LT(length(read.grid.position({69, 59, 49}) - grid.position({69, 59, 49})), 1e-3) << suffix;
+    EXPECT_THAT([&] { read_image(path); }, is_refused("3 values a voxel"));
+    EXPECT_THAT([&] { read_field(folder.write("cut" + suffix, read_bytes(path, file_size(path) - 100))); },
+                is_refused("cut" + suffix, "cut short"));
+    EXPECT_THAT([&] { read_image(folder.write("junk" + suffix, "junk")); }, is_refused("junk" + suffix));
+  }
+}
+
+TEST(ImageFile, AHeaderThatClaimsTerabytesAllocatesNothing) {
+  const ScratchFolder folder;
+  const Path path = folder.write("scan.mha",
+                                 "ObjectType = Image\nNDims = 3\nBinaryData = True\nDimSize = 30000 30000 "
+                                 "4000\nElementType = MET_SHORT\nElementDataFile = LOCAL\n1234");
+  EXPECT_THAT([&] { read_image(path); }, is_refused("scan.mha", "cut short"));
+}
+
+TEST(ImageFile, AValueMustFitItsType) {
+  EXPECT_THAT(encode(Element::i16, -2), testing::ElementsAre(0xFE, 0xFF));
+  EXPECT_THAT([] { encode(Element::u8, -1000); }, is_refused("0 to 255"));
+}
+
+TEST(ImageFile, PointsNameTheirBadLine) {
+  const ScratchFolder folder;
+  EXPECT_THAT(read_points(folder.write("a.txt", "# LPS\n1 2 3\r\n\n4,5,6")),
+              testing::ElementsAre(vec3d(1, 2, 3), vec3d(4, 5, 6)));
+  EXPECT_THAT([&] { read_points(folder.write("b.txt", "1 2 3\n4 5\n")); }, is_refused("b.txt, line 2"));
+}
+
+TEST(ImageFile, ReadsOtherProgramsFilesAsSimpleItkDoes) {
+  const Path folder = real_data("lung/formats");
+  if (!exists(folder)) GTEST_SKIP() << "there is no " << folder;
+  const nlohmann::json files = nlohmann::json::parse(read_text(folder / "expected.json"))["files"];
+  for (const auto& [name, expected] : files.items()) {
+    const Path path = folder / name;
+    if (is_directory(path)) continue;
+    if (expected.contains("refuse")) {
+      EXPECT_THAT([&] { read_image(path); }, is_refused(expected["refuse"].get<std::string>() + "ed"));
+      continue;
+    }
+    const HostArray<float> values = name.starts_with("field") ? read_field(path).values : read_volume(path).values;
+    double sum = 0;
+    for (const float value : values) sum += std::isnan(value) ? 0 : value;
+    EXPECT_NEAR(sum, expected["sum"], 1e-3 + 1e-6 * fabs(sum)) << name;
+    const Affine to_world = read_grid(path).to_world;
+    for (int row = 0; row < 3; ++row) {
+      EXPECT_NEAR(component(to_world.offset, row), expected["origin_lps"][row], 1e-3) << name;
+      for (int axis = 0; axis < 3; ++axis) {
+        const double step =
+            expected["direction_row_major"][3 * row + axis].get<double>() * expected["spacing"][axis].get<double>();
+        EXPECT_NEAR(component(component(to_world.linear, row), axis), step, 1e-3) << name;
+      }
+    }
+  }
+}
+
+}  // namespace
+}  // namespace fieldwalk::io

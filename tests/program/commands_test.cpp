@@ -1,0 +1,131 @@
+// The commands from files to files, as a user runs them.
+#include <nlohmann/json.hpp>
+
+#include "base/text.h"
+#include "io/table.h"
+#include "program/program.h"
+#include "support/testing.h"
+
+#ifdef FIELDWALK_IMAGE
+#include "grid/tabulate.h"
+#include "image/phantom.h"
+#include "io/image/image_file.h"
+#include "io/stl.h"
+#endif
+#ifdef FIELDWALK_SPH
+#include "io/sph/particle_file.h"
+#endif
+
+namespace fieldwalk::cli {
+namespace {
+
+using nlohmann::json;
+
+class CommandTest : public DeviceTest {
+ protected:
+  /// A word that begins with @ names a file in the test's folder.
+  void run(const std::string& line) const {
+    std::vector<std::string> words;
+    for (const std::string_view word : split_words(line))
+      words.push_back(word[0] == '@' ? (folder / std::string(word.substr(1))).string() : std::string(word));
+    words.insert(words.end(), {"--device", GetParam(), "--quiet"});
+    run_command(words);
+  }
+
+  json summary() const { return json::parse(io::read_text(folder / "out/summary.json")); }
+
+  ScratchFolder folder;
+};
+
+ON_EVERY_DEVICE_AS(Command, CommandTest);
+
+TEST(Program, ExitStatusTellsBadUsageFromSuccess) {
+  testing::internal::CaptureStderr();
+  EXPECT_EQ(run_program({"frobnicate"}), 2);
+  EXPECT_EQ(run_program({"devices", "--device", "cuda:99"}), 2);
+  EXPECT_THAT(testing::internal::GetCapturedStderr(),
+              testing::AllOf(testing::HasSubstr("'frobnicate'"), testing::HasSubstr("cuda:99")));
+  testing::internal::CaptureStdout();
+  EXPECT_EQ(run_program({"devices"}), 0);
+  EXPECT_THAT(testing::internal::GetCapturedStdout(), testing::HasSubstr("cpu"));
+}
+
+TEST_P(Command, EveryBenchmarkPassesItsOwnCheck) {
+  testing::internal::CaptureStdout();
+  EXPECT_NO_THROW(run("bench --shrink 12 --json @bench.json"));
+  const std::string printed = testing::internal::GetCapturedStdout();
+  const json record = json::parse(io::read_text(folder / "bench.json"));
+  EXPECT_GE(record["workloads"].size(), 4);
+  for (const json& workload : record["workloads"]) EXPECT_TRUE(workload["passed"]) << printed;
+}
+
+#ifdef FIELDWALK_IMAGE
+TEST_P(Command, RegisterWritesAFieldThatWarpAppliesAlike) {
+  const image::Phantom phantom = image::lung_phantom(40);
+  io::write_image(folder / "f.nii.gz", io::stored(phantom.fixed.image));
+  io::write_image(folder / "m.nrrd", io::stored(phantom.moving.image));
+  io::write_image(folder / "fm.mha", io::stored(phantom.fixed.mask));
+  io::write_image(folder / "mm.nii", io::stored(phantom.moving.mask));
+  run("image register @f.nii.gz @m.nrrd --fixed-mask @fm.mha --moving-mask @mm.nii -o @out");
+  EXPECT_LT(phantom_error(phantom, io::read_field(folder / "out/field.nii.gz")), 4);
+  EXPECT_THAT(summary()["device"].get<std::string>(), testing::StartsWith(GetParam()));
+  EXPECT_LT(summary()["peak_device_bytes"], 150 * 40 * 40 * 40 + (4 << 20));
+
+  run("image warp @m.nrrd --field @out/field.nii.gz -o @new/warped.mha");
+  EXPECT_THAT(io::read_volume(folder / "new/warped.mha").values,
+              testing::Pointwise(testing::FloatNear(0.1f), io::read_volume(folder / "out/warped.nii.gz").values));
+  run("image surface @fm.mha -o @lung.stl");
+  EXPECT_NEAR(
+      measure(io::read_stl(folder / "lung.stl")).volume / (512.0 * std::ranges::count(phantom.fixed.mask.values, 1)), 1,
+      0.06);
+
+  folder.write("a.txt", "0 0 0\n50 0 0\n0 50 0\n0 0 50\n");
+  folder.write("b.txt", "0 0 0\n55 0 0\n0 50 0\n0 0 50\n");
+  run("image tps @a.txt @b.txt --like @fm.mha -o @tps.nii");
+  EXPECT_LT(length(vector_at(io::read_field(folder / "tps.nii"), {100, 7, 9}) - vec3d(10, 0, 0)), 1e-3);
+}
+#endif
+
+#ifdef FIELDWALK_GEO
+TEST_P(Command, GeoSumsTheMetalOfAFlatDeposit) {
+  folder.write("s.csv", "x,y,cu\n0,0,1\n10,0,2\n0,10,3\n10,10,4\n");
+  const std::string model = "nugget = 0.2\nstructures = [{ type = 'spherical', sill = 0.8, ranges = [30, 20] }]\n";
+  folder.write(
+      "job.toml",
+      "[samples]\nfile = 's.csv'\nvalue = 'cu'\n[grid]\nfirst_centre = [0, 0]\ncell = [10, 10]\ncount = [2, "
+      "2]\n[variogram]\n" +
+          model + "[simulation.variogram]\n" + model +
+          "[reserves]\nlength_unit = 'm'\ndensity = 3\nthickness = 2\ngrade_unit = 'percent'\ncutoffs = [2.5]\n");
+  for (const auto& [verb, column] : {std::pair{"krige", "metal"}, {"simulate", "metal_p10"}}) {
+    run(fmt::format("geo {} @job.toml -o @out --overwrite", verb));
+    const io::Table curve(folder / "out/grade_tonnage.csv");
+    EXPECT_NEAR(curve.number(0, curve.column({column})), 600 * (0.03 + 0.04), 1e-4) << "each block lies on a sample";
+  }
+  EXPECT_EQ(file_size(folder / "out/realisations.npy"), 128 + 100 * 4 * 4);
+  EXPECT_THAT([&] { run("geo prepare @job.toml -o @out"); }, is_refused("--overwrite"));
+  run("geo prepare @job.toml -o @prepared");
+  EXPECT_NEAR(io::Table(folder / "prepared/samples.csv").number(3, 5), 1.1503, 1e-4);
+}
+#endif
+
+#ifdef FIELDWALK_SPH
+TEST_P(Command, SphWritesEachSnapshotAtItsTime) {
+  run("sph init evrard -n 500 -o @in.hdf5");
+  folder.write("run.toml", "until = 9\nsnapshot_every = 0.1\nmax_step = 0.05\nsoftening = 0.03\n");
+  run("sph run @in.hdf5 --config @run.toml --until 0.25 -o @out");
+  EXPECT_EQ(io::read_particles(folder / "out/snapshot_003.hdf5", monitor).time, 0.25);
+  EXPECT_EQ(io::Table(folder / "out/energy.csv").rows(), 6);
+  EXPECT_EQ(summary()["settings"]["softening"], 0.03);
+  EXPECT_LT(fabs(summary()["results"]["energy_drift"].get<double>()), 2e-3);
+
+  EXPECT_THAT([&] { run("sph run @out/snapshot_003.hdf5 --steps 1 -o @out --overwrite"); }, is_refused("is an input"));
+  run("sph run @in.hdf5 --steps 2 -o @out --overwrite");
+  EXPECT_EQ(summary()["results"]["particle_updates"], 1000);
+  EXPECT_FALSE(exists(folder / "out/snapshot_002.hdf5"));
+  run("sph forces @in.hdf5 -o @forces.hdf5");
+  EXPECT_EQ(io::read_particles(folder / "forces.hdf5", monitor).size(), 500);
+}
+#endif
+
+}  // namespace
+}  // namespace fieldwalk::cli

@@ -1,0 +1,34 @@
+#include "report/page.h"
+
+#include "report/html.h"
+#include "support/testing.h"
+
+namespace fieldwalk::report {
+namespace {
+
+using testing::HasSubstr;
+
+TEST(Report, Base64MatchesTheExamplesOfRfc4648) {
+  EXPECT_EQ(base64("foob"), "Zm9vYg==");
+  EXPECT_EQ(base64("fooba"), "Zm9vYmE=");
+  EXPECT_EQ(base64("foobar"), "Zm9vYmFy");
+}
+
+TEST(Report, StepsAreRoundAndCoverTheirRange) {
+  EXPECT_THAT(round_steps(0.02, 0.47, 5), testing::ElementsAre(0, 0.1, 0.2, 0.3, 0.4, 0.5));
+  EXPECT_THAT(round_steps(-1500, 2100, 4), testing::ElementsAre(-2000, -1000, 0, 1000, 2000, 3000));
+  EXPECT_GE(round_steps(3, 3, 5).size(), 2);
+}
+
+TEST(Report, UsersTextStaysTextAndNaNStaysOut) {
+  const std::string name = "<script>\"";
+  Page page(name);
+  page.table({name}, {{name}});
+  page.figure(paint(2, [](double right, double /*up*/) { return ramp(right); }), name);
+  page.figure(Chart{name, name, {0, 1}, {{name, {1, NAN}}}}, name);
+  EXPECT_THAT(page.html(), testing::AllOf(HasSubstr("&#60;script&#62;&#34;"), HasSubstr("base64,iVBORw0KGgo"),
+                                          testing::Not(HasSubstr("<script")), testing::Not(HasSubstr(",nan"))));
+}
+
+}  // namespace
+}  // namespace fieldwalk::report
