@@ -5,6 +5,8 @@
 #include <itkNiftiImageIO.h>
 #include <itkNrrdImageIO.h>
 
+#include <iostream>
+
 #include "base/text.h"
 #include "io/image/completeness.h"
 #include "io/image/deflate.h"
@@ -39,12 +41,29 @@ itk::ImageIOBase::Pointer format_of(const Path& path) {
   throw InputError("an image's name must end in .nii, .nii.gz, .mha, .mhd, .nrrd or .nhdr");
 }
 
+/// MetaIO prints its complaints besides failing.
+class MutedStreams {
+ public:
+  MutedStreams() = default;
+  MutedStreams(const MutedStreams&) = delete;
+  MutedStreams& operator=(const MutedStreams&) = delete;
+  ~MutedStreams() {
+    std::cout.rdbuf(out_);
+    std::cerr.rdbuf(errors_);
+  }
+
+ private:
+  std::streambuf* out_ = std::cout.rdbuf(nullptr);
+  std::streambuf* errors_ = std::cerr.rdbuf(nullptr);
+};
+
 /// Runs `work` on a file whose header has been read. ITK's errors become errors that name the file.
 template <class Work>
 auto with_header(const Path& path, const Work& work) {
   require_readable(path);
   return blaming(path.string(), [&] {
     try {
+      const MutedStreams muted;
       const itk::ImageIOBase::Pointer format = format_of(path);
       format->SetFileName(path.string());
       format->ReadImageInformation();
@@ -60,10 +79,15 @@ auto with_header(const Path& path, const Work& work) {
   });
 }
 
+/// ITK 5.2 takes a NIfTI file of intent 1006 for a 5-D image, with each component's volume in turn.
+bool has_planar_vectors(const itk::ImageIOBase& format) {
+  return format.GetNumberOfDimensions() == 5 && format.GetDimensions(3) == 1 && format.GetDimensions(4) == 3;
+}
+
 Grid grid_of(const itk::ImageIOBase& format) {
   const unsigned rank = format.GetNumberOfDimensions();
   if (rank < 3) throw InputError("it has {} dimensions, but must have 3", rank);
-  for (unsigned axis = 3; axis < rank; ++axis) {
+  for (unsigned axis = 3; axis < rank && !has_planar_vectors(format); ++axis) {
     if (format.GetDimensions(axis) != 1)
       throw InputError("it is a series of {} volumes; save one of them alone", format.GetDimensions(axis));
   }
@@ -141,9 +165,10 @@ StoredImage read_image(const Path& path, int components) {
     const auto* const type =
         std::ranges::find(element_types, format.GetComponentType(), &std::pair<Component, Element>::first);
     if (type == element_types.end()) throw InputError("its voxels are of an unknown type");
-    if (std::cmp_not_equal(format.GetNumberOfComponents(), components)) {
-      throw InputError("it has {} values a voxel, but {} has {}", format.GetNumberOfComponents(),
-                       components == 1 ? "an image" : "a field", components);
+    const unsigned found = has_planar_vectors(format) ? 3 : format.GetNumberOfComponents();
+    if (std::cmp_not_equal(found, components)) {
+      throw InputError("it has {} values a voxel, but {} has {}", found, components == 1 ? "an image" : "a field",
+                       components);
     }
     StoredImage image{grid_of(format), type->second, components};
     const std::size_t values = image.grid.voxels() * components;
@@ -151,6 +176,7 @@ StoredImage read_image(const Path& path, int components) {
     image.bytes.resize(values * element_bytes(image.element));
     select_all(format);
     format.Read(image.bytes.data());
+    if (has_planar_vectors(format)) interleave_components(image);
     return image;
   });
 }

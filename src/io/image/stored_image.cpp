@@ -95,6 +95,15 @@ double least_value(const StoredImage& image) {
   });
 }
 
+void interleave_components(StoredImage& image) {
+  const HostArray<Byte> planes = image.bytes;
+  const std::size_t width = element_bytes(image.element);
+  const Index voxels = image.grid.voxels();
+  for (Index i = 0; i < voxels * image.components; ++i) {
+    std::memcpy(&image.bytes[(i % voxels * image.components + i / voxels) * width], &planes[i * width], width);
+  }
+}
+
 HostVolume to_volume(const StoredImage& image) { return to_planes<1>(image); }
 HostField to_field(const StoredImage& image) { return to_planes<3>(image); }
 StoredImage stored(const HostVolume& volume) { return from_planes(volume); }

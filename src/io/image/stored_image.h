@@ -22,6 +22,9 @@ std::vector<Byte> encode(Element element, double value);
 /// The least value that is not NaN.
 double least_value(const StoredImage& image);
 
+/// Brings together the components of an image whose bytes hold each component's volume in turn.
+void interleave_components(StoredImage& image);
+
 HostVolume to_volume(const StoredImage& image);
 HostField to_field(const StoredImage& image);
 StoredImage stored(const HostVolume& volume);
