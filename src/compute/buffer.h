@@ -59,7 +59,8 @@ class Buffer {
 
   void upload(std::span<const T> from, Index first = 0) {
     if (from.empty()) return;
-    device_->profiled("(upload)", [&] { device_->upload(memory(), first * sizeof(T), from.data(), from.size_bytes()); });
+    device_->profiled("(upload)",
+                      [&] { device_->upload(memory(), first * sizeof(T), from.data(), from.size_bytes()); });
   }
 
   void download(std::span<T> to, Index first = 0) const {

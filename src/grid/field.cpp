@@ -11,13 +11,15 @@ namespace {
 Field compose_scaled(const Field& first, const Field& second, float scale) {
   Device& device = first.values.device();
   Field composed = unset_field(device, first.grid);
-  launch(device, compose_fields, first.grid.size, map_between(first.grid, second.grid), scale, first.values, second.values, composed.values);
+  launch(device, compose_fields, first.grid.size, map_between(first.grid, second.grid), scale, first.values,
+         second.values, composed.values);
   return composed;
 }
 
 double longest_in_voxels(const Field& field) {
   Buffer<float> squares(field.values.device(), field.grid.voxels());
-  launch(squares.device(), squared_lengths, field.grid.size, map_between(field.grid, field.grid), field.values, squares);
+  launch(squares.device(), squared_lengths, field.grid.size, map_between(field.grid, field.grid), field.values,
+         squares);
   return sqrt(reduce(squares, Reduction::max));
 }
 
@@ -46,10 +48,13 @@ Field invert(const Field& field, const Grid& grid) {
 Volume jacobian(const Field& field) {
   Device& device = field.values.device();
   Volume determinants = unset_volume(device, field.grid);
-  launch(device, jacobian_determinants, field.grid.size, map_between(field.grid, field.grid), field.values, determinants.values);
+  launch(device, jacobian_determinants, field.grid.size, map_between(field.grid, field.grid), field.values,
+         determinants.values);
   return determinants;
 }
 
-void scale(Field& field, float factor) { launch(field.values.device(), scale_values, field.values.size(), factor, field.values); }
+void scale(Field& field, float factor) {
+  launch(field.values.device(), scale_values, field.values.size(), factor, field.values);
+}
 
 }  // namespace fieldwalk

@@ -4,9 +4,11 @@
 
 namespace fieldwalk {
 
-FW_VOXEL_KERNEL(compose_fields, Int3 voxel, GridMap map, float scale, FW_IN(float) first, FW_IN(float) second, FW_OUT(float) composed) {
+FW_VOXEL_KERNEL(compose_fields, Int3 voxel, GridMap map, float scale, FW_IN(float) first, FW_IN(float) second,
+                FW_OUT(float) composed) {
   const Vec3 step = load_vector(first, map.from_size, voxel) * scale;
-  store_vector(composed, map.from_size, voxel, step + sample_vector(second, map.to_size, target_index(map, voxel, step)) * scale);
+  store_vector(composed, map.from_size, voxel,
+               step + sample_vector(second, map.to_size, target_index(map, voxel, step)) * scale);
 }
 
 FW_KERNEL(scale_values, Index item, float scale, FW_OUT(float) values) { values[item] *= scale; }
@@ -22,14 +24,16 @@ FW_FN AffineFloat deformation_at(FW_IN(float) field, Int3 size, AffineFloat worl
   const AffineFloat rows = {
       vec3(1, 0, 0) + map_gradient(world_to_index, index_gradient(field, size, voxel)),
       vec3(0, 1, 0) + map_gradient(world_to_index, index_gradient(field + voxel_count(size), size, voxel)),
-      vec3(0, 0, 1) + map_gradient(world_to_index, index_gradient(field + 2 * voxel_count(size), size, voxel)), vec3(0, 0, 0)};
+      vec3(0, 0, 1) + map_gradient(world_to_index, index_gradient(field + 2 * voxel_count(size), size, voxel)),
+      vec3(0, 0, 0)};
   return rows;
 }
 
 FW_FN float volume_change(AffineFloat rows) { return dot(rows.x, cross(rows.y, rows.z)); }
 
 FW_VOXEL_KERNEL(jacobian_determinants, Int3 voxel, GridMap map, FW_IN(float) field, FW_OUT(float) determinants) {
-  determinants[voxel_index(map.from_size, voxel)] = volume_change(deformation_at(field, map.from_size, map.world_to_index, voxel));
+  determinants[voxel_index(map.from_size, voxel)] =
+      volume_change(deformation_at(field, map.from_size, map.world_to_index, voxel));
 }
 
 /// Solves v + field(y + v) = 0 by Newton's method. A step that makes things worse is halved.
@@ -54,7 +58,8 @@ FW_VOXEL_KERNEL(invert_field, Int3 voxel, GridMap map, float tolerance, FW_IN(fl
     to_index.y *= excess.y == 0 ? 1.0f : 0.0f;
     to_index.z *= excess.z == 0 ? 1.0f : 0.0f;
     const AffineFloat rows = deformation_at(field, map.to_size, to_index, nearest_voxel(map.to_size, index));
-    const Vec3 by_cramer = cross(rows.y, rows.z) * miss.x + cross(rows.z, rows.x) * miss.y + cross(rows.x, rows.y) * miss.z;
+    const Vec3 by_cramer =
+        cross(rows.y, rows.z) * miss.x + cross(rows.z, rows.x) * miss.y + cross(rows.x, rows.y) * miss.z;
     step = volume_change(rows) > 1e-3f ? -by_cramer / volume_change(rows) : -miss;
   }
   store_vector(inverse, map.from_size, voxel, best);

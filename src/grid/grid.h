@@ -15,7 +15,8 @@ struct Grid {
   Vec3d centre() const { return apply(to_world, to_vec3d(size - 1) / 2.0); }
 
   Int3 voxel(Index index) const {
-    return {static_cast<int>(index % size.x), static_cast<int>(index / size.x % size.y), static_cast<int>(index / size.x / size.y)};
+    return {static_cast<int>(index % size.x), static_cast<int>(index / size.x % size.y),
+            static_cast<int>(index / size.x / size.y)};
   }
 
   Vec3d spacing() const {

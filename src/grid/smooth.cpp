@@ -35,7 +35,8 @@ Volume smooth(const Volume& volume, Vec3d sigma) {
     if (component(sigma, axis) <= 0) continue;
     const auto weights = upload(device, gaussian_weights(component(sigma, axis)));
     Buffer<float> smoothed(device, values.size());
-    launch(device, convolve_axis, size, size, unit_step(axis), static_cast<int>(weights.size()) - 1, weights, values, smoothed);
+    launch(device, convolve_axis, size, size, unit_step(axis), static_cast<int>(weights.size()) - 1, weights, values,
+           smoothed);
     values = std::move(smoothed);
   }
   return {volume.grid, std::move(values)};
@@ -71,9 +72,11 @@ Field Diffusion::operator()(const Field& field) const {
   Field mean = unset_field(device, field.grid);
   for (int axis = 0; axis < 3; ++axis) {
     const int length = component(field.grid.size, axis);
-    const LineArgs args{field.values.size() / length, voxel_index(field.grid.size, unit_step(axis)), length, couplings_[axis], axis == 0 ? 1 : 0};
+    const LineArgs args{field.values.size() / length, voxel_index(field.grid.size, unit_step(axis)), length,
+                        couplings_[axis], axis == 0 ? 1 : 0};
     Buffer<float> scratch(device, interleaved_size(args.lines, length));
-    launch(device, diffuse_lines, ceil_div(args.lines, FW_LANES), args, pivots_[axis], field.values, scratch, mean.values);
+    launch(device, diffuse_lines, ceil_div(args.lines, FW_LANES), args, pivots_[axis], field.values, scratch,
+           mean.values);
   }
   return mean;
 }

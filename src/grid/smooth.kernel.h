@@ -27,8 +27,8 @@ struct LineArgs {
 
 /// Solves (1 - coupling Laplacian) u = values along one line in each lane by Thomas's algorithm, and adds a third of u
 /// to `mean`. All lines share one matrix, whose inverse pivots the host supplies.
-FW_GROUP_KERNEL(diffuse_lines, Index group, LineArgs args, FW_IN(float) pivots, FW_IN(float) values, FW_OUT(float) scratch,
-                FW_OUT(float) mean) {
+FW_GROUP_KERNEL(diffuse_lines, Index group, LineArgs args, FW_IN(float) pivots, FW_IN(float) values,
+                FW_OUT(float) scratch, FW_OUT(float) mean) {
   Index start[FW_SLOTS];
   float carried[FW_SLOTS];
   const int used = (int)min((Index)FW_LANES, args.lines - group * FW_LANES);
@@ -44,7 +44,9 @@ FW_GROUP_KERNEL(diffuse_lines, Index group, LineArgs args, FW_IN(float) pivots, 
       eliminated[i * FW_LANES + lane] = carried[slot];
     }
   }
-  FW_EACH_LANE { carried[slot] = 0; }
+  FW_EACH_LANE {
+    carried[slot] = 0;
+  }
   for (Index i = args.length - 1; i >= 0; --i) {
     FW_EACH_LANE {
       carried[slot] = eliminated[i * FW_LANES + lane] + args.coupling * pivots[i] * carried[slot];

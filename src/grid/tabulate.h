@@ -10,7 +10,8 @@ template <class Function>
 HostVolume tabulate_volume(const Grid& grid, const Function& value_at) {
   HostVolume volume{grid, HostArray<float>(grid.voxels())};
 #pragma omp parallel for schedule(static, 4096)
-  for (Index i = 0; i < grid.voxels(); ++i) volume.values[i] = static_cast<float>(value_at(grid.position(grid.voxel(i))));
+  for (Index i = 0; i < grid.voxels(); ++i)
+    volume.values[i] = static_cast<float>(value_at(grid.position(grid.voxel(i))));
   return volume;
 }
 

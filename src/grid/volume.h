@@ -21,7 +21,9 @@ using HostField = OnGrid<HostArray<float>, 3>;
 
 inline Volume unset_volume(Device& device, const Grid& grid) { return {grid, {device, grid.voxels()}}; }
 inline Field unset_field(Device& device, const Grid& grid) { return {grid, {device, 3 * grid.voxels()}}; }
-inline Field zero_field(Device& device, const Grid& grid) { return {grid, Buffer<float>::zeros(device, 3 * grid.voxels())}; }
+inline Field zero_field(Device& device, const Grid& grid) {
+  return {grid, Buffer<float>::zeros(device, 3 * grid.voxels())};
+}
 
 template <int Components>
 OnGrid<Buffer<float>, Components> upload(Device& device, const OnGrid<HostArray<float>, Components>& host) {

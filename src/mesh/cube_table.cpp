@@ -55,9 +55,11 @@ std::vector<int> make_cube_table() {
     std::vector<int> entry{0};
     for (std::map<int, int> next = rim_segments(inside_corners); !next.empty();) {
       std::vector<int> loop;
-      for (int edge = next.begin()->first; next.contains(edge); edge = next.extract(edge).mapped()) loop.push_back(edge);
+      for (int edge = next.begin()->first; next.contains(edge); edge = next.extract(edge).mapped())
+        loop.push_back(edge);
       turn_to_inner_fan(loop);
-      for (std::size_t i = 2; i < loop.size(); ++i, ++entry[0]) entry.insert(entry.end(), {loop[0], loop[i - 1], loop[i]});
+      for (std::size_t i = 2; i < loop.size(); ++i, ++entry[0])
+        entry.insert(entry.end(), {loop[0], loop[i - 1], loop[i]});
     }
     entry.resize(cube_case_width);
     table.insert(table.end(), entry.begin(), entry.end());

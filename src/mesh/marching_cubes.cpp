@@ -18,7 +18,8 @@ Mesh marching_cubes(const Volume& volume, float level) {
   auto first_triangles = Buffer<int>::zeros(device, cases.size() + 1);
   launch(device, count_cube_parts, cubes, args, table, volume.values, cases, first_vertices, first_triangles);
   Mesh mesh{{device, exclusive_scan(first_vertices)}, {device, exclusive_scan(first_triangles)}};
-  launch(device, make_cube_parts, cubes, args, table, volume.values, cases, first_vertices, first_triangles, mesh.vertices, mesh.triangles);
+  launch(device, make_cube_parts, cubes, args, table, volume.values, cases, first_vertices, first_triangles,
+         mesh.vertices, mesh.triangles);
   return mesh;
 }
 

@@ -24,7 +24,8 @@ FW_FN float corner_height(CubeArgs args, FW_IN(float) values, Int3 cube, int cor
 
 FW_FN int cube_case(CubeArgs args, FW_IN(float) values, Int3 cube) {
   int inside_corners = 0;
-  FW_UNROLL for (int corner = 0; corner < 8; ++corner) inside_corners |= (corner_height(args, values, cube, corner) > 0 ? 1 : 0) << corner;
+  FW_UNROLL for (int corner = 0; corner < 8; ++corner) inside_corners |=
+      (corner_height(args, values, cube, corner) > 0 ? 1 : 0) << corner;
   return inside_corners;
 }
 
@@ -60,7 +61,8 @@ FW_VOXEL_KERNEL(make_cube_parts, Int3 cube, CubeArgs args, FW_IN(int) table, FW_
     const float from = corner_height(args, values, cube, 0);
     const float to = corner_height(args, values, cube, 1 << axis);
     const double share = isfinite(from - to) ? from / (from - to) : 0.5f;
-    vertices[first_vertices[at] + vertices_before(cases[at], axis)] = apply(args.to_world, to_vec3d(cube - 1) + to_vec3d(corner_step(1 << axis)) * share);
+    vertices[first_vertices[at] + vertices_before(cases[at], axis)] =
+        apply(args.to_world, to_vec3d(cube - 1) + to_vec3d(corner_step(1 << axis)) * share);
   }
   FW_IN(int) entry = table + (Index)cases[at] * args.case_width;
   for (Index i = 0; i < entry[0]; ++i) {

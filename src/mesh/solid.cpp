@@ -20,7 +20,8 @@ Solid::Solid(Device& device, const HostMesh& mesh) {
   tree_ = build_tree(upload(device, centres), leaf_size);
   corners_ = gather(upload(device, corners), tree_.order);
   patches_ = {device, tree_.nodes.size()};
-  for (const SizeClass pass : size_classes(tree_)) launch(device, sum_patches, patches_.size(), pass, tree_.nodes, tree_.points, corners_, patches_);
+  for (const SizeClass pass : size_classes(tree_))
+    launch(device, sum_patches, patches_.size(), pass, tree_.nodes, tree_.points, corners_, patches_);
 }
 
 Buffer<Byte> Solid::contains(const Buffer<Vec3d>& points) const {

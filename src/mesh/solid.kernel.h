@@ -18,7 +18,8 @@ struct Corners {
 
 FW_FN Patch triangle_patch(Corners corners, Vec3 centroid) {
   const Vec3 area_vector = cross(corners.b - corners.a, corners.c - corners.a) * 0.5f;
-  const Patch patch = {centroid, area_vector, length(area_vector), max(length(corners.a), max(length(corners.b), length(corners.c)))};
+  const Patch patch = {centroid, area_vector, length(area_vector),
+                       max(length(corners.a), max(length(corners.b), length(corners.c)))};
   return patch;
 }
 
@@ -31,7 +32,8 @@ FW_FN Patch merge_patches(Patch whole, Patch part) {
   return merged;
 }
 
-FW_KERNEL(sum_patches, Index item, SizeClass pass, FW_IN(Node) nodes, FW_IN(Vec3d) centres, FW_IN(Corners) corners, FW_OUT(Patch) patches) {
+FW_KERNEL(sum_patches, Index item, SizeClass pass, FW_IN(Node) nodes, FW_IN(Vec3d) centres, FW_IN(Corners) corners,
+          FW_OUT(Patch) patches) {
   const Node node = nodes[item];
   if (!is_due(node, pass)) return;
   Patch sum = {vec3(0, 0, 0), vec3(0, 0, 0), 0, 0};
@@ -51,11 +53,12 @@ FW_KERNEL(sum_patches, Index item, SizeClass pass, FW_IN(Node) nodes, FW_IN(Vec3
 
 /// Of a triangle with these corners, from the origin (Van Oosterom and Strackee 1983).
 FW_FN float solid_angle(Vec3 a, Vec3 b, Vec3 c) {
-  return 2 * atan2(dot(a, cross(b - a, c - a)), length(a) * length(b) * length(c) + dot(a, b) * length(c) + dot(b, c) * length(a) + dot(c, a) * length(b));
+  return 2 * atan2(dot(a, cross(b - a, c - a)), length(a) * length(b) * length(c) + dot(a, b) * length(c) +
+                                                    dot(b, c) * length(a) + dot(c, a) * length(b));
 }
 
-FW_KERNEL(test_inside, Index item, FW_IN(Node) nodes, FW_IN(Patch) patches, FW_IN(Vec3d) centres, FW_IN(Corners) corners,
-          FW_IN(Vec3d) points, FW_OUT(Byte) inside) {
+FW_KERNEL(test_inside, Index item, FW_IN(Node) nodes, FW_IN(Patch) patches, FW_IN(Vec3d) centres,
+          FW_IN(Corners) corners, FW_IN(Vec3d) points, FW_OUT(Byte) inside) {
   const float far_radii = 2.5f;
   const Vec3d point = points[item];
   const Place place = place_of(point);

@@ -9,7 +9,8 @@ namespace {
 
 Buffer<Uint64> keys_in(const Box& box, const Buffer<Vec3d>& points) {
   Buffer<Uint64> keys(points.device(), points.size());
-  launch(points.device(), morton_keys, points.size(), box.low, box.longest_side() > 0 ? box.longest_side() : 1, points, keys);
+  launch(points.device(), morton_keys, points.size(), box.low, box.longest_side() > 0 ? box.longest_side() : 1, points,
+         keys);
   return keys;
 }
 

@@ -35,7 +35,9 @@ FW_FN Uint64 spread_bits(double unit) {
   return (bits | bits << 2) & 0x1249249249249249UL;
 }
 
-FW_FN Uint64 morton_key(Vec3d unit) { return spread_bits(unit.x) | spread_bits(unit.y) << 1 | spread_bits(unit.z) << 2; }
+FW_FN Uint64 morton_key(Vec3d unit) {
+  return spread_bits(unit.x) | spread_bits(unit.y) << 1 | spread_bits(unit.z) << 2;
+}
 
 FW_KERNEL(morton_keys, Index item, Vec3d corner, double side, FW_IN(Vec3d) points, FW_OUT(Uint64) keys) {
   keys[item] = morton_key((points[item] - corner) / side);
@@ -61,12 +63,8 @@ FW_KERNEL(offsets_in_runs, Index item, int longest, FW_IN(int) runs, FW_IN(int) 
   offsets[item] = starts[runs[item] + 1] - start > longest ? points[item] - points[start] : vec3d(0, 0, 0);
 }
 
-FW_KERNEL(runs_as_keys, Index item, FW_IN(int) order, FW_IN(int) runs, FW_OUT(Uint64) keys) {
-  keys[item] = (Uint64)runs[order[item]];
-}
+FW_KERNEL(runs_as_keys, Index item, FW_IN(int) order, FW_IN(int) runs, FW_OUT(Uint64) keys) { keys[item] = (Uint64)runs[order[item]]; }
 
-FW_KERNEL(append_keys, Index item, Index offset, FW_IN(Uint64) keys, FW_OUT(Uint64) words) {
-  words[offset + item] = keys[item];
-}
+FW_KERNEL(append_keys, Index item, Index offset, FW_IN(Uint64) keys, FW_OUT(Uint64) words) { words[offset + item] = keys[item]; }
 
 }  // namespace fieldwalk

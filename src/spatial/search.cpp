@@ -18,7 +18,9 @@ Nearest find_nearest(const Tree& tree, const Buffer<Vec3d>& queries, int k, doub
   const Index size = interleaved_size(queries.size(), k);
   Nearest nearest{k, {device, size}, {device, size}};
   const NearestArgs args{beyond_squared(radius), k, static_cast<int>(tree.points.size())};
-  if (k > 0) launch(device, search_nearest, queries.size(), args, tree.nodes, tree.points, tree.order, queries, nearest.distances_squared, nearest.indices);
+  if (k > 0)
+    launch(device, search_nearest, queries.size(), args, tree.nodes, tree.points, tree.order, queries,
+           nearest.distances_squared, nearest.indices);
   return nearest;
 }
 
@@ -27,7 +29,8 @@ Balls find_in_balls(const Tree& tree, const Buffer<Vec3d>& queries, double radiu
   Balls balls;
   Buffer<Index> ends(device, queries.size());
   const auto walk = [&] {
-    launch(device, search_ball, queries.size(), beyond_squared(radius), tree.nodes, tree.points, tree.order, queries, ends, balls.indices);
+    launch(device, search_ball, queries.size(), beyond_squared(radius), tree.nodes, tree.points, tree.order, queries,
+           ends, balls.indices);
   };
   walk();
   balls.ends = ends.download();
@@ -53,7 +56,8 @@ std::vector<int> group_close_points(Device& device, std::span<const Vec3d> point
   const HostArray<int> close = balls.indices.download();
   std::vector<int> first(points.size());
   for (int i = 0; i < std::ssize(points); ++i) {
-    const int earliest = *std::min_element(close.begin() + (i > 0 ? balls.ends[i - 1] : 0), close.begin() + balls.ends[i]);
+    const int earliest =
+        *std::min_element(close.begin() + (i > 0 ? balls.ends[i - 1] : 0), close.begin() + balls.ends[i]);
     first[i] = earliest == i ? i : first[earliest];
   }
   return first;

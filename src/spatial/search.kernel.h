@@ -89,7 +89,8 @@ FW_KERNEL(search_ball, Index item, double beyond_squared, FW_IN(Node) nodes, FW_
           FW_IN(Vec3d) queries, FW_OUT(Index) ends, FW_OUT(int) found) {
   const Vec3d query = queries[item];
   Index cursor = found && item > 0 ? ends[item - 1] : 0;
-  for (int at = 0; (at = next_leaf_near(nodes, at, place_of(query), gap_limit(beyond_squared))) >= 0; at = nodes[at].next) {
+  for (int at = 0; (at = next_leaf_near(nodes, at, place_of(query), gap_limit(beyond_squared))) >= 0;
+       at = nodes[at].next) {
     const Node leaf = nodes[at];
     for (int i = first_point(leaf); i < first_point(leaf) + leaf.count; ++i) {
       if (distance_squared(query, points[i]) >= beyond_squared) continue;

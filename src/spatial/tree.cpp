@@ -12,9 +12,11 @@ Tree build_tree(const Buffer<Vec3d>& points, int leaf_size) {
   const Index count = points.size();
   // Node numbers reach twice the count of points.
   constexpr Index most_points = (Index{1} << 30) - 1;
-  if (count > most_points) throw InputError("{} points are more than the {} that one device can index", count, most_points);
+  if (count > most_points)
+    throw InputError("{} points are more than the {} that one device can index", count, most_points);
   if (count == 0) {
-    return {points.clone(), sequence(device, 0), upload(device, std::array{Node{.more = ~0, .next = -1}}), sequence(device, 1), leaf_size};
+    return {points.clone(), sequence(device, 0), upload(device, std::array{Node{.more = ~0, .next = -1}}),
+            sequence(device, 1), leaf_size};
   }
 
   MortonOrder sorted = sort_along_curve(points, leaf_size);
@@ -26,7 +28,8 @@ Tree build_tree(const Buffer<Vec3d>& points, int leaf_size) {
 
   Tree tree{std::move(sorted.points), std::move(sorted.order), {device, 2 * leaves - 1}, {device, leaves}, leaf_size};
   launch(device, link_nodes, tree.nodes.size(), shape, leaves, sorted.keys, starts, tree.nodes, tree.leaves);
-  for (const SizeClass pass : size_classes(tree)) launch(device, fit_boxes, tree.nodes.size(), pass, tree.points, tree.nodes);
+  for (const SizeClass pass : size_classes(tree))
+    launch(device, fit_boxes, tree.nodes.size(), pass, tree.points, tree.nodes);
   return tree;
 }
 
@@ -42,7 +45,8 @@ std::vector<SizeClass> size_classes(const Tree& tree) {
 
 Buffer<float> node_maxima(const Tree& tree, const Buffer<float>& values) {
   Buffer<float> maxima(tree.device(), tree.nodes.size());
-  for (const SizeClass pass : size_classes(tree)) launch(tree.device(), find_node_maxima, maxima.size(), pass, tree.nodes, values, maxima);
+  for (const SizeClass pass : size_classes(tree))
+    launch(tree.device(), find_node_maxima, maxima.size(), pass, tree.nodes, values, maxima);
   return maxima;
 }
 

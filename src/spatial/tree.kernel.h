@@ -38,8 +38,8 @@ FW_KERNEL(mark_leaf_ends, Index item, KeyShape shape, int leaf_size, FW_IN(Uint6
 }
 
 /// The farthest leaf from `leaf` in a direction whose first key shares `bits` with that leaf's.
-FW_FN int farthest_sharing(KeyShape shape, FW_IN(Uint64) keys, FW_IN(int) starts, int leaves, int leaf, int direction,
-                           int bits) {
+FW_FN int farthest_sharing(KeyShape shape, FW_IN(Uint64) keys,
+                           FW_IN(int) starts, int leaves, int leaf, int direction, int bits) {
   int reach = 0;
   int step = 1;
   bool galloping = true;
@@ -103,7 +103,9 @@ FW_KERNEL(find_node_maxima, Index item, SizeClass pass, FW_IN(Node) nodes, FW_IN
   if (is_leaf(node)) {
     for (int i = first_point(node); i < first_point(node) + node.count; ++i) largest = max(largest, values[i]);
   } else {
-    FW_EACH_PART(part, nodes, node, pass) { largest = max(largest, maxima[part]); }
+    FW_EACH_PART(part, nodes, node, pass) {
+      largest = max(largest, maxima[part]);
+    }
   }
   maxima[item] = largest;
 }

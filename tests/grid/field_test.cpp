@@ -19,20 +19,27 @@ TEST_P(Fields, CompositionAppliesTheFirstFieldFirstAndExtendsTheBorder) {
   const auto shift = [](Vec3d /*p*/) { return Vec3d{3, -1, 2}; };
   const Field stretching = upload(device(), tabulate_field(grid(), stretch));
   const Field shifting = upload(device(), tabulate_field(upright_grid({4, 4, 4}, 2), shift));
-  EXPECT_LT(largest_error(download(compose(stretching, shifting)), [&](Vec3d p) { return stretch(p) + shift(p); }), 1e-4);
-  EXPECT_LT(largest_error(download(compose(shifting, stretching)), [&](Vec3d p) { return shift(p) + stretch(p + shift(p)); }), 1e-4);
+  EXPECT_LT(largest_error(download(compose(stretching, shifting)), [&](Vec3d p) { return stretch(p) + shift(p); }),
+            1e-4);
+  EXPECT_LT(
+      largest_error(download(compose(shifting, stretching)), [&](Vec3d p) { return shift(p) + stretch(p + shift(p)); }),
+      1e-4);
 }
 
 TEST_P(Fields, TheFlowOfASpinIsARotation) {
   const Field spin = upload(device(), tabulate_field(grid(), [](Vec3d p) { return Vec3d{-p.y, p.x, 0} * 0.5; }));
-  const auto rotation = [](Vec3d p) { return Vec3d{-p.y, p.x, 0} * std::sin(0.5) + Vec3d{p.x, p.y, 0} * (std::cos(0.5) - 1); };
+  const auto rotation = [](Vec3d p) {
+    return Vec3d{-p.y, p.x, 0} * std::sin(0.5) + Vec3d{p.x, p.y, 0} * (std::cos(0.5) - 1);
+  };
   EXPECT_LT(largest_error(download(exponentiate(spin)), rotation, 15), 0.07);
 }
 
 TEST_P(Fields, InverseAndJacobianOfAStrongLinearMap) {
   const Matrix3 map{{2.4, 0.3, 0}, {-0.2, 0.7, 0.1}, {0, 0.4, 1.1}};
   const Field field = upload(device(), tabulate_field(grid(), [&](Vec3d p) { return multiply(map, p) - p; }));
-  EXPECT_LT(largest_error(download(invert(field, upright_grid({9, 9, 9}, 1.5))), [&](Vec3d p) { return multiply(inverse(map), p) - p; }), 3e-3);
+  EXPECT_LT(largest_error(download(invert(field, upright_grid({9, 9, 9}, 1.5))),
+                          [&](Vec3d p) { return multiply(inverse(map), p) - p; }),
+            3e-3);
   EXPECT_THAT(jacobian(field).values.download(), testing::Each(testing::FloatNear(determinant(map), 1e-4)));
 }
 
@@ -55,7 +62,8 @@ TEST_P(Fields, DiffusionDampsACosineByItsEigenvalue) {
 
 TEST_P(Fields, SmoothingAddsItsVarianceToAParabola) {
   const auto parabola = [](Vec3d p) { return p.x * p.x + p.z * p.z; };
-  const HostVolume smoothed = download(smooth(upload(device(), tabulate_volume(upright_grid({21, 5, 21}, 1), parabola)), {2, 1, 1}));
+  const HostVolume smoothed =
+      download(smooth(upload(device(), tabulate_volume(upright_grid({21, 5, 21}, 1), parabola)), {2, 1, 1}));
   EXPECT_NEAR(value_at(smoothed, {1, 0, 2}), 5 + 4 + 1, 0.1);
 }
 

@@ -18,18 +18,22 @@ TEST_P(Warp, IsExactOnARampBetweenObliqueGrids) {
   EXPECT_THAT(warp(image, field, 0).values.download(), testing::Pointwise(testing::FloatNear(1e-4), expected));
   if (!device().has_textures()) return;
   const Texture texture = device().make_texture(image.values, image.grid.size);
-  EXPECT_THAT(warp(texture, image.grid, field, 0).values.download(), testing::Pointwise(testing::FloatNear(0.03), expected));
+  EXPECT_THAT(warp(texture, image.grid, field, 0).values.download(),
+              testing::Pointwise(testing::FloatNear(0.03), expected));
 }
 
 TEST_P(Warp, OutsideStartsHalfAVoxelPastTheCentres) {
   const Grid grid = upright_grid({3, 1, 1}, 1);
-  const auto shifted = [&](double by) { return upload(device(), tabulate_field(grid, [&](Vec3d) { return Vec3d{by, 0, 0}; })); };
+  const auto shifted = [&](double by) {
+    return upload(device(), tabulate_field(grid, [&](Vec3d) { return Vec3d{by, 0, 0}; }));
+  };
   const Volume image = upload(device(), HostVolume{grid, {10, 20, 30}});
   EXPECT_THAT(warp(image, shifted(0.25), -1).values.download(), testing::ElementsAre(12.5, 22.5, 30));
   EXPECT_THAT(warp(image, shifted(0.75), -1).values.download(), testing::ElementsAre(17.5, 27.5, -1));
   EXPECT_THAT(warp(image, shifted(NAN), -1).values.download(), testing::Each(-1));
   const std::vector<Byte> pairs{1, 2, 3, 4, 5, 6};
-  EXPECT_THAT(warp_nearest(grid, pairs, shifted(0.75), std::vector<Byte>{8, 9}), testing::ElementsAre(3, 4, 5, 6, 8, 9));
+  EXPECT_THAT(warp_nearest(grid, pairs, shifted(0.75), std::vector<Byte>{8, 9}),
+              testing::ElementsAre(3, 4, 5, 6, 8, 9));
 }
 
 }  // namespace

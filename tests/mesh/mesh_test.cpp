@@ -13,7 +13,8 @@ constexpr Vec3d mine{2294000, 418000, 400};
 
 HostMesh sphere(Device& device, double handedness = 1) {
   const Grid grid = oblique_grid({30, 26, 24}, {0.8, handedness, 1.1}, mine);
-  return download(marching_cubes(upload(device, tabulate_volume(grid, [](Vec3d p) { return 10 - length(p - mine); })), 0));
+  return download(
+      marching_cubes(upload(device, tabulate_volume(grid, [](Vec3d p) { return 10 - length(p - mine); })), 0));
 }
 
 TEST_P(Meshes, ASphereHasItsAreaAndVolumeInEitherHandedness) {

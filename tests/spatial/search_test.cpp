@@ -33,7 +33,8 @@ TEST_P(Search, NearestMatchesBruteForce) {
   EXPECT_TRUE(rc::check([&] {
     const auto [points, queries, leaf_size, radius] = draw_case();
     const int k = *rc::gen::element(1, 2, 16, 700);
-    const Nearest nearest = find_nearest(build_tree(upload(device(), points), leaf_size), upload(device(), queries), k, radius);
+    const Nearest nearest =
+        find_nearest(build_tree(upload(device(), points), leaf_size), upload(device(), queries), k, radius);
     const auto indices = nearest.indices.download();
     for (Index q = 0; q < std::ssize(queries); ++q) {
       std::vector<double> expected;
@@ -56,14 +57,16 @@ TEST_P(Search, NearestMatchesBruteForce) {
 TEST_P(Search, BallsMatchBruteForce) {
   EXPECT_TRUE(rc::check([&] {
     const auto [points, queries, leaf_size, radius] = draw_case();
-    const Balls balls = find_in_balls(build_tree(upload(device(), points), leaf_size), upload(device(), queries), radius);
+    const Balls balls =
+        find_in_balls(build_tree(upload(device(), points), leaf_size), upload(device(), queries), radius);
     const auto indices = balls.indices.download();
     for (Index q = 0; q < std::ssize(queries); ++q) {
       std::multiset<int> expected;
       for (int i = 0; i < std::ssize(points); ++i) {
         if (squared(points[i] - queries[q]) <= radius * radius) expected.insert(i);
       }
-      RC_ASSERT(std::multiset<int>(indices.begin() + (q > 0 ? balls.ends[q - 1] : 0), indices.begin() + balls.ends[q]) == expected);
+      RC_ASSERT(std::multiset<int>(indices.begin() + (q > 0 ? balls.ends[q - 1] : 0),
+                                   indices.begin() + balls.ends[q]) == expected);
     }
   }));
 }

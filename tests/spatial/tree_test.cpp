@@ -33,7 +33,8 @@ TEST_P(Trees, OutliersAmongAMillionPointsDoNotLengthenAWalk) {
     const auto nodes = build_tree(upload(device(), make_points(layout, 1'000'000, 2))).nodes.download();
     Index tested = 0;
     for (const Vec3d& query : random_points(200, 3)) {
-      for (int at = 0; (at = next_leaf_near(nodes.data(), at, place_of(query), 4e-4f)) >= 0; at = nodes[at].next) tested += nodes[at].count;
+      for (int at = 0; (at = next_leaf_near(nodes.data(), at, place_of(query), 4e-4f)) >= 0; at = nodes[at].next)
+        tested += nodes[at].count;
     }
     return tested;
   };

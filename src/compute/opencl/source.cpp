@@ -55,7 +55,7 @@ std::string program_source(std::string_view kernel_file) {
     std::set<std::string> seen;
     append_file(program, seen, "compute/opencl/prelude.cl");
     append_file(program, seen, "base/maths.shared.h");
- append_file(program, seen, std::string(path));
+    append_file(program, seen, std::string(path));
     return program;
   }
   throw RunError("the build did not embed {}", kernel_file);
