@@ -28,7 +28,7 @@ FW_FN void factor_system(FW_OUT(double) matrix, int n, double least_pivot) {
       const Index diagonal = element_at(column, column);
       double rest[panel_rows][FW_SLOTS];
       FW_EACH_LANE {
-        FW_UNROLL for (int r = 0; r < panel_rows; ++r) rest[r][slot] = matrix[entries + r * FW_LANES + lane];
+        FW_UNROLL for (int r = 0; r < panel_rows; ++r) rest[r][slot] = matrix[entries + (Index)r * FW_LANES + lane];
       }
       const Index panel = element_at(top, 0);
       const Index above = element_at(column, 0);
@@ -36,7 +36,7 @@ FW_FN void factor_system(FW_OUT(double) matrix, int n, double least_pivot) {
         FW_EACH_LANE {
           const double factor = matrix[above + k + lane];
           FW_UNROLL for (int r = 0; r < panel_rows; ++r) rest[r][slot] -=
-              matrix[panel + k + r * FW_LANES + lane] * factor;
+              matrix[panel + k + (Index)r * FW_LANES + lane] * factor;
         }
       }
       if (column >= top) {
@@ -49,7 +49,7 @@ FW_FN void factor_system(FW_OUT(double) matrix, int n, double least_pivot) {
       FW_UNROLL for (int r = 0; r < panel_rows; ++r) {
         if (top + r <= column) continue;
         FW_EACH_LANE {
-          matrix[entries + r * FW_LANES + lane] = rest[r][slot] * matrix[diagonal + lane];
+          matrix[entries + (Index)r * FW_LANES + lane] = rest[r][slot] * matrix[diagonal + lane];
         }
       }
     }

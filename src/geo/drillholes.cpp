@@ -30,7 +30,7 @@ std::map<Index, Step> steps_of(const Drillhole& hole, double length) {
       const double to = min(interval.to, static_cast<double>(k + 1) * length);
       if (to <= from) continue;
       Step& step = steps[k];
-      step.metal += *interval.value * (to - from);
+      step.metal += interval.value.value_or(0) * (to - from);
       step.weight += to - from;
       step.covered += max(0.0, to - max(from, covered_to));
     }

@@ -25,9 +25,9 @@ double normal_quantile(double probability) {
   if (probability > 0.5) return -normal_quantile(1 - probability);
   // The logarithm of the distribution is concave, so Newton's method closes in on the root from below.
   double x = -sqrt(-2 * log(probability));
-  for (double step = 1; step > 1e-14; x += step) {
+  for (int iteration = 0; iteration < 8; ++iteration) {
     const double below = std::erfc(-x / sqrt(2.0)) / 2;
-    step = log(probability / below) * below / (exp(-x * x / 2) / sqrt(2 * FW_PI));
+    x += log(probability / below) * below / (exp(-x * x / 2) / sqrt(2 * FW_PI));
   }
   return x;
 }

@@ -56,7 +56,7 @@ bool has_suffix(const Path& path, std::string_view suffix) {
 OutputStream::OutputStream(Path path) : path_(std::move(path)), stream_(path_, std::ios::binary) { check(); }
 
 void OutputStream::write(std::string_view bytes) {
-  stream_.write(bytes.data(), std::ssize(bytes));
+  stream_.write(bytes.data(), static_cast<std::streamsize>(bytes.size()));
   check();
 }
 

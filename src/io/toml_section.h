@@ -6,12 +6,10 @@
 
 #include "io/file.h"
 
-namespace toml {
-inline namespace v3 {
+namespace toml::inline v3 {
 class node;
 class table;
-}  // namespace v3
-}  // namespace toml
+}  // namespace toml::inline v3
 
 namespace fieldwalk::io {
 

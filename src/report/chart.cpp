@@ -67,9 +67,9 @@ std::vector<double> round_steps(double low, double high, int count) {
     return exponent < 0 ? k * step / std::pow(10, -exponent) : k * step * std::pow(10, exponent);
   };
   std::vector<double> steps;
-  for (double k = std::floor(low / multiple(1) + 1e-9); steps.size() < 2 || steps.back() < high - 1e-9 * multiple(1);
-       ++k)
-    steps.push_back(multiple(k));
+  const double first = std::floor(low / multiple(1) + 1e-9);
+  while (steps.size() < 2 || steps.back() < high - 1e-9 * multiple(1))
+    steps.push_back(multiple(first + static_cast<double>(steps.size())));
   return steps;
 }
 

@@ -29,8 +29,10 @@ std::string base64(std::string_view bytes) {
 
 std::string readable(double number) {
   if (std::isnan(number)) return "";
-  return std::fabs(number) >= 1e4 && std::fabs(number) < 1e9 ? fmt::format("{:.0f}", number)
-                                                             : fmt::format("{:.4g}", number);
+  if (number < 9999.5 || number >= 1e15) return fmt::format("{:.4g}", number);
+  std::string digits = fmt::format("{:.0f}", number);
+  for (auto at = std::ssize(digits) - 3; at > 0; at -= 3) digits.insert(at, ",");
+  return digits;
 }
 
 }  // namespace fieldwalk::report

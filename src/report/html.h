@@ -10,7 +10,7 @@ std::string escape(std::string_view text);
 
 std::string base64(std::string_view bytes);
 
-/// Four significant digits, or all those of a whole number below a billion.
+/// Four significant digits, or a large number whole and in groups of three.
 std::string readable(double number);
 
 }  // namespace fieldwalk::report

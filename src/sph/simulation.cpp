@@ -21,17 +21,12 @@ auto scaled(const HostArray<From>& values, double factor) {
   return converted(values, [&](From value) { return value * factor; });
 }
 
-const Particles& checked(const Particles& particles) {
-  check_particles(particles);
-  return particles;
-}
-
 }  // namespace
 
 Simulation::Simulation(Device& device, Monitor& monitor, const Particles& particles, const Settings& settings)
     : device_(device),
       monitor_(monitor),
-      settings_(completed(settings, checked(particles))),
+      settings_(completed(settings, particles)),
       units_(units_for(particles, settings_)),
       constants_{.counts = particles.counts, .masses = particles.masses, .ids = particles.ids},
       time_(particles.time),

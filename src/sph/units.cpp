@@ -23,6 +23,7 @@ Units units_for(const Particles& particles, const Settings& settings) {
 }
 
 Settings completed(Settings settings, const Particles& particles) {
+  check_particles(particles);
   const auto require = [](bool holds, const char* name, double value, const char* rule) {
     if (!holds || !isfinite(value)) throw InputError("{} is {}, but must be {}", name, value, rule);
   };

@@ -16,7 +16,7 @@ struct Units {
 
 Units units_for(const Particles& particles, const Settings& settings);
 
-/// Checks the settings, and fills in those that depend on the particles.
+/// Checks the settings and the particles, and fills in the settings that depend on them.
 Settings completed(Settings settings, const Particles& particles);
 
 }  // namespace fieldwalk::sph

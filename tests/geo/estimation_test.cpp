@@ -85,7 +85,7 @@ Realisations realise(Device& device, const Samples& samples, const std::vector<d
                      const SimulationSettings& settings) {
   Monitor monitor;
   std::vector<std::vector<double>> of_block(all_blocks(grid).size());
-  SimulatedBlocks summary =
+  const SimulatedBlocks summary =
       simulate(device, monitor, samples, scores, all_blocks(grid), settings, {{1.0}},
                [&](Index first, const Buffer<float>& tile) {
                  const HostArray<float> grades = tile.download();

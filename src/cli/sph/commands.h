@@ -21,7 +21,7 @@ struct GasArguments {
   bool no_gravity = false;
   sph::Schedule schedule;
 };
-void run_evolution(const Options& options, const GasArguments& arguments);
+void run_evolution(const Options& options, const GasArguments& given);
 void run_forces(const Options& options, const GasArguments& arguments);
 
 /// Writes Evrard's sphere into a folder, and returns the command that collapses it.

@@ -41,6 +41,7 @@ std::optional<double> GradeColumn::below_limit(const std::string& code, double l
 void GradeColumn::report(Monitor& monitor) const {
   const auto warn = [&](const std::map<std::string, int>& counts, const std::string& rule) {
     std::vector<std::string> codes;
+    codes.reserve(counts.size());
     for (const auto& [code, count] : counts) codes.push_back(fmt::format("'{}' ({} rows)", code, count));
     if (!codes.empty())
       monitor.warn(
