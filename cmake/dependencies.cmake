@@ -14,7 +14,7 @@ if(FIELDWALK_IMAGE)
   block(SCOPE_FOR VARIABLES)
     # Debian's ITK lists every GDCM tool that is not installed.
     set(CMAKE_MESSAGE_LOG_LEVEL WARNING)
-    find_package(ITK 5.2 REQUIRED COMPONENTS ITKIONIFTI ITKIOMeta ITKIONRRD)
+    find_package(ITK 5.2 REQUIRED COMPONENTS ITKIONIFTI ITKIOMeta ITKIONRRD ITKIOGDCM)
     add_library(itk_io INTERFACE IMPORTED)
     target_include_directories(itk_io INTERFACE ${ITK_INCLUDE_DIRS})
     target_link_libraries(itk_io INTERFACE ${ITK_LIBRARIES})

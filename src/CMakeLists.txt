@@ -12,7 +12,7 @@ target_compile_definitions(fieldwalk_cli PUBLIC FIELDWALK_VERSION="${PROJECT_VER
 
 if(FIELDWALK_IMAGE)
   add_layer(image USES mesh LIBRARIES Eigen3::Eigen)
-  add_layer(io/image USES io LIBRARIES itk_io PkgConfig::deflate)
+  add_layer(io/image USES io LIBRARIES itk_io PkgConfig::deflate nlohmann_json::nlohmann_json)
 endif()
 
 if(FIELDWALK_GEO)

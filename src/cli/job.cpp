@@ -14,6 +14,8 @@ void add_rows(report::Page::Rows& rows, const std::string& name, const Json& val
   if (value.is_object()) {
     for (const auto& [key, part] : value.items())
       add_rows(rows, name.empty() ? key : fmt::format("{}.{}", name, key), part, is_rounded);
+  } else if (value.is_array() && !value.empty() && value[0].is_object()) {
+    for (std::size_t i = 0; i < value.size(); ++i) add_rows(rows, fmt::format("{}[{}]", name, i), value[i], is_rounded);
   } else if (value.is_string()) {
     rows.push_back({name, value});
   } else if (!value.is_null()) {

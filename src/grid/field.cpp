@@ -53,6 +53,12 @@ Volume jacobian(const Field& field) {
   return determinants;
 }
 
+Buffer<Vec3d> move_points(const Field& field, const Buffer<Vec3d>& points) {
+  Buffer<Vec3d> moved = points.clone();
+  launch(moved.device(), follow_field, moved.size(), field.grid.to_index(), field.grid.size, field.values, moved);
+  return moved;
+}
+
 void scale(Field& field, float factor) {
   launch(field.values.device(), scale_values, field.values.size(), factor, field.values);
 }

@@ -17,6 +17,9 @@ Field invert(const Field& field, const Grid& grid);
 /// The factor by which each voxel's volume changes. Space folds where it is not positive.
 Volume jacobian(const Field& field);
 
+/// Each point plus the field there.
+Buffer<Vec3d> move_points(const Field& field, const Buffer<Vec3d>& points);
+
 void scale(Field& field, float factor);
 
 }  // namespace fieldwalk

@@ -1,6 +1,7 @@
 #include "grid/warp.h"
 
 #include "compute/launch.h"
+#include "grid/cubic.kernel.h"
 #include "grid/grid_map.h"
 #include "grid/texture_warp.kernel.h"
 #include "grid/warp.kernel.h"
@@ -10,6 +11,7 @@ namespace {
 
 template <int Components>
 OnGrid<Buffer<float>, Components> resample_components(const OnGrid<Buffer<float>, Components>& from, const Grid& grid) {
+  if (grid == from.grid) return {grid, from.values.clone()};
   Device& device = from.values.device();
   Buffer<float> values(device, Components * grid.voxels());
   launch(device, resample_linear, grid.size, map_between(grid, from.grid), Components, from.values, values);
@@ -26,6 +28,20 @@ Volume warp(const Volume& image, const Field& field, std::optional<float> outsid
   Volume warped = unset_volume(device, field.grid);
   launch(device, warp_linear, field.grid.size, map_between(field.grid, image.grid), outside ? 0 : 1,
          outside.value_or(0), image.values, field.values, warped.values);
+  return warped;
+}
+
+Volume warp_cubic(const Volume& image, const Field& field, float outside) {
+  Device& device = field.values.device();
+  Buffer<float> coefficients = image.values.clone();
+  for (const Int3 axis : {ints3(1, 0, 0), ints3(0, 1, 0), ints3(0, 0, 1)}) {
+    Buffer<float> filtered(device, coefficients.size());
+    launch(device, prefilter_axis, image.grid.size, image.grid.size, axis, coefficients, filtered);
+    coefficients = std::move(filtered);
+  }
+  Volume warped = unset_volume(device, field.grid);
+  launch(device, warp_b_spline, field.grid.size, map_between(field.grid, image.grid), outside, coefficients,
+         field.values, warped.values);
   return warped;
 }
 

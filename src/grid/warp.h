@@ -14,7 +14,10 @@ Field resample(const Field& field, const Grid& grid);
 /// Trilinear. `outside` applies from half a voxel past the outer centres. Without it, the border's values go on.
 Volume warp(const Volume& image, const Field& field, std::optional<float> outside = {});
 
-/// The same through the texture units, whose weights have only 8 bits.
+/// By the cubic B-spline through the voxels.
+Volume warp_cubic(const Volume& image, const Field& field, float outside);
+
+/// Trilinear, through the texture units, whose weights have only 8 bits.
 Volume warp(const Texture& image, const Grid& image_grid, const Field& field, float outside);
 
 /// Nearest neighbour, for elements of any type: `outside` is one of them.

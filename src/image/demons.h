@@ -5,15 +5,10 @@
 
 namespace fieldwalk::image {
 
-struct DemonsSettings {
-  int levels = 3;
-  int most_iterations = 100;  ///< On each level.
-  double alpha = 0.5;         ///< The time of diffusion in each iteration, in squared voxels.
-};
-
 /// Log-domain diffeomorphic demons (Vercauteren and others 2008) on three volumes that share a grid. Returns the
-/// stationary velocity whose exponential warps `moving` onto `fixed` within `mask`.
+/// stationary velocity whose exponential warps `moving` onto `fixed` within `mask`. `mismatches` gets the
+/// squared difference before each step, as a share of that at the start of its level.
 Field demons_velocity(Monitor& monitor, const Volume& fixed, const Volume& moving, const Volume& mask,
-                      const DemonsSettings& settings);
+                      double smoothness, std::vector<double>& mismatches);
 
 }  // namespace fieldwalk::image

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compute/dialect.h"
+#include "image/cut.shared.h"
 
 namespace fieldwalk::image {
 
@@ -8,10 +8,15 @@ namespace fieldwalk::image {
 enum { pair_terms = 7, product_rows = 4 * pair_terms };
 
 /// Rows of `count`: each of a pair's first four terms times each of its seven. Their sums are the normal equations.
-FW_KERNEL(list_products, Index item, Index count, FW_IN(Vec3d) from, FW_IN(Vec3d) to, FW_OUT(double) rows) {
+/// A pair with either end on a cut face counts for nothing.
+FW_KERNEL(list_products, Index item, Index count, int from_count, FW_IN(CutFace) from_cuts, int to_count,
+          FW_IN(CutFace) to_cuts, FW_IN(Vec3d) from, FW_IN(Vec3d) to, FW_OUT(double) rows) {
+  const double weight =
+      is_cut_off(from_cuts, from_count, from[item]) || is_cut_off(to_cuts, to_count, to[item]) ? 0 : 1;
   const double terms[pair_terms] = {1, from[item].x, from[item].y, from[item].z, to[item].x, to[item].y, to[item].z};
   FW_UNROLL for (int i = 0; i < 4; ++i) {
-    FW_UNROLL for (int j = 0; j < pair_terms; ++j) rows[(i * pair_terms + j) * count + item] = terms[i] * terms[j];
+    FW_UNROLL for (int j = 0; j < pair_terms; ++j) rows[(i * pair_terms + j) * count + item] =
+        weight * terms[i] * terms[j];
   }
 }
 

@@ -3,60 +3,26 @@
 #include "compute/algorithms.h"
 #include "compute/stage.h"
 #include "grid/field.h"
-#include "grid/sample.shared.h"
 #include "grid/warp.h"
 #include "image/icp.h"
 #include "image/spline.h"
 #include "image/surface_match.h"
-#include "image/window.h"
-#include "spatial/morton.h"
 #include "spatial/search.h"
 
 namespace fieldwalk::image {
 namespace {
 
-struct Lung {
-  Volume image, mask;
-  Surface surface;
-};
+/// Keypoints and the verdict use the level at which vessels stand out most from noise.
+constexpr int middle_level = 1;
 
-Lung prepare(Device& device, const Scan& scan) {
-  Lung lung{upload(device, scan.image), blaming(scan.mask_name, [&] { return binary_mask(device, scan.mask); })};
-  lung.surface = sample_surface(mask_surface(lung.mask));
-  return lung;
+float least_known(const HostArray<float>& values) {
+  float least = INFINITY;
+#pragma omp parallel for simd reduction(min : least)
+  for (Index i = 0; i < std::ssize(values); ++i) least = min(least, values[i]);
+  return least;
 }
 
 double least_jacobian(const Field& field) { return reduce(jacobian(field).values, Reduction::min); }
-
-/// The spline through the matched surfaces, smoothed as little as keeps it well clear of folding.
-Field spline_field(Monitor& monitor, const Lung& fixed, const Buffer<Vec3d>& matched, Index pairs) {
-  Device& device = matched.device();
-  const HostArray<Vec3d> from = thin_out(fixed.surface.samples, pairs).download();
-  const HostArray<Vec3d> to = thin_out(matched, pairs).download();
-  for (double smoothing = 1;; smoothing *= 8) {
-    Field field = ThinPlateSpline::fit(device, monitor, from, to, smoothing).evaluate(device, fixed.image.grid);
-    if (least_jacobian(field) > 0.05 || smoothing > 1e6) return field;
-    monitor.warn(
-        "the spline through the surfaces nearly folded, so it was smoothed; check that the masks show the same "
-        "anatomy");
-  }
-}
-
-/// The part of the fixed grid that holds the lungs, and a margin in which the velocity can settle.
-Grid grid_around(const Lung& lung) {
-  const Grid& grid = lung.image.grid;
-  const Box box = bounding_box(map_points(grid.to_index(), lung.surface.vertices));
-  const Vec3d margin = 15.0 / grid.spacing();
-  const Int3 first = nearest_voxel(grid.size, to_vec3(box.low - margin));
-  return grid.window(first, nearest_voxel(grid.size, to_vec3(box.high + margin)) - first + 1);
-}
-
-/// Where the two scans' lungs both have values, each about its own median.
-std::pair<Window, Window> shared_windows(const Window& fixed, const Window& moving) {
-  const double low = max(fixed.low, moving.low);
-  const double high = min(fixed.high, moving.high);
-  return {{fixed.level, low, high}, {moving.level, low, high}};
-}
 
 /// The flow of the velocity and then the coarse field. Each keeps from folding, but their samples together might not.
 Field concatenate(Monitor& monitor, Field velocity, const Field& coarse) {
@@ -73,60 +39,131 @@ Field concatenate(Monitor& monitor, Field velocity, const Field& coarse) {
   }
 }
 
-Registration results_of(const Lung& fixed, const Lung& moving, const Field& field) {
-  const Volume determinants = jacobian(field);
-  const auto outside = static_cast<float>(reduce(moving.image.values, Reduction::min));
-  const Field none = zero_field(field.values.device(), field.grid);
-  const Volume fixed_mask = warp(fixed.mask, none, 0);
-  return {download(field),
-          download(invert(field, moving.image.grid)),
-          download(warp(moving.image, field, outside)),
-          download(determinants),
-          overlap(fixed_mask, warp(moving.mask, none, 0)),
-          overlap(fixed_mask, warp(moving.mask, field, 0)),
-          reduce(determinants.values, Reduction::min),
-          reduce(determinants.values, Reduction::max)};
+std::vector<std::string> doubts_about(const Registration& result, bool expects_overlap) {
+  std::vector<std::string> doubts;
+  if (result.deformation.folded_share > 0) doubts.emplace_back("the field folds");
+  if (expects_overlap && result.overlap.after < 0.9)
+    doubts.push_back(fmt::format("the lungs overlap poorly (Dice {:.2f})", result.overlap.after));
+  if (result.correlation.value_or(1) < 0.5)
+    doubts.push_back(
+        fmt::format("the vessels do not line up (local correlation {:.2f})", result.correlation.value_or(1)));
+  if (result.deformation.log_jacobian_spread > 0.5)
+    doubts.emplace_back("the lungs' change of volume is too uneven for breathing");
+  return doubts;
 }
 
 }  // namespace
 
-Registration register_lungs(Device& device, Monitor& monitor, const Scan& fixed_scan, const Scan& moving_scan,
-                            const Settings& settings) {
-  const auto stage = [&](const char* name, const auto& work) {
-    monitor.progress(name, 0);
-    return timed_stage(device, monitor, name, work);
+template <class Work>
+auto Registrar::stage(const char* name, const Work& work) const {
+  monitor_.progress(name, 0);
+  return timed_stage(device_, monitor_, name, work);
+}
+
+Registrar::Registrar(Device& device, Monitor& monitor, const Scan& fixed, Settings settings)
+    : device_(device),
+      monitor_(monitor),
+      settings_(std::move(settings)),
+      fixed_(prepare_lung(device, monitor, fixed, uses_intensities())) {
+  if (!uses_intensities()) return;
+  pyramid_ = stage("pyramid", [&] { return pyramid_of(fixed_); });
+  // Very large voxels show too few vessels to match.
+  if (settings_.method != Method::accurate || fixed_.image.grid.voxel_volume() > 100) return;
+  stage("keypoints", [&] { keypoints_.emplace(pyramid_[middle_level]); });
+  // Too few cannot outvote a false match.
+  if (keypoints_->positions().size() < 30) keypoints_.reset();
+}
+
+Registration Registrar::operator()(const Scan& moving_scan) const {
+  const Lung moving = prepare_lung(device_, monitor_, moving_scan, uses_intensities());
+  Field field = coarse_field(moving);
+  std::vector<double> mismatches;
+  if (uses_intensities()) field = refined(moving, field, mismatches);
+  Registration result = stage("results", [&] { return results_of(moving, field); });
+  result.warped =
+      stage("warp", [&] { return download(warp(moving.image, field, least_known(moving_scan.image.values))); });
+  result.mismatches = std::move(mismatches);
+  return result;
+}
+
+Field Registrar::coarse_field(const Lung& moving) const {
+  const Grid& grid = fixed_.image.grid;
+  if (const auto* given = std::get_if<HostField>(&settings_.start)) return resample(upload(device_, *given), grid);
+  const auto* start = std::get_if<Affine>(&settings_.start);
+  const Affine affine = stage("icp", [&] {
+    return align_by_icp(fixed_.surface, moving.surface, start != nullptr ? std::optional(*start) : std::nullopt);
+  });
+  if (settings_.last_stage == Stage::affine) return ThinPlateSpline::of(affine).evaluate(device_, grid);
+
+  const auto match = [&](Buffer<Vec3d> moved, std::span<const double> scales) {
+    return stage("surface_registration",
+                 [&] { return match_surfaces(fixed_.surface, moving.surface, std::move(moved), scales); });
   };
-  const Lung fixed = stage("surfaces", [&] { return prepare(device, fixed_scan); });
-  const Lung moving = stage("surfaces", [&] { return prepare(device, moving_scan); });
-  const Affine affine = stage("icp", [&] { return align_by_icp(fixed.surface, moving.surface); });
+  const Buffer<Vec3d> matched = match(map_points(affine, fixed_.surface.samples), settings_.surface_scales);
+  if (!keypoints_) return spline_field(matched, 1000, {}, grid);
 
-  Field field;
-  if (settings.last_stage == Stage::affine) {
-    field = ThinPlateSpline::of(affine).evaluate(device, fixed.image.grid);
+  const Field by_surfaces = spline_field(matched, 400, {}, pyramid_[middle_level].nodes);
+  const Buffer<Vec3> matches = stage("keypoints", [&] { return keypoints_->match(moving, by_surfaces); });
+  const auto partners_of = [&](const Buffer<Vec3d>& points, int k) {
+    return move_points(by_surfaces, keypoints_->follow(points, matches, k));
+  };
+  // Closest points cannot see the lung slide along its wall. So the surface first goes as the keypoints near it do.
+  const Buffer<Vec3d> slid = match(partners_of(fixed_.surface.samples, 6), std::span(settings_.surface_scales).last(1));
+  return spline_field(slid, 400, partners_of(keypoints_->positions(), 1), grid);
+}
+
+/// The spline through the matched surface and any keypoints' partners, smoothed as little as keeps it clear of folding.
+Field Registrar::spline_field(const Buffer<Vec3d>& matched, Index surface_pairs, const Buffer<Vec3d>& partners,
+                              const Grid& grid) const {
+  return stage("tps", [&] {
+    HostArray<Vec3d> from = partners.size() > 0 && keypoints_ ? keypoints_->positions().download() : HostArray<Vec3d>{};
+    HostArray<Vec3d> to = partners.download();
+    const HostArray<CutFace> cuts = fixed_.surface.cuts.download();
+    const HostArray<Vec3d> samples = thin_out(fixed_.surface.samples, surface_pairs).download();
+    const HostArray<Vec3d> targets = thin_out(matched, surface_pairs).download();
+    for (std::size_t i = 0; i < samples.size(); ++i) {
+      if (is_cut_off(cuts.data(), fixed_.surface.cut_count(), samples[i])) continue;
+      from.push_back(samples[i]);
+      to.push_back(targets[i]);
+    }
+    // Keypoints match only to the nearest voxel, so their spline must not pass through them.
+    for (double smoothing = partners.size() > 0 ? 100 : 1;; smoothing *= 8) {
+      Field field = ThinPlateSpline::fit(device_, monitor_, from, to, smoothing).evaluate(device_, grid);
+      if (least_jacobian(field) > 0.05 || smoothing > 1e6) return field;
+      monitor_.warn("the spline nearly folded, so it was smoothed; check that the masks show the same anatomy");
+    }
+  });
+}
+
+Field Registrar::refined(const Lung& moving, const Field& coarse, std::vector<double>& mismatches) const {
+  Field velocity;
+  if (settings_.method == Method::accurate) {
+    velocity = stage("diffeomorphic", [&] {
+      return correlation_velocity(monitor_, pyramid_, moving, coarse, settings_.smoothness, mismatches);
+    });
   } else {
-    const Buffer<Vec3d> matched = stage("surface_registration", [&] {
-      return match_surfaces(fixed.surface, moving.surface, affine, settings.surface_scales);
-    });
-    field = stage("tps", [&] { return spline_field(monitor, fixed, matched, settings.spline_pairs); });
-  }
-
-  if (settings.last_stage == Stage::intensity) {
-    const Grid grid = grid_around(fixed);
-    const std::pair<Window, Window> windows =
-        shared_windows(blaming(fixed_scan.mask_name, [&] { return window_of(fixed.image, fixed.mask); }),
-                       blaming(moving_scan.mask_name, [&] { return window_of(moving.image, moving.mask); }));
+    // Demons compares values, so both scans are held to the range that they share.
+    const Window shared{0, max(fixed_.window.low, moving.window.low), min(fixed_.window.high, moving.window.high)};
+    const Grid& grid = fixed_.windowed.grid;
     const Volume warped =
-        stage("warp", [&] { return warp(windowed(moving.image, windows.second), resample(field, grid)); });
-    Field velocity = stage("diffeomorphic", [&] {
-      return demons_velocity(monitor, resample(windowed(fixed.image, windows.first), grid), warped,
-                             resample(fixed.mask, grid), settings.demons);
+        stage("warp", [&] { return warp(windowed(moving.windowed, shared), resample(coarse, grid)); });
+    velocity = stage("diffeomorphic", [&] {
+      return demons_velocity(monitor_, windowed(fixed_.windowed, shared), warped, resample(fixed_.mask, grid),
+                             settings_.smoothness, mismatches);
     });
-    field = stage("concatenation", [&] { return concatenate(monitor, std::move(velocity), field); });
   }
+  return stage("concatenation", [&] { return concatenate(monitor_, std::move(velocity), coarse); });
+}
 
-  Registration registration = stage("results", [&] { return results_of(fixed, moving, field); });
-  if (registration.least_jacobian <= 0) monitor.warn("the field folds: see where the Jacobian is not positive");
-  return registration;
+Registration Registrar::results_of(const Lung& moving, const Field& field) const {
+  const Volume determinants = jacobian(field);
+  Registration result{download(field), download(invert(field, moving.image.grid)), {}, download(determinants)};
+  result.overlap = measure_overlap(fixed_.mask, moving.mask, field);
+  result.deformation = measure_deformation(determinants, resample(fixed_.mask, field.grid));
+  if (uses_intensities()) result.correlation = local_correlation(pyramid_[middle_level], moving, field);
+  const bool are_whole = fixed_.surface.cut_count() + moving.surface.cut_count() == 0;
+  result.doubts = doubts_about(result, are_whole && settings_.last_stage != Stage::affine);
+  return result;
 }
 
 }  // namespace fieldwalk::image

@@ -3,6 +3,7 @@
 #include "compute/algorithms.h"
 #include "compute/launch.h"
 #include "grid/smooth.h"
+#include "image/cut_faces.h"
 #include "image/surface.kernel.h"
 #include "mesh/marching_cubes.h"
 #include "spatial/search.h"
@@ -25,10 +26,11 @@ Mesh mask_surface(const Volume& mask) {
   return mesh.vertices.size() > 0 ? std::move(mesh) : marching_cubes(mask, 0.5f);
 }
 
-Surface sample_surface(Mesh mesh) {
+Surface sample_surface(Mesh mesh, const Grid& grid) {
   Surface surface{std::move(mesh.vertices)};
   surface.tree = build_tree(surface.vertices);
-  surface.samples = thin_out(surface.tree.points, 8000);
+  surface.samples = thin_out(surface.tree.points, 4000);
+  surface.cuts = upload(surface.tree.device(), find_cut_faces(surface.samples.download(), grid));
   return surface;
 }
 
@@ -40,14 +42,6 @@ Buffer<Vec3d> closest_on(const Surface& surface, const Buffer<Vec3d>& queries) {
 Buffer<Vec3d> thin_out(const Buffer<Vec3d>& points, Index count) {
   const Index stride = max<Index>(1, (points.size() + count / 2) / count);
   return gather(points, sequence(points.device(), ceil_div(points.size(), stride), static_cast<int>(stride)));
-}
-
-double overlap(const Volume& first, const Volume& second) {
-  const Index count = first.values.size();
-  Buffer<float> rows(first.values.device(), 2 * count);
-  launch(rows.device(), compare_masks, count, count, first.values, second.values, rows);
-  const std::vector<double> sums = reduce_rows(rows, Reduction::sum, 2);
-  return 2 * sums[0] / sums[1];
 }
 
 }  // namespace fieldwalk::image

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "grid/volume.h"
+#include "image/cut.shared.h"
 #include "mesh/mesh.h"
 #include "spatial/tree.h"
 
@@ -17,17 +18,18 @@ struct Surface {
   Buffer<Vec3d> vertices;
   Tree tree;
   Buffer<Vec3d> samples;  ///< Some thousands of the vertices, evenly spread, in Morton order.
+  Buffer<CutFace> cuts;
+
+  int cut_count() const { return static_cast<int>(cuts.size()); }
 };
 
-Surface sample_surface(Mesh mesh);
+/// `grid` is that of the mask.
+Surface sample_surface(Mesh mesh, const Grid& grid);
 
 /// The vertex closest to each query.
 Buffer<Vec3d> closest_on(const Surface& surface, const Buffer<Vec3d>& queries);
 
 /// About `count` of the points, at a fixed stride. In Morton order, that spreads them evenly.
 Buffer<Vec3d> thin_out(const Buffer<Vec3d>& points, Index count);
-
-/// Dice's coefficient of two masks on one grid.
-double overlap(const Volume& first, const Volume& second);
 
 }  // namespace fieldwalk::image

@@ -6,17 +6,17 @@
 
 namespace fieldwalk::image {
 
-Buffer<Vec3d> match_surfaces(const Surface& fixed, const Surface& moving, const Affine& start,
-                             const std::vector<double>& scales) {
+Buffer<Vec3d> match_surfaces(const Surface& fixed, const Surface& moving, Buffer<Vec3d> moved,
+                             std::span<const double> scales) {
   constexpr int iterations_per_scale = 8;
   Device& device = fixed.tree.device();
-  const Vec3d centre = centre_of(moving.tree.nodes.read(0));
-  Buffer<Vec3d> moved = map_points(start, fixed.samples);
+  const PullArgs args{centre_of(moving.tree.nodes.read(0)), moved.size(), fixed.cut_count(), moving.cut_count()};
   Buffer<Pull> pulls(device, moved.size() + moving.samples.size());
   for (const double sigma : scales) {
     for (int iteration = 0; iteration < iterations_per_scale; ++iteration) {
-      launch(device, list_pulls, pulls.size(), moved.size(), centre, moved, closest_on(moving, moved), moving.samples,
-             find_nearest(build_tree(moved), moving.samples, 1).indices, pulls);
+      launch(device, list_pulls, pulls.size(), args, fixed.cuts, moving.cuts, fixed.samples, moved,
+             closest_on(moving, moved), moving.samples, find_nearest(build_tree(moved), moving.samples, 1).indices,
+             pulls);
       launch(device, follow_pulls, ceil_div(moved.size(), FW_LANES), moved.size(), static_cast<int>(pulls.size()),
              static_cast<float>(1 / (sigma * sigma)), pulls, moved);
     }

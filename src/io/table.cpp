@@ -26,8 +26,9 @@ char find_separator(std::string_view text) {
   return std::ranges::max({'\t', ';', ','}, {}, lines_with);
 }
 
-/// Takes one record, whose quoted cells may span lines.
-std::vector<std::string> take_record(std::string_view& text, char separator, std::size_t& line) {
+}  // namespace
+
+std::vector<std::string> take_csv_record(std::string_view& text, char separator, std::size_t& line) {
   std::vector<std::string> cells(1);
   const std::size_t first_line = line + 1;
   for (bool is_quoted = false;;) {
@@ -51,8 +52,6 @@ std::vector<std::string> take_record(std::string_view& text, char separator, std
   for (std::string& cell : cells) cell = std::string(trim(cell));
   return cells;
 }
-
-}  // namespace
 
 Table::Table(Path path) : path_(std::move(path)) {
   const std::string text = read_text(path_);
@@ -91,7 +90,7 @@ bool Table::read_geo_eas(std::string_view text) {
 void Table::read_csv(std::string_view text) {
   separator_ = find_separator(text);
   for (std::size_t line = 0; !text.empty();) {
-    std::vector<std::string> cells = take_record(text, separator_, line);
+    std::vector<std::string> cells = take_csv_record(text, separator_, line);
     const auto filled = std::ranges::count_if(cells, [](const std::string& cell) { return !cell.empty(); });
     if (names_.empty() && filled > 1) {
       names_ = std::move(cells);

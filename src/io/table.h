@@ -7,6 +7,9 @@
 
 namespace fieldwalk::io {
 
+/// Takes one record off the text, and counts its lines. Quoted cells may span several.
+std::vector<std::string> take_csv_record(std::string_view& text, char separator, std::size_t& line);
+
 /// A table of text cells, from Geo-EAS or from CSV with commas, semicolons or tabs. Blank rows are passed over, and so
 /// are title rows above the header.
 class Table {
@@ -14,6 +17,7 @@ class Table {
   explicit Table(Path path);
 
   std::size_t rows() const { return rows_.size(); }
+  std::size_t columns() const { return names_.size(); }
   const std::string& name(std::size_t column) const { return names_[column]; }
 
   /// The column with the first of these names that the table has, without regard to case.

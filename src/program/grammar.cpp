@@ -49,18 +49,36 @@ CLI::App& add_group(CLI::App& program, const std::string& name, const std::strin
 }
 
 #ifdef FIELDWALK_IMAGE
+void add_source(CLI::App& command, const std::string& name, io::ImageSource& source, const std::string& purpose) {
+  command.add_option(name, source.path, purpose + ": a file, or a folder of DICOM slices")->required();
+  command.add_option("--series", source.series, "Which DICOM series, if the folder holds several");
+}
+
 void add_register(CLI::App& group, Options& options) {
   CLI::App& command =
-      add_command(group, options, "register", "Register two lung scans, so that warped(x) = moving(x + field(x))",
+      add_command(group, options, "register", "Register lung scans, so that warped(x) = moving(x + field(x))",
                   "The folder for field, inverse, warped and jacobian");
   auto& arguments = runs(command, options, run_register);
-  command.add_option("fixed", arguments.fixed, "The scan whose grid the field lies on")->required();
-  command.add_option("moving", arguments.moving, "The scan to warp")->required();
-  command.add_option("--fixed-mask", arguments.fixed_mask, "The fixed lungs: every voxel that is not 0")->required();
-  command.add_option("--moving-mask", arguments.moving_mask, "The moving lungs")->required();
-  command.add_option("--method", arguments.method, "How intensities refine the field")
-      ->check(CLI::IsMember({"demons"}))
+  command
+      .add_option("fixed", arguments.fixed.path,
+                  "The scan whose grid the field lies on: a file, or a folder of DICOM slices")
+      ->required();
+  command.add_option("moving", arguments.moving, "The scan to warp, or several phases, or a 4-D image")->required();
+  command.add_option("--fixed-mask", arguments.fixed_mask,
+                     "The fixed lungs: every voxel that is not 0; segmented by default");
+  command.add_option("--moving-mask", arguments.moving_masks, "The moving lungs, once for each moving scan")
+      ->allow_extra_args(false);
+  command.add_option("--fixed-series", arguments.fixed.series, "Which DICOM series, if the folder holds several");
+  command.add_option("--moving-series", arguments.moving_series, "The same, once for each moving scan")
+      ->allow_extra_args(false);
+  command.add_option("--method", arguments.method, "How intensities are used")
+      ->check(CLI::IsMember({"accurate", "demons"}))
       ->capture_default_str();
+  command.add_option("--smoothness", arguments.smoothness, "Larger gives a stiffer field")
+      ->check(CLI::Range(0.01, 1000.0))
+      ->capture_default_str();
+  command.add_option("--initial", arguments.initial,
+                     "A start from fixed to moving: an ITK affine in text, a 4 x 4 matrix, or a field");
   command.add_option("--stop-after", arguments.stop_after, "Use the masks alone")
       ->check(CLI::IsMember({"affine", "surface"}));
   command.add_option("--format", arguments.format, "Of the results")
@@ -68,13 +86,36 @@ void add_register(CLI::App& group, Options& options) {
       ->capture_default_str();
 }
 
+void add_points(CLI::App& group, Options& options) {
+  CLI::App& command = add_command(group, options, "points",
+                                  "Carry points from the fixed space to the moving one; with the inverse field, back",
+                                  "The points: .txt, .pts, .csv, .fcsv or .mrk.json");
+  auto& arguments = runs(command, options, run_points);
+  command.add_option("points", arguments.points, "In the space of the field's grid: text, CSV, elastix or 3D Slicer")
+      ->required();
+  command.add_option("--field", arguments.field, "Displacements in LPS millimetres")->required();
+}
+
+void add_evaluate(CLI::App& group, Options& options) {
+  CLI::App& command = add_command(group, options, "evaluate", "Measure a field's landmark error, overlap and folding",
+                                  "The folder for the results");
+  auto& arguments = runs(command, options, run_evaluate);
+  command.add_option("--field", arguments.field, "Displacements in LPS millimetres, from any program")->required();
+  const auto add_pair = [&](const std::string& name, io::Path& fixed, io::Path& moving) {
+    CLI::Option* first = command.add_option("--fixed-" + name, fixed, "In the fixed space");
+    first->needs(command.add_option("--moving-" + name, moving, "In the moving space")->needs(first));
+  };
+  add_pair("points", arguments.fixed_points, arguments.moving_points);
+  add_pair("mask", arguments.fixed_mask, arguments.moving_mask);
+}
+
 void add_tps(CLI::App& group, Options& options) {
   CLI::App& command = add_command(group, options, "tps",
                                   "Make the thin-plate spline that takes fixed points to moving ones", "The field");
   auto& arguments = runs(command, options, run_tps);
-  command.add_option("fixed_points", arguments.fixed_points, "Lines of x y z, in LPS millimetres")->required();
-  command.add_option("moving_points", arguments.moving_points, "Their partners, line by line")->required();
-  command.add_option("--like", arguments.like, "The image whose grid the field lies on")->required();
+  command.add_option("fixed_points", arguments.fixed_points, "Text, CSV, elastix or 3D Slicer")->required();
+  command.add_option("moving_points", arguments.moving_points, "Their partners, in the same order")->required();
+  add_source(command, "--like", arguments.like, "The image whose grid the field lies on");
   command.add_option("--smoothing", arguments.smoothing, "In mm; 0 passes through the points")->capture_default_str();
 }
 
@@ -82,10 +123,10 @@ void add_warp(CLI::App& group, Options& options) {
   CLI::App& command =
       add_command(group, options, "warp", "Bring a moving image onto a field's fixed grid", "The warped image");
   auto& arguments = runs(command, options, run_warp);
-  command.add_option("image", arguments.image, "In the moving space")->required();
+  add_source(command, "image", arguments.image, "In the moving space");
   command.add_option("--field", arguments.field, "Displacements in LPS millimetres")->required();
   command.add_option("--interpolation", arguments.interpolation, "nearest keeps the type and the labels")
-      ->check(CLI::IsMember({"linear", "nearest"}))
+      ->check(CLI::IsMember({"linear", "nearest", "cubic"}))
       ->capture_default_str();
   command.add_option("--outside", arguments.outside, "The value beyond the image; its minimum by default");
   command.add_flag("--texture", arguments.texture, "Interpolate in CUDA's texture units, with 8-bit weights");
@@ -96,6 +137,13 @@ void add_image(CLI::App& program, Options& options) {
   add_register(group, options);
   add_tps(group, options);
   add_warp(group, options);
+  add_points(group, options);
+  add_evaluate(group, options);
+  CLI::App& mask = add_command(group, options, "mask", "Segment the lungs", "The mask, on the scan's grid");
+  add_source(mask, "ct", runs(mask, options, run_mask), "A chest CT");
+  CLI::App& convert =
+      add_command(group, options, "convert", "Change an image's or a field's format", "The same voxels and geometry");
+  add_source(convert, "image", runs(convert, options, run_convert), "The image");
   CLI::App& surface =
       add_command(group, options, "surface", "Extract a mask's surface", "The mesh, as STL in LPS millimetres");
   surface.add_option("mask", runs(surface, options, run_surface), "Every voxel that is not 0")->required();

@@ -31,7 +31,7 @@ std::string readable(double number) {
   if (std::isnan(number)) return "";
   if (number < 9999.5 || number >= 1e15) return fmt::format("{:.4g}", number);
   std::string digits = fmt::format("{:.0f}", number);
-  for (auto at = std::ssize(digits) - 3; at > 0; at -= 3) digits.insert(at, ",");
+  for (auto at = std::ssize(digits) - 3; at > 0; at -= 3) digits.insert(digits.begin() + at, ',');
   return digits;
 }
 

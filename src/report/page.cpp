@@ -13,6 +13,7 @@ h2 { border-bottom: 1px solid #ccc; margin-top: 1.4em }
 figure { display: inline-block; vertical-align: top; margin: 0 16px 16px 0; max-width: min(480px, 100%) }
 figure > * { display: block; max-width: 100% }
 figcaption { font-size: 13px; color: #555; width: 0; min-width: max(100%, 200px) }
+aside { background: #fde3df; border-left: 5px solid #c22; padding: .6em 1em; margin: 1em 0; font-weight: bold }
 .scale { display: flex; gap: 6px; align-items: center; font-size: 12px }
 .scale img { flex: 1; height: 10px; width: 0 }
 table { border-collapse: collapse; font-size: 14px; font-variant-numeric: tabular-nums }
@@ -39,6 +40,8 @@ std::string row(const std::vector<std::string>& cells, std::string_view tag) {
 
 void Page::heading(std::string_view text) { body_ += element("h2", text) + '\n'; }
 void Page::paragraph(std::string_view text) { body_ += element("p", text) + '\n'; }
+
+void Page::alert(std::string_view text) { body_ += element("aside", text) + '\n'; }
 
 void Page::list(const std::vector<std::string>& items) {
   body_ += "<ul>";

@@ -23,6 +23,7 @@ class Page {
 
   void heading(std::string_view text);
   void paragraph(std::string_view text);
+  void alert(std::string_view text);
   void list(const std::vector<std::string>& items);
 
   /// The header may be empty.

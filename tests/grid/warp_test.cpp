@@ -36,5 +36,18 @@ TEST_P(Warp, OutsideStartsHalfAVoxelPastTheCentres) {
               testing::ElementsAre(3, 4, 5, 6, 8, 9));
 }
 
+TEST_P(Warp, CubicKeepsTheVoxelsAndFollowsAWaveBetweenThem) {
+  const Grid grid = upright_grid({30, 31, 32}, 1);
+  const auto wave = [](Vec3d p) { return std::sin(p.x * 0.9) + std::cos(p.y * 0.7 + p.z * 0.5); };
+  const HostVolume image = tabulate_volume(grid, wave);
+  const auto warped = [&](const Grid& onto) {
+    return download(warp_cubic(upload(device(), image), zero_field(device(), onto), 9));
+  };
+  EXPECT_THAT(warped(grid).values, testing::Pointwise(testing::FloatNear(1e-5f), image.values));
+  const Grid between = upright_grid({9, 9, 9}, 1.37);
+  EXPECT_THAT(warped(between).values,
+              testing::Pointwise(testing::FloatNear(4e-3f), tabulate_volume(between, wave).values));
+}
+
 }  // namespace
 }  // namespace fieldwalk

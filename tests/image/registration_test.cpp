@@ -1,5 +1,8 @@
+#include "image/registration.h"
+
 #include "grid/tabulate.h"
 #include "image/phantom.h"
+#include "image/segmentation.h"
 #include "support/testing.h"
 
 namespace fieldwalk::image {
@@ -7,52 +10,112 @@ namespace {
 
 ON_EVERY_DEVICE(LungRegistration);
 
+/// Its voxels are 4 mm.
 const Phantom& phantom() {
-  static const Phantom small = lung_phantom(80);
+  static const Phantom small = lung_phantom(80, {.changes_density = true});
   return small;
 }
 
-TEST_P(LungRegistration, RecoversAKnownMotionWithoutFolding) {
-  const Registration result = register_lungs(device(), monitor, phantom().fixed, phantom().moving, {});
-  EXPECT_LT(phantom_error(phantom(), result.field), 2) << "a voxel is 4 mm";
-  EXPECT_GT(result.dice_after, 0.97);
-  EXPECT_GT(result.least_jacobian, 0.1);
-  EXPECT_THAT(monitor.warnings(), testing::IsEmpty());
-  const Vec3d point{60, 10, 0};
-  const Vec3d there = point + vector_at(result.field, point);
-  EXPECT_LT(length(there + vector_at(result.inverse, there) - point), 0.4);
+Registration registered(Device& device, Monitor& monitor, const Settings& settings,
+                        const Scan& moving = phantom().moving_scan(), const Scan& fixed = phantom().fixed_scan()) {
+  return Registrar(device, monitor, fixed, settings)(moving);
 }
 
-TEST_P(LungRegistration, IgnoresAnOffsetPaddingNaNAndTheOrderOfAxes) {
-  Scan moving = phantom().moving;
+TEST_P(LungRegistration, RecoversADeepBreathWithoutFoldingAndInvertsIt) {
+  const Phantom deep = lung_phantom(80, {.depth = 40, .changes_density = true});
+  const Registration result = registered(device(), monitor, {}, deep.moving_scan(), deep.fixed_scan());
+  EXPECT_LT(deep.error_of(result.field), 1.6);
+  EXPECT_GT(result.deformation.least_jacobian, 0.1);
+  EXPECT_THAT(monitor.warnings(), testing::IsEmpty());
+  EXPECT_THAT(result.doubts, testing::IsEmpty());
+  for (const Vec3d point : {vec3d(60, 10, 0), vec3d(-80, -20, 30), vec3d(70, 40, -20)}) {
+    const Vec3d there = point + vector_at(result.field, point);
+    EXPECT_LT(length(there + vector_at(result.inverse, there) - point), 0.1);
+  }
+}
+
+TEST_P(LungRegistration, DemonsRecoversAMotionThatKeepsTheDensity) {
+  const Phantom even = lung_phantom(80);
+  const Registration result =
+      registered(device(), monitor, {.method = Method::demons}, even.moving_scan(), even.fixed_scan());
+  EXPECT_LT(even.error_of(result.field), 2);
+  EXPECT_GT(result.deformation.least_jacobian, 0);
+}
+
+TEST_P(LungRegistration, IgnoresAnOffsetPaddingMetalNaNLabelsAndTheOrderOfAxes) {
+  Scan moving = phantom().moving_scan();
   const Grid upright = moving.image.grid;
   const Grid mirrored{upright.size, Affine{{{0, 0, 1}, {-1, 0, 0}, {0, 1, 0}}, {}} * upright.to_world};
-  moving.image = tabulate_volume(
-      mirrored, [&](Vec3d at) { return at.y > 130 ? -3024 : value_at(phantom().moving.image, at) + 1024; });
-  moving.image.values[mirrored.voxels() / 2 + 3000] = NAN;
-  EXPECT_LT(phantom_error(phantom(), register_lungs(device(), monitor, phantom().fixed, moving, {}).field), 2);
+  moving.image = tabulate_volume(mirrored, [&](Vec3d at) -> double {
+    if (length(at - vec3d(70, 10, 10)) < 4) return NAN;
+    if (length(at - vec3d(-70, 10, 10)) < 4) return 30000;
+    return at.y > 130 ? -3024 : value_at(phantom().moving, at) + 1024;
+  });
+  moving.mask = tabulate_volume(upright.resized({90, 70, 85}), [](Vec3d at) {
+    return value_at(phantom().moving_mask, at) > 0.5 ? 2 + int{at.x > 0} : 0;
+  });
+  const Registration result = registered(device(), monitor, {}, moving);
+  EXPECT_LT(phantom().error_of(result.field), 1.3);
 }
 
-TEST_P(LungRegistration, IcpFindsAnAffineMap) {
-  const Affine map{{{1.1, 0.08, 0}, {-0.08, 0.95, 0.03}, {0, -0.05, 1.2}}, {30, -200, 900}};
-  Scan moving = phantom().fixed;
-  moving.image.grid.to_world = moving.mask.grid.to_world = map * moving.mask.grid.to_world;
-  const Registration result = register_lungs(device(), monitor, phantom().fixed, moving, {Stage::affine});
-  for (const Vec3d point : {vec3d(100, 50, 80), vec3d(-100, -50, 0)})
-    EXPECT_LT(length(point + vector_at(result.field, point) - apply(map, point)), 1);
+TEST_P(LungRegistration, IcpFindsAnAffineMapAndAStartLetsItTurnRound) {
+  const Affine near{{{1.1, 0.08, 0}, {-0.08, 0.95, 0.03}, {0, -0.05, 1.2}}, {30, -200, 900}};
+  const Affine turn{diagonal({1, -1, -1}), {}};
+  for (const bool is_turned : {false, true}) {
+    const Affine map = is_turned ? near * turn : near;
+    HostVolume mask = phantom().fixed_mask;
+    mask.grid.to_world = map * mask.grid.to_world;
+    Settings settings{Stage::affine};
+    if (is_turned) settings.start = translation(near.offset) * turn;
+    const Registration result = registered(device(), monitor, settings, {mask, mask});
+    for (const Vec3d point : {vec3d(100, 50, 80), vec3d(-100, -50, 0)})
+      EXPECT_LT(length(point + vector_at(result.field, point) - apply(map, point)), 1);
+  }
 }
 
-TEST_P(LungRegistration, SurfacesAloneBringTheMasksTogether) {
-  const Registration result = register_lungs(device(), monitor, phantom().fixed, phantom().moving, {Stage::surface});
-  EXPECT_LT(result.dice_before, 0.88);
-  EXPECT_GT(result.dice_after, 0.96);
+TEST_P(LungRegistration, AStiffRefinementKeepsAGoodStartingField) {
+  const HostField truth = tabulate_field(phantom().fixed.grid, [](Vec3d at) { return phantom().breath.motion(at); });
+  EXPECT_LT(phantom().error_of(registered(device(), monitor, {.smoothness = 1000, .start = truth}).field), 0.4);
+}
+
+TEST_P(LungRegistration, ATiltedCutInsideTheGridIsFoundAndNotMatched) {
+  const HostVolume& whole = phantom().moving_mask;
+  const HostVolume cut =
+      tabulate_volume(whole.grid, [&](Vec3d at) { return at.z + 0.15 * at.y < 55 && value_at(whole, at) > 0.5; });
+  const Registration result = registered(device(), monitor, {Stage::surface}, {whole, whole}, {cut, cut, "exhale.mha"});
+  EXPECT_THAT(monitor.warnings(), testing::ElementsAre(testing::HasSubstr("exhale.mha: the lung is cut off")));
+  EXPECT_LT(length(vector_at(result.field, {66, 0, 45})), 3) << "matching the cut would pull it 55 mm up to the apex";
+}
+
+TEST_P(LungRegistration, GoodOverlapWithTheWrongVesselsLooksBad) {
+  Scan moving = phantom().moving_scan();
+  moving.image =
+      tabulate_volume(moving.image.grid, [](Vec3d at) { return value_at(phantom().moving, {at.x, at.z, at.y}); });
+  const Registration result = registered(device(), monitor, {}, moving);
+  EXPECT_THAT(result.doubts, testing::Not(testing::IsEmpty()));
+  EXPECT_GT(result.deformation.least_jacobian, 0);
+}
+
+TEST_P(LungRegistration, SegmentsBothLungsOrOneAtTheBorderAmidPadding) {
+  const Grid& whole = phantom().moving.grid;
+  for (const Grid& grid : {whole, whole.window({0, 0, 20}, {33, 80, 60})}) {
+    for (const double water : {0, 1024}) {
+      const HostVolume scan = tabulate_volume(grid, [&](Vec3d at) {
+        return std::hypot(at.x, at.y) > 155 ? -2048 : value_at(phantom().moving, at) + water;
+      });
+      const Volume truth = upload(device(), phantom().moving_mask);
+      EXPECT_GT(measure_overlap(segment_lungs(upload(device(), scan)), truth, zero_field(device(), grid)).before, 0.96);
+    }
+  }
+  EXPECT_THAT([&] { segment_lungs(upload(device(), phantom().moving_mask)); }, is_refused("no lung"));
 }
 
 TEST_P(LungRegistration, RefusesAnEmptyOrFullMaskByName) {
   for (const auto& [value, word] : {std::pair{0.0f, "empty"}, {2.0f, "full"}}) {
-    Scan scan{phantom().fixed.image, phantom().fixed.mask, "lung.mha"};
-    std::ranges::fill(scan.mask.values, value);
-    EXPECT_THAT([&] { register_lungs(device(), monitor, scan, phantom().moving, {}); }, is_refused("lung.mha", word));
+    HostVolume mask = phantom().fixed_mask;
+    std::ranges::fill(mask.values, value);
+    EXPECT_THAT([&] { Registrar(device(), monitor, {phantom().fixed, mask, "lung.mha"}, {}); },
+                is_refused("lung.mha", word));
   }
 }
 

@@ -3,6 +3,7 @@
 #include "compute/random.h"
 #include "grid/sample.shared.h"
 #include "image/phantom.h"
+#include "image/registration.h"
 #include "image/spline.h"
 
 namespace fieldwalk::bench {
@@ -13,7 +14,7 @@ void tps(Bench& bench) {
   std::vector<Vec3d> from(2048);
   for (Vec3d& point : from) point = (random.in_unit_cube() - 0.5) * 300.0;
   std::vector<Vec3d> to = from;
-  for (Vec3d& point : to) point += image::phantom_motion(point);
+  for (Vec3d& point : to) point += image::Breath{}.motion(point);
   const auto spline = image::ThinPlateSpline::fit(bench.device, bench.monitor, from, to, 0);
 
   Field field;
@@ -32,19 +33,25 @@ void tps(Bench& bench) {
 }
 
 void registration(Bench& bench) {
-  const image::Phantom phantom = image::lung_phantom(256 / bench.shrink);
-  const Grid& grid = phantom.fixed.image.grid;
-  image::Registration result{};
-  const double seconds = median_seconds(bench.device, [&] {
-    result = image::register_lungs(bench.device, bench.monitor, phantom.fixed, phantom.moving, {});
-  });
-  bench.report(
-      {"register",
-       fmt::format("a phantom of {}^3 voxels with 25 mm of motion, host to host", grid.size.x),
-       static_cast<double>(grid.voxels()),
-       "voxels",
-       seconds,
-       {"mean error in the lungs, in voxels", image::phantom_error(phantom, result.field) / grid.spacing().x, 1}});
+  const auto measure = [&](const char* name, image::Method method, const image::Breath& breath) {
+    const image::Phantom phantom = image::lung_phantom(256 / bench.shrink, breath);
+    const image::Scan fixed = phantom.fixed_scan();
+    const image::Scan moving = phantom.moving_scan();
+    const Grid& grid = fixed.image.grid;
+    image::Registration result{};
+    const double seconds = median_seconds(bench.device, [&] {
+      result = image::Registrar(bench.device, bench.monitor, fixed, {.method = method})(moving);
+    });
+    bench.report({name,
+                  fmt::format("a phantom of {}^3 voxels with {} mm of motion, host to host", grid.size.x, breath.depth),
+                  static_cast<double>(grid.voxels()),
+                  "voxels",
+                  seconds,
+                  {"mean error in the lungs, in voxels", phantom.error_of(result.field) / grid.spacing().x, 1}});
+  };
+  measure("register", image::Method::accurate, {.changes_density = true});
+  measure("register-deep", image::Method::accurate, {.depth = 40, .changes_density = true, .noise = 40});
+  measure("demons", image::Method::demons, {});
 }
 
 }  // namespace fieldwalk::bench

@@ -3,29 +3,48 @@
 #include <optional>
 
 #include "cli/options.h"
+#include "io/image/image_file.h"
 
 namespace fieldwalk::cli {
 
 struct RegisterArguments {
-  io::Path fixed, moving, fixed_mask, moving_mask;
-  std::string method = "demons", stop_after, format = "nii.gz";
+  io::ImageSource fixed;
+  io::Path fixed_mask, initial;
+  std::vector<io::Path> moving, moving_masks;
+  std::vector<std::string> moving_series;
+  std::string method = "accurate", stop_after, format = "nii.gz";
+  double smoothness = 1;
 };
 void run_register(const Options& options, const RegisterArguments& arguments);
 
 struct TpsArguments {
-  io::Path fixed_points, moving_points, like;
+  io::Path fixed_points, moving_points;
+  io::ImageSource like;
   double smoothing = 0;
 };
 void run_tps(const Options& options, const TpsArguments& arguments);
 
 struct WarpArguments {
-  io::Path image, field;
+  io::ImageSource image;
+  io::Path field;
   std::string interpolation = "linear";
   std::optional<double> outside;
   bool texture = false;
 };
 void run_warp(const Options& options, const WarpArguments& arguments);
 
+struct PointsArguments {
+  io::Path points, field;
+};
+void run_points(const Options& options, const PointsArguments& arguments);
+
+struct EvaluateArguments {
+  io::Path field, fixed_points, moving_points, fixed_mask, moving_mask;
+};
+void run_evaluate(const Options& options, const EvaluateArguments& arguments);
+
+void run_mask(const Options& options, const io::ImageSource& scan);
+void run_convert(const Options& options, const io::ImageSource& image);
 void run_surface(const Options& options, const io::Path& mask);
 
 /// Writes a pair of phantom scans into a folder, and returns the command that registers them.

@@ -1,6 +1,7 @@
 #include "cli/image/commands.h"
 #include "cli/job.h"
 #include "grid/warp.h"
+#include "image/segmentation.h"
 #include "image/spline.h"
 #include "image/surface.h"
 #include "io/image/image_file.h"
@@ -10,6 +11,12 @@
 namespace fieldwalk::cli {
 namespace {
 
+Job job_for_image(const Options& options) {
+  io::check_image_name(options.output);
+  io::check_destination(options.output, options.overwrite);
+  return Job(options);
+}
+
 io::StoredImage warped(Device& device, const io::StoredImage& image, const Field& field,
                        const WarpArguments& arguments) {
   const double outside = arguments.outside.value_or(io::least_value(image));
@@ -18,6 +25,8 @@ io::StoredImage warped(Device& device, const io::StoredImage& image, const Field
     return {field.grid, image.element, 1, warp_nearest(image.grid, image.bytes, field, element)};
   }
   const Volume volume = upload(device, io::to_volume(image));
+  if (arguments.interpolation == "cubic")
+    return io::stored(download(warp_cubic(volume, field, static_cast<float>(outside))));
   if (!arguments.texture) return io::stored(download(warp(volume, field, static_cast<float>(outside))));
   const Texture texture = device.make_texture(volume.values, volume.grid.size);
   return io::stored(download(warp(texture, volume.grid, field, static_cast<float>(outside))));
@@ -26,12 +35,10 @@ io::StoredImage warped(Device& device, const io::StoredImage& image, const Field
 }  // namespace
 
 void run_tps(const Options& options, const TpsArguments& arguments) {
-  io::check_image_name(options.output);
-  io::check_destination(options.output, options.overwrite);
-  Job job(options);
-  const std::vector<Vec3d> fixed = io::read_points(arguments.fixed_points);
-  const std::vector<Vec3d> moving = io::read_points(arguments.moving_points);
+  Job job = job_for_image(options);
   const Grid grid = io::read_grid(arguments.like);
+  const std::vector<Vec3d> fixed = io::read_points(arguments.fixed_points, job.monitor(), grid).positions;
+  const std::vector<Vec3d> moving = io::read_points(arguments.moving_points, job.monitor()).positions;
   const auto spline = blaming(
       fmt::format("{} and {}", arguments.fixed_points.string(), arguments.moving_points.string()),
       [&] { return image::ThinPlateSpline::fit(job.device(), job.monitor(), fixed, moving, arguments.smoothing); });
@@ -40,15 +47,25 @@ void run_tps(const Options& options, const TpsArguments& arguments) {
 }
 
 void run_warp(const Options& options, const WarpArguments& arguments) {
-  io::check_image_name(options.output);
-  io::check_destination(options.output, options.overwrite);
-  Job job(options);
+  Job job = job_for_image(options);
   if (arguments.texture && (!job.device().has_textures() || arguments.interpolation != "linear")) {
     throw InputError("--texture needs a CUDA device and linear interpolation");
   }
   const io::StoredImage image = io::read_image(arguments.image);
   const Field field = upload(job.device(), io::read_field(arguments.field));
   job.finish([&](const io::Path& path) { io::write_image(path, warped(job.device(), image, field, arguments)); });
+}
+
+void run_mask(const Options& options, const io::ImageSource& scan) {
+  Job job = job_for_image(options);
+  const Volume volume = upload(job.device(), io::read_volume(scan));
+  const HostVolume mask = blaming(scan.path.string(), [&] { return download(image::segment_lungs(volume)); });
+  job.finish([&](const io::Path& path) { io::write_image(path, io::stored(mask, io::Element::u8)); });
+}
+
+void run_convert(const Options& options, const io::ImageSource& image) {
+  Job job = job_for_image(options);
+  job.finish([&](const io::Path& path) { io::write_image(path, io::read_image(image, {})); });
 }
 
 void run_surface(const Options& options, const io::Path& mask) {

@@ -5,19 +5,12 @@
 namespace fieldwalk::cli {
 
 std::vector<std::string> make_image_demo(const io::Path& folder) {
-  const image::Phantom phantom = image::lung_phantom(128);
+  const image::Phantom phantom = image::lung_phantom(160, {.changes_density = true});
   const auto write = [&](const char* name, const HostVolume& volume) {
-    io::write_image(folder / name, io::stored(volume));
+    io::write_image(folder / name, io::stored(volume, io::Element::i16));
     return (folder / name).string();
   };
-  return {"image",
-          "register",
-          write("fixed.nii.gz", phantom.fixed.image),
-          write("moving.nii.gz", phantom.moving.image),
-          "--fixed-mask",
-          write("fixed_mask.nii.gz", phantom.fixed.mask),
-          "--moving-mask",
-          write("moving_mask.nii.gz", phantom.moving.mask)};
+  return {"image", "register", write("fixed.nii.gz", phantom.fixed), write("moving.nii.gz", phantom.moving)};
 }
 
 }  // namespace fieldwalk::cli

@@ -65,4 +65,25 @@ void require_whole_nrrd(const Path& path, std::size_t bytes) {
                      bytes);
 }
 
+void require_whole_dicom(const Path& path) {
+  using namespace std::string_view_literals;
+  const std::string bytes = read_bytes(path);
+  const std::size_t tag = bytes.rfind("\xE0\x7F\x10\x00"sv);
+  if (tag == std::string::npos) return;
+  std::string_view rest = std::string_view(bytes).substr(tag + 4);
+  if (rest.starts_with("OW\0\0"sv) || rest.starts_with("OB\0\0"sv)) rest.remove_prefix(4);
+  std::uint32_t length = 0;
+  rest.copy(reinterpret_cast<char*>(&length), sizeof length);
+  // Compressed pixels have no length, and end with a delimiter.
+  const bool is_whole = length == 0xFFFFFFFF ? rest.rfind("\xFE\xFF\xDD\xE0") != std::string_view::npos
+                                             : rest.size() >= sizeof length + length;
+  if (!is_whole) throw InputError("it is cut short within its pixels");
+}
+
+bool begins_as_ct_slice(const Path& path) {
+  const std::string start = read_bytes(path, 256);
+  return start.find("DICM") == 128 && start.find("1.2.840.10008.5.1.4.1.1.2", 128) != std::string::npos &&
+         start.find("1.2.840.10008.5.1.4.1.1.20", 128) == std::string::npos;
+}
+
 }  // namespace fieldwalk::io

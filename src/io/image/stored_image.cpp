@@ -55,14 +55,18 @@ OnGrid<HostArray<float>, Components> to_planes(const StoredImage& image) {
 }
 
 template <int Components>
-StoredImage from_planes(const OnGrid<HostArray<float>, Components>& planes) {
+StoredImage from_planes(const OnGrid<HostArray<float>, Components>& planes, Element element) {
   const Index voxels = planes.grid.voxels();
-  StoredImage image{planes.grid, Element::f32, Components, HostArray<Byte>(planes.values.size() * sizeof(float))};
+  StoredImage image{planes.grid, element, Components, HostArray<Byte>(planes.values.size() * element_bytes(element))};
+  with_type(element, [&]<class T>(T) {
 #pragma omp parallel for
-  for (Index i = 0; i < voxels; ++i) {
-    for (int c = 0; c < Components; ++c)
-      std::memcpy(&image.bytes[(i * Components + c) * sizeof(float)], &planes.values[c * voxels + i], sizeof(float));
-  }
+    for (Index i = 0; i < voxels; ++i) {
+      for (int c = 0; c < Components; ++c) {
+        const auto value = static_cast<T>(planes.values[c * voxels + i]);
+        std::memcpy(&image.bytes[(i * Components + c) * sizeof(T)], &value, sizeof(T));
+      }
+    }
+  });
   return image;
 }
 
@@ -106,7 +110,7 @@ void interleave_components(StoredImage& image) {
 
 HostVolume to_volume(const StoredImage& image) { return to_planes<1>(image); }
 HostField to_field(const StoredImage& image) { return to_planes<3>(image); }
-StoredImage stored(const HostVolume& volume) { return from_planes(volume); }
-StoredImage stored(const HostField& field) { return from_planes(field); }
+StoredImage stored(const HostVolume& volume, Element element) { return from_planes(volume, element); }
+StoredImage stored(const HostField& field) { return from_planes(field, Element::f32); }
 
 }  // namespace fieldwalk::io

@@ -27,7 +27,8 @@ void interleave_components(StoredImage& image);
 
 HostVolume to_volume(const StoredImage& image);
 HostField to_field(const StoredImage& image);
-StoredImage stored(const HostVolume& volume);
+/// The type must hold the values.
+StoredImage stored(const HostVolume& volume, Element element = Element::f32);
 StoredImage stored(const HostField& field);
 
 }  // namespace fieldwalk::io

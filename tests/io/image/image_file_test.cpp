@@ -2,9 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "base/statistics.h"
 #include "grid/tabulate.h"
-#include "io/image/points.h"
 #include "support/grids.h"
 #include "support/testing.h"
 
@@ -42,22 +40,14 @@ TEST(ImageFile, AValueMustFitItsType) {
   EXPECT_THAT([] { encode(Element::u8, -1000); }, is_refused("0 to 255"));
 }
 
-TEST(ImageFile, PointsNameTheirBadLine) {
-  const ScratchFolder folder;
-  EXPECT_THAT(read_points(folder.write("a.txt", "# LPS\n1 2 3\r\n\n4,5,6")),
-              testing::ElementsAre(vec3d(1, 2, 3), vec3d(4, 5, 6)));
-  EXPECT_THAT([&] { read_points(folder.write("b.txt", "1 2 3\n4 5\n")); }, is_refused("b.txt, line 2"));
-}
-
 TEST(ImageFile, ReadsOtherProgramsFilesAsSimpleItkDoes) {
   const Path folder = real_data("lung/formats");
   if (!exists(folder)) GTEST_SKIP() << "there is no " << folder;
   const nlohmann::json files = nlohmann::json::parse(read_text(folder / "expected.json"))["files"];
   for (const auto& [name, expected] : files.items()) {
     const Path path = folder / name;
-    if (is_directory(path)) continue;
     if (expected.contains("refuse")) {
-      EXPECT_THAT([&] { read_image(path); }, is_refused(expected["refuse"].get<std::string>() + "ed"));
+      EXPECT_THAT([&] { read_image(path); }, is_refused(expected["refuse"].get<std::string>()));
       continue;
     }
     const HostArray<float> values = name.starts_with("field") ? read_field(path).values : read_volume(path).values;

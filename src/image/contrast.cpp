@@ -1,0 +1,25 @@
+#include "image/contrast.h"
+
+#include "compute/launch.h"
+#include "grid/smooth.h"
+#include "image/contrast.kernel.h"
+
+namespace fieldwalk::image {
+
+Volume local_contrast(const Lung& lung, double spacing) {
+  Device& device = lung.windowed.values.device();
+  const Grid grid = lung.windowed.grid.coarsened(spacing);
+  const Vec3d steps = grid.spacing();
+  const Vec3d sigma = max(spacing, min(steps.x, min(steps.y, steps.z))) * 2.0 / steps;
+  const Volume scan = shrink(lung.windowed, grid);
+  Volume contrast = smooth(scan, sigma);
+  Volume squares = unset_volume(device, grid);
+  launch(device, square_deviations, grid.voxels(), scan.values, contrast.values, squares.values);
+  // Without this floor, noise in even regions would count as much as vessels.
+  const double noise = 0.02 * (lung.window.high - lung.window.low) + 1e-15;
+  launch(device, divide_by_spread, grid.size, grid.size, grid.to_world, static_cast<float>(noise * noise),
+         lung.surface.cut_count(), lung.surface.cuts, smooth(squares, sigma).values, contrast.values);
+  return contrast;
+}
+
+}  // namespace fieldwalk::image

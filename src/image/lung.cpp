@@ -1,0 +1,44 @@
+#include "image/lung.h"
+
+#include "compute/stage.h"
+#include "grid/sample.shared.h"
+#include "grid/warp.h"
+#include "image/segmentation.h"
+#include "spatial/morton.h"
+#include "spatial/search.h"
+
+namespace fieldwalk::image {
+namespace {
+
+Grid grid_around(const Grid& grid, const Surface& surface) {
+  const Box box = bounding_box(map_points(grid.to_index(), surface.vertices));
+  const Vec3d margin = 15.0 / grid.spacing();
+  const Int3 first = nearest_voxel(grid.size, to_vec3(box.low - margin));
+  return grid.window(first, nearest_voxel(grid.size, to_vec3(box.high + margin)) - first + 1);
+}
+
+}  // namespace
+
+Lung prepare_lung(Device& device, Monitor& monitor, const Scan& scan, bool uses_intensities) {
+  return blaming(scan.name, [&] {
+    Lung lung{upload(device, scan.image)};
+    if (!scan.mask) lung.mask = timed_stage(device, monitor, "masks", [&] { return segment_lungs(lung.image); });
+    timed_stage(device, monitor, "surfaces", [&] {
+      if (scan.mask) lung.mask = binary_mask(device, *scan.mask);
+      lung.surface = sample_surface(mask_surface(lung.mask), lung.mask.grid);
+    });
+    for (const CutFace& cut : lung.surface.cuts.download()) {
+      monitor.warn(
+          fmt::format("{}: the lung is cut off by the field of view, on a face towards ({:.2f}, {:.2f}, {:.2f}) that "
+                      "holds {:.1f} % of its surface; that face is not matched",
+                      scan.name, cut.outward.x + 0.0, cut.outward.y + 0.0, cut.outward.z + 0.0, 100 * cut.share));
+    }
+    if (uses_intensities) {
+      lung.window = window_of(lung.image, lung.mask);
+      lung.windowed = resample(windowed(lung.image, lung.window), grid_around(lung.image.grid, lung.surface));
+    }
+    return lung;
+  });
+}
+
+}  // namespace fieldwalk::image

@@ -1,0 +1,67 @@
+// The sums of least squares for a small displacement of one volume onto another, over a cell of voxels.
+#pragma once
+
+#include "grid/sample.shared.h"
+
+namespace fieldwalk::image {
+
+/// A symmetric matrix: xx, yy and zz, and then yz, zx and xy.
+struct Tensor {
+  Vec3 squares, products;
+};
+
+FW_FN Vec3 tensor_times(Tensor t, Vec3 v) {
+  return t.squares * v + vec3(t.products.z * v.y + t.products.y * v.z, t.products.z * v.x + t.products.x * v.z,
+                              t.products.y * v.x + t.products.x * v.y);
+}
+
+/// The inverse times the determinant.
+FW_FN Tensor adjugate(Tensor t) {
+  const Vec3 s = t.squares;
+  const Vec3 p = t.products;
+  const Tensor result = {vec3(s.y * s.z, s.z * s.x, s.x * s.y) - p * p, vec3(p.y * p.z, p.z * p.x, p.x * p.y) - s * p};
+  return result;
+}
+
+FW_FN float tensor_determinant(Tensor t) { return tensor_times(t, tensor_times(adjugate(t), vec3(1, 0, 0))).x; }
+
+struct CellSums {
+  Tensor gradients;
+  Vec3 pull;
+  float mismatch, energy;
+};
+
+/// Means over the voxels of a cell, of which `cells` cover the grid. Voxels outside `region`, or NaN, count as 0. A
+/// large difference has less weight, since it is more likely a change in the lung than a displacement.
+FW_FN CellSums sum_cell(GridMap map, Int3 cells, Int3 cell, FW_IN(float) fixed, FW_IN(float) warped,
+                        FW_IN(float) region) {
+  const Int3 size = map.from_size;
+  const Int3 first = (cell * size + cells / 2) / cells;
+  const Int3 end = ((cell + 1) * size + cells / 2) / cells;
+  const float share = 1.0f / (float)voxel_count(end - first);
+  const Vec3 zero = vec3(0, 0, 0);
+  CellSums sums = {{zero, zero}, zero, 0, 0};
+  for (int z = first.z; z < end.z; ++z) {
+    for (int y = first.y; y < end.y; ++y) {
+      for (int x = first.x; x < end.x; ++x) {
+        const Int3 voxel = ints3(x, y, z);
+        const Index at = voxel_index(size, voxel);
+        if (region[at] < 0.3f) continue;
+        const float difference = fixed[at] - warped[at];
+        const Vec3 g =
+            map_gradient(map.world_to_index, index_gradient(fixed, size, voxel) + index_gradient(warped, size, voxel)) *
+            0.5f;
+        if (!isfinite(difference + g.x + g.y + g.z)) continue;
+        const float weight = share / (1 + difference * difference);
+        sums.gradients.squares += g * g * weight;
+        sums.gradients.products += vec3(g.y * g.z, g.z * g.x, g.x * g.y) * weight;
+        sums.pull += g * (difference * weight);
+        sums.mismatch += share * difference * difference;
+        sums.energy += share * (fixed[at] * fixed[at] + warped[at] * warped[at]);
+      }
+    }
+  }
+  return sums;
+}
+
+}  // namespace fieldwalk::image
