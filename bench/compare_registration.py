@@ -33,13 +33,13 @@ ELASTIX_COMMON = """
 (ResultImageFormat "mha")
 """
 ELASTIX_STAGES = {
-    "affine": """
+    "affine.txt": """
 (Transform "AffineTransform")
 (AutomaticScalesEstimation "true")
 (AutomaticTransformInitialization "true")
 (MaximumNumberOfIterations 500)
 """,
-    "spline": """
+    "spline.txt": """
 (Transform "RecursiveBSplineTransform")
 (FinalGridSpacingInPhysicalUnits 10)
 (MaximumNumberOfIterations 1000)

@@ -54,8 +54,8 @@ TEST_P(LungRegistration, IgnoresAnOffsetPaddingMetalNaNLabelsAndTheOrderOfAxes) 
   moving.mask = tabulate_volume(upright.resized({90, 70, 85}), [](Vec3d at) {
     return value_at(phantom().moving_mask, at) > 0.5 ? 2 + int{at.x > 0} : 0;
   });
-  const Registration result = registered(device(), monitor, {}, moving);
-  EXPECT_LT(phantom().error_of(result.field), 1.3);
+  const double tidy = phantom().error_of(registered(device(), monitor, {}).field);
+  EXPECT_LT(phantom().error_of(registered(device(), monitor, {}, moving).field), 1.2 * tidy);
 }
 
 TEST_P(LungRegistration, IcpFindsAnAffineMapAndAStartLetsItTurnRound) {
