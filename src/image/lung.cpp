@@ -22,9 +22,14 @@ Grid grid_around(const Grid& grid, const Surface& surface) {
 Lung prepare_lung(Device& device, Monitor& monitor, const Scan& scan, bool uses_intensities) {
   return blaming(scan.name, [&] {
     Lung lung{upload(device, scan.image)};
-    if (!scan.mask) lung.mask = timed_stage(device, monitor, "masks", [&] { return segment_lungs(lung.image); });
+    // Where no intensities are needed, a label map may stand for its scan.
+    const bool is_own_mask = !scan.mask && !uses_intensities && std::ranges::all_of(scan.image.values, [](float value) {
+      return value >= 0 && value <= 255;
+    });
+    if (!scan.mask && !is_own_mask)
+      lung.mask = timed_stage(device, monitor, "masks", [&] { return segment_lungs(lung.image); });
     timed_stage(device, monitor, "surfaces", [&] {
-      if (scan.mask) lung.mask = binary_mask(device, *scan.mask);
+      if (scan.mask || is_own_mask) lung.mask = binary_mask(device, scan.mask ? *scan.mask : scan.image);
       lung.surface = sample_surface(mask_surface(lung.mask), lung.mask.grid);
     });
     for (const CutFace& cut : lung.surface.cuts.download()) {

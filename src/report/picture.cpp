@@ -20,11 +20,14 @@ Colour ramp(double share) {
 Picture paint(double aspect, const std::function<Colour(double, double)>& colour_at, int longest_side) {
   const auto side = [&](double share) { return static_cast<int>(std::lround(longest_side * clamp(share, 0.05, 1.0))); };
   Picture picture{side(aspect), side(1 / aspect)};
+  picture.pixels.resize(Index{3} * picture.width * picture.height);
+#pragma omp parallel for
   for (int row = 0; row < picture.height; ++row) {
     for (int column = 0; column < picture.width; ++column) {
       const Colour colour = colour_at((column + 0.5) / picture.width, 1 - (row + 0.5) / picture.height);
+      Index at = 3 * (Index{row} * picture.width + column);
       for (const double part : {colour.x, colour.y, colour.z})
-        picture.pixels.push_back(part > 0 ? static_cast<Byte>(255 * min(part, 1.0)) : 0);
+        picture.pixels[at++] = part > 0 ? static_cast<Byte>(255 * min(part, 1.0)) : 0;
     }
   }
   return picture;
@@ -34,7 +37,8 @@ std::string encode_png(const Picture& picture) {
   png_image image{.version = PNG_IMAGE_VERSION,
                   .width = static_cast<png_uint_32>(picture.width),
                   .height = static_cast<png_uint_32>(picture.height),
-                  .format = PNG_FORMAT_RGB};
+                  .format = PNG_FORMAT_RGB,
+                  .flags = PNG_IMAGE_FLAG_FAST};
   png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
   std::string bytes(size, '\0');
   if (png_image_write_to_memory(&image, bytes.data(), &size, 0, picture.pixels.data(), 0, nullptr) == 0) {

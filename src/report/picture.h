@@ -19,7 +19,8 @@ struct Picture {
   std::vector<Byte> pixels;  ///< Three bytes each, from the top row down.
 };
 
-/// Paints a picture of this width over height. `colour_at` takes shares of the way to the right and upwards.
+/// Paints a picture of this width over height. `colour_at` takes shares of the way to the right and upwards, and
+/// is called on several threads.
 Picture paint(double aspect, const std::function<Colour(double right, double up)>& colour_at, int longest_side = 480);
 
 std::string encode_png(const Picture& picture);

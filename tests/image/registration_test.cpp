@@ -82,7 +82,7 @@ TEST_P(LungRegistration, ATiltedCutInsideTheGridIsFoundAndNotMatched) {
   const HostVolume& whole = phantom().moving_mask;
   const HostVolume cut =
       tabulate_volume(whole.grid, [&](Vec3d at) { return at.z + 0.15 * at.y < 55 && value_at(whole, at) > 0.5; });
-  const Registration result = registered(device(), monitor, {Stage::surface}, {whole, whole}, {cut, cut, "exhale.mha"});
+  const Registration result = registered(device(), monitor, {Stage::surface}, {whole}, {cut, {}, "exhale.mha"});
   EXPECT_THAT(monitor.warnings(), testing::ElementsAre(testing::HasSubstr("exhale.mha: the lung is cut off")));
   EXPECT_LT(length(vector_at(result.field, {66, 0, 45})), 3) << "matching the cut would pull it 55 mm up to the apex";
 }

@@ -42,8 +42,7 @@ void run_tps(const Options& options, const TpsArguments& arguments) {
   const auto spline = blaming(
       fmt::format("{} and {}", arguments.fixed_points.string(), arguments.moving_points.string()),
       [&] { return image::ThinPlateSpline::fit(job.device(), job.monitor(), fixed, moving, arguments.smoothing); });
-  job.finish(
-      [&](const io::Path& path) { io::write_image(path, io::stored(download(spline.evaluate(job.device(), grid)))); });
+  job.finish([&](const io::Path& path) { io::write_image(path, download(spline.evaluate(job.device(), grid))); });
 }
 
 void run_warp(const Options& options, const WarpArguments& arguments) {

@@ -120,10 +120,10 @@ void run_register(const Options& options, const RegisterArguments& arguments) {
       job.monitor().warn(fmt::format("the registration of {} looks bad: {}", phase.name, doubt));
     job.write([&] {
       const std::string suffix = (phases.size() > 1 ? fmt::format("_{:02}.", records.size()) : ".") + arguments.format;
-      io::write_image(folder.stage("field" + suffix), io::stored(result.field));
-      io::write_image(folder.stage("inverse" + suffix), io::stored(result.inverse));
-      io::write_image(folder.stage("warped" + suffix), io::stored(result.warped));
-      io::write_image(folder.stage("jacobian" + suffix), io::stored(result.jacobian));
+      io::write_image(folder.stage("field" + suffix), result.field);
+      io::write_image(folder.stage("inverse" + suffix), result.inverse);
+      io::write_image(folder.stage("warped" + suffix), result.warped);
+      io::write_image(folder.stage("jacobian" + suffix), result.jacobian);
       if (phases.size() > 1) page.heading(fmt::format("Phase {:02}: {}", records.size(), phase.name));
       add_registration(page, fixed.image, *fixed.mask, moving.image, result, phases.size() > 1);
     });

@@ -9,8 +9,8 @@
 
 namespace fieldwalk::io {
 
-void write_gzip(const Path& path, std::string_view bytes) {
-  constexpr std::size_t member_bytes = std::size_t{2} << 20;
+void write_gzip(OutputStream& stream, std::string_view bytes) {
+  constexpr std::size_t member_bytes = std::size_t{1} << 20;
   std::vector<std::string> members(bytes.size() / member_bytes + 1);
 #pragma omp parallel for schedule(dynamic)
   for (std::size_t i = 0; i < members.size(); ++i) {
@@ -22,9 +22,7 @@ void write_gzip(const Path& path, std::string_view bytes) {
     member.resize(libdeflate_gzip_compress_bound(compressor.get(), part.size()));
     member.resize(libdeflate_gzip_compress(compressor.get(), part.data(), part.size(), member.data(), member.size()));
   }
-  OutputStream stream(path);
   for (const std::string& member : members) stream.write(member);
-  stream.close();
 }
 
 bool unpacks_to(std::string_view packed, std::size_t bytes) {

@@ -7,7 +7,7 @@
 namespace fieldwalk::io {
 
 /// Compresses on all cores, as a chain of gzip members, which every gzip reader joins.
-void write_gzip(const Path& path, std::string_view bytes);
+void write_gzip(OutputStream& stream, std::string_view bytes);
 
 /// Whether gzip or zlib data is sound and unpacks to at least this many bytes.
 bool unpacks_to(std::string_view packed, std::size_t bytes);

@@ -85,6 +85,31 @@ void write_through_itk(const Path& path, const StoredImage& image) {
     throw RunError("{}: was not written whole; is the disk full?", path.string());
 }
 
+/// ITK makes the header, for one voxel, and the planes follow as they are. Its own reordering and compression would
+/// take longer than a registration.
+void write_nifti(const Path& path, const StoredImage& kind, std::string_view planes) {
+  constexpr std::size_t size_offset = 42;
+  const StoredImage voxel{kind.grid.window({}, {1, 1, 1}), kind.element, kind.components,
+                          HostArray<Byte>(element_bytes(kind.element) * kind.components, 0)};
+  const PartialFile sample(path.parent_path() / "header.nii");
+  write_through_itk(sample.path(), voxel);
+  std::string header = read_bytes(sample.path(), file_size(sample.path()) - voxel.bytes.size());
+  const auto narrow = [](int count) { return static_cast<std::int16_t>(count); };
+  const std::array size{narrow(kind.grid.size.x), narrow(kind.grid.size.y), narrow(kind.grid.size.z)};
+  std::ranges::copy(bytes_of(size.data(), size.size()), header.begin() + size_offset);
+  header[size_offset - 2] = kind.components == 1 ? 3 : 5;
+
+  OutputStream stream(path);
+  for (const std::string_view part : {std::string_view(header), planes}) {
+    if (has_suffix(path, ".gz")) {
+      write_gzip(stream, part);
+    } else {
+      stream.write(part);
+    }
+  }
+  stream.close();
+}
+
 /// Each volume of the file, with however many components it has.
 std::vector<StoredImage> read_volumes(const Path& path, itk::ImageIOBase& format) {
   const auto* const type =
@@ -165,11 +190,20 @@ void check_image_name(const Path& path) {
 
 void write_image(const Path& path, const StoredImage& image) {
   check_image_name(path);
-  if (!has_suffix(path, ".gz")) return write_through_itk(path, image);
-  // ITK's own compression takes longer than a registration.
-  const PartialFile plain(Path(path).replace_extension());
-  write_through_itk(plain.path(), image);
-  write_gzip(path, read_bytes(plain.path()));
+  if (!is_nifti(path)) return write_through_itk(path, image);
+  if (image.components == 3) return write_image(path, to_field(image));
+  if (image.components != 1)
+    throw InputError("NIfTI is written with 1 or 3 values a voxel, not {}; use .mha or .nrrd", image.components);
+  write_nifti(path, image, bytes_of(image.bytes.data(), image.bytes.size()));
 }
+
+template <int Components>
+void write_image(const Path& path, const OnGrid<HostArray<float>, Components>& planes) {
+  if (!is_nifti(path)) return write_image(path, stored(planes));
+  write_nifti(path, {planes.grid, Element::f32, Components}, bytes_of(planes.values.data(), planes.values.size()));
+}
+
+template void write_image(const Path&, const HostVolume&);
+template void write_image(const Path&, const HostField&);
 
 }  // namespace fieldwalk::io

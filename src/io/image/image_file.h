@@ -35,4 +35,8 @@ void check_image_name(const Path& path);
 
 void write_image(const Path& path, const StoredImage& image);
 
+/// A volume or a field, as float32.
+template <int Components>
+void write_image(const Path& path, const OnGrid<HostArray<float>, Components>& planes);
+
 }  // namespace fieldwalk::io

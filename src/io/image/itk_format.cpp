@@ -77,7 +77,7 @@ Grid grid_of(const itk::ImageIOBase& format) {
   Matrix3 axes{};
   for (int axis = 0; axis < 3; ++axis) {
     const std::size_t size = format.GetDimensions(axis);
-    if (size < 1 || size > 32768) throw InputError("it has {} voxels along an axis, but 1 to 32768 fit", size);
+    if (size < 1 || size > 32767) throw InputError("it has {} voxels along an axis, but 1 to 32767 fit", size);
     const std::vector<double> direction = format.GetDirection(axis);
     component(grid.size, axis) = static_cast<int>(size);
     component(axes, axis) = vec3d(direction[0], direction[1], direction[2]) * format.GetSpacing(axis);
