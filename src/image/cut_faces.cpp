@@ -84,7 +84,10 @@ std::vector<CutFace> find_cut_faces(std::span<const Vec3d> samples, const Grid& 
       if (face && std::ranges::none_of(faces, is_same)) faces.push_back(*face);
     }
   }
-  return faces;
+  // A mask that is mostly flat faces, such as a box, would have nothing left to match.
+  double total = 0;
+  for (const CutFace& face : faces) total += face.share;
+  return total < 0.6 ? faces : std::vector<CutFace>{};
 }
 
 }  // namespace fieldwalk::image

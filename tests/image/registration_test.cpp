@@ -87,6 +87,16 @@ TEST_P(LungRegistration, ATiltedCutInsideTheGridIsFoundAndNotMatched) {
   EXPECT_LT(length(vector_at(result.field, {66, 0, 45})), 3) << "matching the cut would pull it 55 mm up to the apex";
 }
 
+TEST_P(LungRegistration, ABoxIsAShapeAndNoCut) {
+  const auto box = [](Vec3d centre) {
+    return Scan{tabulate_volume(phantom().fixed.grid,
+                                [&](Vec3d at) { return largest_component(to_vec3(fabs(at - centre))) < 60; })};
+  };
+  const Registration result = registered(device(), monitor, {Stage::surface}, box({8, -12, 20}), box({}));
+  EXPECT_LT(length(vector_at(result.field, {}) - vec3d(8, -12, 20)), 0.5);
+  EXPECT_THAT(monitor.warnings(), testing::IsEmpty());
+}
+
 TEST_P(LungRegistration, GoodOverlapWithTheWrongVesselsLooksBad) {
   Scan moving = phantom().moving_scan();
   moving.image =

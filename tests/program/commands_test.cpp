@@ -1,6 +1,7 @@
 // The commands from files to files, as a user runs them.
 #include <nlohmann/json.hpp>
 
+#include "base/statistics.h"
 #include "base/text.h"
 #include "io/table.h"
 #include "program/program.h"
@@ -73,6 +74,12 @@ TEST_P(Command, RegisterWritesAFieldThatWarpAppliesAlike) {
   run("image warp @m.nrrd --field @out/field.nii.gz -o @new/warped.mha");
   EXPECT_THAT(io::read_volume(folder / "new/warped.mha").values,
               testing::Pointwise(testing::FloatNear(0.1f), io::read_volume(folder / "out/warped.nii.gz").values));
+  run("image convert @out/field.nii.gz -o @field.nrrd");
+  EXPECT_TRUE(io::read_field(folder / "field.nrrd").values == io::read_field(folder / "out/field.nii.gz").values);
+  run("image mask @m.nrrd -o @found.nii.gz");
+  run("image warp @found.nii.gz --field @field.nrrd --interpolation nearest -o @labels.mha");
+  EXPECT_EQ(io::read_image(folder / "labels.mha").element, io::Element::u8);
+  EXPECT_NEAR(mean(io::read_volume(folder / "labels.mha").values) / mean(phantom.fixed_mask.values), 1, 0.15);
   run("image surface @fm.mha -o @lung.stl");
   EXPECT_NEAR(
       measure(io::read_stl(folder / "lung.stl")).volume / (512.0 * std::ranges::count(phantom.fixed_mask.values, 1)), 1,
