@@ -69,9 +69,9 @@ Registrar::Registrar(Device& device, Monitor& monitor, const Scan& fixed, Settin
   pyramid_ = stage("pyramid", [&] { return pyramid_of(fixed_); });
   // Very large voxels show too few vessels to match.
   if (settings_.method != Method::accurate || fixed_.image.grid.voxel_volume() > 100) return;
-  stage("keypoints", [&] { keypoints_.emplace(pyramid_[middle_level]); });
+  Keypoints keypoints = stage("keypoints", [&] { return Keypoints(pyramid_[middle_level]); });
   // Too few cannot outvote a false match.
-  if (keypoints_->positions().size() < 30) keypoints_.reset();
+  if (keypoints.positions().size() >= 30) keypoints_ = std::move(keypoints);
 }
 
 Registration Registrar::operator()(const Scan& moving_scan) const {

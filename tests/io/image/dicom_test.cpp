@@ -36,7 +36,7 @@ std::string slice(int series, int z, int y = 0) {
 }
 
 struct Dicom : testing::Test {
-  void SetUp() override {
+  Dicom() {
     for (const auto& [name, z] : {std::pair{"a", 14}, {"b", 10}, {"c", 12}}) folder.write(name, slice(1, z));
     folder.write("notes.txt", "not an image");
   }
