@@ -61,7 +61,7 @@ double largest_change(const Affine& before, const Affine& after, const Affine& s
 
 Affine align_by_icp(const Surface& fixed, const Surface& moving, const std::optional<Affine>& start) {
   const Affine spread = spread_of(fixed);
-  Affine map = start.value_or(first_guess(fixed, moving));
+  Affine map = start ? *start : first_guess(fixed, moving);
   for (int iteration = 0; iteration < 60; ++iteration) {
     const Moments forward =
         mean_products(fixed, fixed.samples, moving, closest_on(moving, map_points(map, fixed.samples)));

@@ -4,16 +4,7 @@
 #include "base/error.h"
 #include "program/commands.h"
 #include "program/program.h"
-
-#ifdef FIELDWALK_IMAGE
-#include "cli/image/commands.h"
-#endif
-#ifdef FIELDWALK_GEO
-#include "cli/geo/commands.h"
-#endif
-#ifdef FIELDWALK_SPH
-#include "cli/sph/commands.h"
-#endif
+#include "program/tools.h"
 
 namespace fieldwalk::cli {
 namespace {

@@ -50,7 +50,7 @@ geo::Samples Deposit::composite(io::DrillholeTables& tables) const {
     throw InputError("a length of {:g} in the holes has no {}; set drillholes.unassayed to \"ignore\" or \"zero\"",
                      unassayed, tables.value);
   }
-  const double length = tables.composite_length.value_or(geo::median_assay_length(holes_));
+  const double length = tables.composite_length ? *tables.composite_length : geo::median_assay_length(holes_);
   if (!isfinite(length)) throw InputError("no interval has a value of {}", tables.value);
   tables.composite_length = length;
   return geo::composite(holes_, {length, tables.min_fraction,
@@ -74,14 +74,12 @@ std::vector<double> Deposit::declustering_weights() {
 geo::BlockModel Deposit::blocks() {
   return blaming(settings_.file.string(), [&] {
     if (!settings_.grid) throw InputError("the job needs a [grid] section with at least a cell size");
-    io::GridSettings& wanted = *settings_.grid;
+    const io::GridSettings& wanted = *settings_.grid;
     const geo::BlockGrid grid =
         wanted.count && wanted.first_centre
             ? geo::BlockGrid{*wanted.first_centre, wanted.cell, *wanted.count, wanted.discretisation}
             : geo::covering(solid_ ? solid_box_ : Box::around(samples_.positions), wanted.cell, wanted.discretisation);
     geo::check_grid(to_vec3d(grid.count), to_vec3d(grid.discretisation));
-    wanted.first_centre = grid.first_centre;
-    wanted.count = grid.count;
     geo::BlockModel model = timed_stage(job_.device(), job_.monitor(), "blocks", [&] {
       return solid_ ? geo::blocks_inside(job_.device(), job_.monitor(), grid, *solid_) : geo::all_blocks(grid);
     });

@@ -5,8 +5,8 @@
 
 namespace fieldwalk::cli {
 
-/// What the three commands share: from a job's raw tables to its samples, weights and blocks. Each step fills in the
-/// settings that it chose.
+/// What the three commands share: from a job's raw tables to its samples, weights and blocks. The settings gain the
+/// columns, the composite length and the declustering cell that were chosen.
 class Deposit {
  public:
   /// Reads the job and its inputs, and prepares the samples.

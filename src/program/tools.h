@@ -1,0 +1,12 @@
+// The commands of the tools that this build has.
+#pragma once
+
+#ifdef FIELDWALK_IMAGE
+#include "cli/image/commands.h"
+#endif
+#ifdef FIELDWALK_GEO
+#include "cli/geo/commands.h"
+#endif
+#ifdef FIELDWALK_SPH
+#include "cli/sph/commands.h"
+#endif
