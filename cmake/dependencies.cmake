@@ -5,11 +5,11 @@ find_package(CLI11 REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(PNG REQUIRED)
-
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(md REQUIRED IMPORTED_TARGET libmd)
 find_package(Eigen3 REQUIRED)
 
 if(FIELDWALK_IMAGE)
-  find_package(PkgConfig REQUIRED)
   pkg_check_modules(deflate REQUIRED IMPORTED_TARGET libdeflate)
   block(SCOPE_FOR VARIABLES)
     # Debian's ITK lists every GDCM tool that is not installed.

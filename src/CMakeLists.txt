@@ -4,7 +4,7 @@ add_layer(compute SUBFOLDERS cpu cuda opencl USES base
 add_layer(spatial USES compute)
 add_layer(grid USES compute)
 add_layer(mesh USES spatial grid)
-add_layer(io USES mesh LIBRARIES tomlplusplus::tomlplusplus)
+add_layer(io USES mesh LIBRARIES tomlplusplus::tomlplusplus PkgConfig::md)
 add_layer(report USES base LIBRARIES PNG::PNG)
 add_layer(bench USES io)
 add_layer(cli USES io report LIBRARIES nlohmann_json::nlohmann_json)

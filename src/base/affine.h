@@ -6,6 +6,7 @@
 namespace fieldwalk {
 
 inline Matrix3 diagonal(Vec3d d) { return {{d.x, 0, 0}, {0, d.y, 0}, {0, 0, d.z}}; }
+inline constexpr Matrix3 identity{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
 inline Matrix3 transpose(const Matrix3& m) {
   return {{m.x.x, m.y.x, m.z.x}, {m.x.y, m.y.y, m.z.y}, {m.x.z, m.y.z, m.z.z}};
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cstdint>
 #include <functional>
 #include <string>
 #include <string_view>
@@ -8,6 +9,13 @@
 #include <vector>
 
 namespace fieldwalk {
+
+/// Something that was repaired in the input or left out of it.
+struct Finding {
+  std::string what;
+  std::int64_t count;
+  std::vector<std::string> cases;  ///< All of them, where they have names.
+};
 
 /// What a running job has to say: progress, warnings and the time of its stages. The applications never print.
 class Monitor {
@@ -28,6 +36,11 @@ class Monitor {
     if (on_warning) on_warning(warning);
   }
 
+  void record(Finding finding) {
+    if (finding.count > 0 && std::ranges::find(findings_, finding.what, &Finding::what) == findings_.end())
+      findings_.push_back(std::move(finding));
+  }
+
   void add_time(std::string_view stage, double seconds) {
     const auto known = std::ranges::find(stages_, stage, &StageTimes::value_type::first);
     if (known == stages_.end()) {
@@ -38,10 +51,12 @@ class Monitor {
   }
 
   const std::vector<std::string>& warnings() const { return warnings_; }
+  const std::vector<Finding>& findings() const { return findings_; }
   const StageTimes& stages() const { return stages_; }
 
  private:
   std::vector<std::string> warnings_;
+  std::vector<Finding> findings_;
   StageTimes stages_;
 };
 

@@ -23,4 +23,19 @@ double mean(const Range& values) {
   return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
 }
 
+/// The mean product of the deviations from the means.
+inline double covariance_of(const std::vector<double>& a, const std::vector<double>& b) {
+  const double mean_a = mean(a);
+  const double mean_b = mean(b);
+  double sum = 0;
+  for (std::size_t i = 0; i < a.size(); ++i) sum += (a[i] - mean_a) * (b[i] - mean_b);
+  return sum / static_cast<double>(a.size());
+}
+
+inline double variance_of(const std::vector<double>& values) { return covariance_of(values, values); }
+
+inline double correlation_of(const std::vector<double>& a, const std::vector<double>& b) {
+  return covariance_of(a, b) / sqrt(variance_of(a) * variance_of(b));
+}
+
 }  // namespace fieldwalk

@@ -10,6 +10,9 @@ namespace fieldwalk {
 std::string lower_case(std::string_view text);
 std::string_view trim(std::string_view text);
 
+/// Takes the first line off the text. Any of the three kinds of line end will do.
+std::string_view take_line(std::string_view& text);
+
 /// The words between runs of the separators.
 std::vector<std::string_view> split_words(std::string_view text, std::string_view separators = " \t\r");
 

@@ -20,14 +20,17 @@ double median_seconds(Device& device, const std::function<void()>& work) {
   return percentile(times, 50);
 }
 
-std::vector<double> probe_errors(Index count, Index probes, const std::function<double(Index)>& error) {
+Index probe_place(Index count, Index probe) {
   // The golden ratio's multiples spread evenly, and fall in step with no grid.
   constexpr double golden = 0.6180339887498949;
+  return static_cast<Index>(std::fmod(static_cast<double>(probe) * golden, 1.0) * static_cast<double>(count));
+}
+
+std::vector<double> probe_errors(Index count, Index probes, const std::function<double(Index)>& error) {
   std::vector<double> errors(probes);
 #pragma omp parallel for schedule(dynamic)
   for (Index i = 0; i < probes; ++i) {
-    const double value =
-        error(static_cast<Index>(std::fmod(static_cast<double>(i) * golden, 1.0) * static_cast<double>(count)));
+    const double value = error(probe_place(count, i));
     errors[i] = std::isnan(value) ? INFINITY : value;
   }
   return errors;

@@ -12,6 +12,9 @@ struct Check {
   double error, limit;
 
   bool passed() const { return error <= limit; }
+  std::string verdict() const {
+    return fmt::format("{}: {} {:.3g}, limit {:.3g}", passed() ? "ok" : "FAILED", what, error, limit);
+  }
 };
 
 struct Measurement {
@@ -24,12 +27,29 @@ struct Measurement {
   std::size_t peak_bytes = 0;
 };
 
+/// One job at several sizes on several devices, the first of which is one CPU thread.
+struct Scaling {
+  struct Size {
+    Index blocks;
+    double seconds, tonnes, metal;
+  };
+  struct Runs {
+    std::string device, label;
+    std::vector<Size> sizes;
+  };
+
+  std::string name;
+  std::vector<Runs> devices;
+  Check agreement{"worst relative difference in metal between devices", 0, 1e-4};
+};
+
 struct Bench {
   Device& device;
   Monitor& monitor;
   int shrink;  ///< Each side of a workload is divided by this.
   io::Path deposit;
   std::function<void(const Measurement&)> on_result;
+  std::function<void(const Scaling&)> on_scaling;
 
   Index shrunk(Index count) const { return count / (Index{shrink} * shrink * shrink); }
 
@@ -41,6 +61,9 @@ struct Bench {
 
 /// The median time of up to 9 runs, after one to warm up.
 double median_seconds(Device& device, const std::function<void()>& work);
+
+/// The place of one of the probes that are spread over `count`.
+Index probe_place(Index count, Index probe);
 
 /// The worst of `error` at about `probes` places spread over `count`. A NaN is worst of all.
 double worst_error(Index count, Index probes, const std::function<double(Index)>& error);

@@ -15,6 +15,9 @@ void registration(Bench& bench);
 
 void krige(Bench& bench);
 void turning_bands(Bench& bench);
+void sgs(Bench& bench);
+void fft(Bench& bench);
+void scaling(Bench& bench);
 
 void gravity(Bench& bench);
 void gas(Bench& bench);

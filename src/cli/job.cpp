@@ -2,6 +2,7 @@
 
 #include <omp.h>
 
+#include "base/text.h"
 #include "report/html.h"
 
 namespace fieldwalk::cli {
@@ -30,6 +31,14 @@ void add_table(report::Page& page, std::string_view heading, const Json& values,
   page.table({}, rows);
 }
 
+void add_audit(report::Page& page, const Json& findings) {
+  report::Page::Rows rows;
+  for (const Json& finding : findings)
+    rows.push_back({report::readable(finding["count"]), finding["what"], list_some(finding["cases"], 500)});
+  page.heading("Data audit");
+  page.table({"count", "what", "which"}, rows);
+}
+
 std::string report_of(const Json& summary, const report::Page& pictures) {
   report::Page page(pictures.title());
   std::string command;
@@ -41,6 +50,8 @@ std::string report_of(const Json& summary, const report::Page& pictures) {
     page.list(summary["warnings"]);
   }
   page.append(pictures);
+  if (summary.contains("audit")) add_audit(page, summary["audit"]);
+  if (summary.contains("sha256")) add_table(page, "Inputs and their SHA-256", summary["sha256"], false);
   add_table(page, "Results", summary["results"], true);
   add_table(page, "Settings", summary["settings"], false);
   add_table(page, "Seconds", summary["seconds"], true);
@@ -55,6 +66,12 @@ Job::Job(const Options& options)
     : options_(options), terminal_(monitor_, options.quiet), device_(open_device(options.device, options.threads)) {
   if (options.threads > 0) omp_set_num_threads(options.threads);
   if (options.profile) device_->start_profile();
+}
+
+void Job::add_input(const io::Path& file, const io::ResultFolder& folder) {
+  io::require_readable(file);
+  folder.protect(file);
+  checksums_[file.string()] = io::checksum(file);
 }
 
 Job::Phase Job::enter(Phase phase) {
@@ -74,6 +91,9 @@ Json Job::summary() const {
                {"settings", settings},
                {"warnings", monitor_.warnings()},
                {"results", results}};
+  if (!checksums_.empty()) summary["sha256"] = checksums_;
+  for (const Finding& finding : monitor_.findings())
+    summary["audit"].push_back({{"what", finding.what}, {"count", finding.count}, {"cases", finding.cases}});
   summary["settings"]["threads"] = omp_get_max_threads();
   summary["seconds"] = {{"total", since_start_.seconds()},
                         {"read", seconds_[reading]},

@@ -46,6 +46,9 @@ class Job {
     return during(writing, work);
   }
 
+  /// Keeps an input safe from the result, and records its checksum.
+  void add_input(const io::Path& file, const io::ResultFolder& folder);
+
   /// Ends a job by publishing its folder, with summary.json and a report.html around `pictures`.
   void finish(io::ResultFolder& folder, const report::Page& pictures);
 
@@ -72,6 +75,7 @@ class Job {
   Json summary() const;
 
   Options options_;
+  Json checksums_ = Json::object();
   Stopwatch since_start_, since_phase_;
   Phase phase_ = other;
   std::array<double, 4> seconds_{};

@@ -49,9 +49,9 @@ std::vector<double> reduce_rows(const Buffer<double>& values, Reduction operatio
   return reduce_with(reduce_doubles, values, operation, rows);
 }
 
-Buffer<int> sequence(Device& device, Index count, int step) {
+Buffer<int> sequence(Device& device, Index count, int step, Index first) {
   Buffer<int> values(device, count);
-  launch(device, fill_sequence, count, step, values);
+  launch(device, fill_sequence, count, step, static_cast<int>(first), values);
   return values;
 }
 

@@ -30,8 +30,8 @@ double reduce(const Buffer<T>& values, Reduction operation) {
   return reduce_rows(values, operation, 1).front();
 }
 
-/// 0, step, 2 step, ...
-Buffer<int> sequence(Device& device, Index count, int step = 1);
+/// first, first + step, first + 2 step, ...
+Buffer<int> sequence(Device& device, Index count, int step = 1, Index first = 0);
 
 void gather_elements(const Buffer<int>& order, Memory from, Memory to, std::size_t element_bytes);
 
@@ -42,6 +42,12 @@ Buffer<T> gather(const Buffer<T>& values, const Buffer<int>& order) {
   Buffer<T> gathered(order.device(), order.size());
   gather_elements(order, values.memory(), gathered.memory(), sizeof(T));
   return gathered;
+}
+
+/// A copy of `count` values, from `first` onwards.
+template <class T>
+Buffer<T> slice(const Buffer<T>& values, Index first, Index count) {
+  return gather(values, sequence(values.device(), count, 1, first));
 }
 
 }  // namespace fieldwalk

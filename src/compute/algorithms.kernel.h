@@ -59,7 +59,7 @@ FW_KERNEL(find_run_starts, Index item, Index count, FW_IN(int) runs, FW_OUT(int)
   if (item + 1 == count) starts[runs[item] + 1] = (int)count;
 }
 
-FW_KERNEL(fill_sequence, Index item, int step, FW_OUT(int) values) { values[item] = (int)item * step; }
+FW_KERNEL(fill_sequence, Index item, int step, int first, FW_OUT(int) values) { values[item] = first + (int)item * step; }
 
 FW_KERNEL(gather_words, Index item, FW_IN(int) order, FW_IN(Uint32) from, FW_OUT(Uint32) to) { to[item] = from[order[item]]; }
 

@@ -34,6 +34,9 @@ class Buffer {
     return buffer;
   }
 
+  /// A view of the first `count` elements.
+  Buffer front(Index count) const { return borrow(*device_, memory(), count); }
+
   Buffer(const Buffer&) = delete;
   Buffer& operator=(const Buffer&) = delete;
   Buffer(Buffer&& other) noexcept { swap(other); }

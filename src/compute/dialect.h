@@ -6,6 +6,8 @@
 
 #define FW_IN(type) const type* __restrict__
 #define FW_OUT(type) type* __restrict__
+#define FW_GLOBAL
+#define FW_NULL nullptr
 #define FW_LOCAL
 #define FW_CONSTANT constexpr
 

@@ -4,12 +4,15 @@
 
 #include "compute/launch.h"
 #include "geo/blocks.kernel.h"
+#include "geo/covariance.shared.h"
+#include "spatial/box.h"
 
 namespace fieldwalk::geo {
 
 Lattice BlockGrid::points() const {
   const Vec3d parts = to_vec3d(discretisation);
-  return {first_centre + cell * (0.5 / parts - 0.5), cell / parts, count, discretisation};
+  return {first_centre + multiply(axes, cell * (0.5 / parts - 0.5)), axes * diagonal(cell / parts), count,
+          discretisation};
 }
 
 void check_grid(Vec3d count, Vec3d discretisation) {
@@ -24,30 +27,46 @@ void check_grid(Vec3d count, Vec3d discretisation) {
   }
 }
 
-BlockGrid covering(const Box& box, Vec3d cell, Int3 discretisation) {
-  Vec3d count = box.sides() / cell;
+BlockGrid covering(std::span<const Vec3d> points, BlockGrid like) {
+  Box box;
+  for (const Vec3d& point : points) box.include(multiply(transpose(like.axes), point));
+  Vec3d count = box.sides() / like.cell;
   for (int axis = 0; axis < 3; ++axis) component(count, axis) = max(1.0, std::ceil(component(count, axis)));
-  check_grid(count, to_vec3d(discretisation));
-  const Int3 whole{static_cast<int>(count.x), static_cast<int>(count.y), static_cast<int>(count.z)};
-  return {box.centre() - cell * (count - 1.0) / 2.0, cell, whole, discretisation};
+  check_grid(count, to_vec3d(like.discretisation));
+  like.count = {static_cast<int>(count.x), static_cast<int>(count.y), static_cast<int>(count.z)};
+  like.first_centre = multiply(like.axes, box.centre() - like.cell * (count - 1.0) / 2.0);
+  return like;
+}
+
+std::optional<Index> BlockModel::block_at(Int3 place) const {
+  if (max(min(place, grid.count - 1), Int3{}) != place) return {};
+  const Index cell = ravel(place, grid.count);
+  const auto found = std::ranges::lower_bound(cells, cell);
+  if (found == cells.end() || *found != cell) return {};
+  return found - cells.begin();
+}
+
+std::optional<Index> BlockModel::node_at(Int3 node) const {
+  const Int3 parts = grid.discretisation;
+  const std::optional<Index> block = max(node, Int3{}) == node ? block_at(node / parts) : std::nullopt;
+  if (!block) return {};
+  return *block * parts.x * parts.y * parts.z + ravel(node - node / parts * parts, parts);
+}
+
+Int3 BlockModel::nearest_node(Vec3d position) const {
+  const Vec3d place = (grid.place_of(position) + 0.5) * to_vec3d(grid.discretisation);
+  const Vec3d near = min(max(place, vec3d(-1, -1, -1)), to_vec3d(grid.count * grid.discretisation));
+  return {static_cast<int>(floor(near.x)), static_cast<int>(floor(near.y)), static_cast<int>(floor(near.z))};
+}
+
+std::optional<Index> BlockModel::node_on(Vec3d position) const {
+  const Int3 node = nearest_node(position);
+  return is_zero_lag(node_position(grid.points(), node) - position) ? node_at(node) : std::nullopt;
 }
 
 BlockModel all_blocks(const BlockGrid& grid) {
   BlockModel model{grid, HostArray<int>(Index{grid.count.x} * grid.count.y * grid.count.z)};
   std::iota(model.cells.begin(), model.cells.end(), 0);
-  return model;
-}
-
-BlockModel blocks_inside(Device& device, Monitor& monitor, const BlockGrid& grid, const Solid& solid) {
-  BlockModel model{grid};
-  for_each_tile(device, monitor, "cutting blocks", all_blocks(grid), 64, [&](Index first, const Buffer<int>& cells) {
-    const HostArray<Byte> is_inside = solid.contains(points_in(grid.centres(), cells)).download();
-    for (Index i = 0; i < cells.size(); ++i) {
-      if (is_inside[i] != 0) model.cells.push_back(static_cast<int>(first + i));
-    }
-  });
-  if (model.cells.empty())
-    throw InputError("no block of the grid has its centre inside the solid; check first_centre, cell and count");
   return model;
 }
 

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <optional>
+
+#include "base/affine.h"
 #include "base/monitor.h"
+#include "compute/buffer.h"
 #include "geo/lattice.shared.h"
-#include "mesh/solid.h"
-#include "spatial/box.h"
 
 namespace fieldwalk::geo {
 
@@ -12,29 +14,43 @@ struct BlockGrid {
   Vec3d cell{1, 1, 1};
   Int3 count{1, 1, 1};
   Int3 discretisation{1, 1, 1};
+  Matrix3 axes = identity;  ///< The columns are the directions of its x, y and z.
 
-  Lattice centres() const { return {first_centre, cell, count, {1, 1, 1}}; }
+  Lattice centres() const { return {first_centre, axes * diagonal(cell), count, {1, 1, 1}}; }
   Lattice points() const;
   Vec3d centre(int cell_index) const { return node_position(centres(), unravel(cell_index, count)); }
+
+  /// In cells along the grid's axes, from the first centre.
+  Vec3d place_of(Vec3d position) const { return multiply(transpose(axes), position - first_centre) / cell; }
 };
 
 /// Refuses a grid too large to number.
 void check_grid(Vec3d count, Vec3d discretisation);
 
-/// The least grid of such cells that covers a box, centred on it.
-BlockGrid covering(const Box& box, Vec3d cell, Int3 discretisation);
+/// The least grid with the cells and axes of `like` that covers the points, centred on them.
+BlockGrid covering(std::span<const Vec3d> points, BlockGrid like);
 
 struct BlockModel {
   BlockGrid grid;
   HostArray<int> cells;  ///< The number of each block's cell in the grid, x fastest, in rising order.
 
   Index size() const { return std::ssize(cells); }
+  Index nodes() const { return size() * points_per_block(grid.points()); }
+
+  /// The block at a place in the grid, if there is one.
+  std::optional<Index> block_at(Int3 place) const;
+
+  /// The number of a node of `grid.points()`, if it is in a block. Nodes are numbered block by block.
+  std::optional<Index> node_at(Int3 node) const;
+
+  /// The node of `grid.points()` that is nearest to a position, or one just outside the grid.
+  Int3 nearest_node(Vec3d position) const;
+
+  /// The number of the node that lies on a position, if one does.
+  std::optional<Index> node_on(Vec3d position) const;
 };
 
 BlockModel all_blocks(const BlockGrid& grid);
-
-/// The blocks whose centres lie inside.
-BlockModel blocks_inside(Device& device, Monitor& monitor, const BlockGrid& grid, const Solid& solid);
 
 /// The lattice's points in these cells, cell by cell.
 Buffer<Vec3d> points_in(const Lattice& lattice, const Buffer<int>& cells);
@@ -45,15 +61,15 @@ inline Index tile_bytes(const Device& device) {
                               : Index{64} << 20;
 }
 
-/// Calls `work(first block, cells)` for each tile of the model, and reports progress.
+/// Calls `work(first, part)` for each tile of some cells or other numbers, and reports progress.
 template <class Work>
-void for_each_tile(Device& device, Monitor& monitor, std::string_view task, const BlockModel& model,
-                   Index bytes_per_block, const Work& work) {
-  const Index tile = max<Index>(1, tile_bytes(device) / bytes_per_block);
-  for (Index first = 0; first < model.size(); first += tile) {
-    const Index count = min(tile, model.size() - first);
-    work(first, upload(device, std::span(model.cells).subspan(first, count)));
-    monitor.progress(task, static_cast<double>(first + count) / static_cast<double>(model.size()));
+void for_each_tile(Device& device, Monitor& monitor, std::string_view task, std::span<const int> cells,
+                   Index bytes_each, const Work& work) {
+  const Index tile = max<Index>(1, tile_bytes(device) / bytes_each);
+  for (Index first = 0; first < std::ssize(cells); first += tile) {
+    const Index count = min(tile, std::ssize(cells) - first);
+    work(first, upload(device, cells.subspan(first, count)));
+    monitor.progress(task, static_cast<double>(first + count) / static_cast<double>(cells.size()));
   }
 }
 

@@ -35,18 +35,35 @@ std::vector<double> declustering_weights(const Samples& samples, double cell, in
   return weights;
 }
 
-double choose_declustering_cell(const Samples& samples, int origins) {
+CellScan scan_declustering_cells(const Samples& samples, int origins) {
   constexpr int trials = 16;
   const double largest = Box::around(samples.positions).longest_side() / 4;
-  const double naive = mean(samples.values);
-  const auto cell_of = [&](Index trial) { return largest * std::pow(0.8, trial); };
-  std::vector<double> changes(trials);
+  CellScan scan{std::vector<double>(trials), std::vector<double>(trials)};
 #pragma omp parallel for schedule(dynamic)
   for (int trial = 0; trial < trials; ++trial) {
-    changes[trial] =
-        fabs(weighted_mean(samples.values, declustering_weights(samples, cell_of(trial), origins)) - naive);
+    scan.cells[trial] = largest * std::pow(0.8, trial);
+    scan.means[trial] = weighted_mean(samples.values, declustering_weights(samples, scan.cells[trial], origins));
   }
-  return cell_of(std::ranges::max_element(changes) - changes.begin());
+  const double naive = mean(samples.values);
+  scan.choice = scan.cells[std::ranges::max_element(scan.means, {}, [&](double each) { return fabs(each - naive); }) -
+                           scan.means.begin()];
+  return scan;
+}
+
+std::vector<double> weighted_quantiles(const std::vector<double>& values, const std::vector<double>& weights,
+                                       const std::vector<double>& shares) {
+  std::vector<std::pair<double, double>> sorted(values.size());
+  for (std::size_t i = 0; i < values.size(); ++i) sorted[i] = {values[i], weights[i]};
+  std::ranges::sort(sorted);
+  const double total = std::reduce(weights.begin(), weights.end());
+  std::vector<double> quantiles;
+  auto at = sorted.begin();
+  double below = 0;
+  for (const double share : shares) {
+    while (at + 1 != sorted.end() && below + at->second < share * total) below += (at++)->second;
+    quantiles.push_back(at->first);
+  }
+  return quantiles;
 }
 
 double weighted_mean(const std::vector<double>& values, const std::vector<double>& weights) {

@@ -8,8 +8,17 @@ namespace fieldwalk::geo {
 /// equal.
 std::vector<double> declustering_weights(const Samples& samples, double cell, int origins);
 
-/// Of the cells up to a quarter of the samples' extent, the one that moves their mean the most.
-double choose_declustering_cell(const Samples& samples, int origins);
+/// The declustered mean for each of some cells, up to a quarter of the samples' extent.
+struct CellScan {
+  std::vector<double> cells, means;
+  double choice;  ///< The cell that moves the mean the most.
+};
+
+CellScan scan_declustering_cells(const Samples& samples, int origins);
+
+/// The least values with these rising shares of the weight at or below them.
+std::vector<double> weighted_quantiles(const std::vector<double>& values, const std::vector<double>& weights,
+                                       const std::vector<double>& shares);
 
 double weighted_mean(const std::vector<double>& values, const std::vector<double>& weights);
 

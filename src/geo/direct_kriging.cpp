@@ -6,15 +6,16 @@ namespace fieldwalk::geo {
 
 DirectEstimate direct_kriging(const Samples& samples, const BlockGrid& grid, int cell,
                               const KrigingSettings& settings) {
-  const Matrix3 to_ball = settings.search.ellipsoid.value_or(Ellipsoid{}).to_unit_ball();
+  const Search& search = settings.passes.front();
+  const Matrix3 to_ball = search.ellipsoid.value_or(settings.variogram.longest_ranges()).to_unit_ball();
   std::vector<std::pair<double, Index>> near;
   for (Index i = 0; i < samples.size(); ++i) {
     const double distance = length(multiply(to_ball, samples.positions[i] - grid.centre(cell)));
-    if (distance <= 1 || !settings.search.ellipsoid) near.emplace_back(distance, i);
+    if (distance <= 1 || !search.ellipsoid) near.emplace_back(distance, i);
   }
   std::ranges::sort(near);
-  const Index n = min<Index>(std::ssize(near), settings.search.most);
-  if (n < settings.search.least) return {NAN, NAN, n};
+  const Index n = min<Index>(std::ssize(near), search.most);
+  if (n < search.least) return {NAN, NAN, n};
 
   const std::vector<CovarianceTerm> terms = settings.variogram.terms();
   const int points = points_per_block(grid.points());
@@ -38,6 +39,8 @@ DirectEstimate direct_kriging(const Samples& samples, const BlockGrid& grid, int
   DirectEstimate estimate{settings.mean.value_or(0), -weights.dot(side), n};
   for (Index i = 0; i < n; ++i)
     estimate.value += weights(i) * (samples.values[near[i].second] - settings.mean.value_or(0));
+  const Eigen::VectorXd shares = weights.head(n);
+  estimate.slope = shares.dot(side.head(n)) / shares.dot(matrix.topLeftCorner(n, n) * shares);
   for (int p = 0; p < points; ++p) estimate.variance += with_target(point(p)) / points;
   return estimate;
 }

@@ -7,6 +7,7 @@ namespace fieldwalk::geo {
 struct DirectEstimate {
   double value, variance;
   Index samples;
+  double slope = NAN;
 };
 
 /// Kriges one cell as a textbook would, on the host, so that tests and benchmarks can judge the device: it sorts all

@@ -7,32 +7,37 @@
 namespace fieldwalk::geo {
 namespace {
 
-Trace trace_of(const Drillhole& hole) {
-  return blaming("hole " + hole.name, [&] { return Trace(hole.collar, hole.stations); });
-}
-
 /// Sums over one step of a hole. Where intervals overlap, `weight` counts each and `covered` counts the length once.
 struct Step {
   double metal = 0, weight = 0, covered = 0;
+  std::map<double, double> category_lengths;
+
+  double value() const {
+    if (category_lengths.empty()) return metal / weight;
+    return std::ranges::max_element(category_lengths, {}, [](const auto& entry) { return entry.second; })->first;
+  }
 };
 
-std::map<Index, Step> steps_of(const Drillhole& hole, double length) {
+std::map<Index, Step> steps_of(const Drillhole& hole, const Zone& zone, const Compositing& settings) {
+  const auto top_of = [&](Index k) { return zone.from + static_cast<double>(k) * settings.length; };
   std::map<Index, Step> steps;
   double covered_to = 0;
   for (const Interval& interval : hole.intervals) {
     if (!interval.value) continue;
-    if ((interval.to - interval.from) / length > 1e6) {
+    if ((interval.to - interval.from) / settings.length > 1e6) {
       throw InputError("hole {} has an interval of over a million composites; check it and composite_length",
                        hole.name);
     }
-    for (auto k = static_cast<Index>(interval.from / length); static_cast<double>(k) * length < interval.to; ++k) {
-      const double from = max(interval.from, static_cast<double>(k) * length);
-      const double to = min(interval.to, static_cast<double>(k + 1) * length);
+    const double end = min(interval.to, zone.to);
+    for (auto k = static_cast<Index>(max(0.0, interval.from - zone.from) / settings.length); top_of(k) < end; ++k) {
+      const double from = max(interval.from, top_of(k));
+      const double to = min(end, top_of(k + 1));
       if (to <= from) continue;
       Step& step = steps[k];
       step.metal += interval.value.value_or(0) * (to - from);
       step.weight += to - from;
       step.covered += max(0.0, to - max(from, covered_to));
+      if (settings.is_categorical) step.category_lengths[interval.value.value_or(0)] += to - from;
     }
     covered_to = max(covered_to, interval.to);
   }
@@ -57,6 +62,10 @@ Drillhole with_zeros_for_unassayed(Drillhole hole) {
 
 double Drillhole::depth() const { return intervals.empty() ? 0 : std::ranges::max(intervals, {}, &Interval::to).to; }
 
+Trace Drillhole::trace() const {
+  return blaming("hole " + name, [&] { return Trace(collar, stations); });
+}
+
 double unassayed_length(const std::vector<Drillhole>& holes) {
   double total = 0;
   for (const Drillhole& hole : holes) {
@@ -80,27 +89,53 @@ double median_assay_length(const std::vector<Drillhole>& holes) {
   return percentile(lengths, 50);
 }
 
-Samples composite(const std::vector<Drillhole>& holes, const Compositing& settings) {
-  Samples samples;
-  for (const Drillhole& hole : holes) {
-    const Trace trace = trace_of(hole);
-    for (const auto& [k, step] :
-         steps_of(settings.unassayed == Unassayed::zero ? with_zeros_for_unassayed(hole) : hole, settings.length)) {
-      if (step.covered < (settings.min_fraction - 1e-9) * settings.length) continue;
-      samples.positions.push_back(trace.position((static_cast<double>(k) + 0.5) * settings.length));
-      samples.values.push_back(step.metal / step.weight);
-      samples.holes.push_back(hole.name);
+Composites composite(const std::vector<Drillhole>& holes, const Compositing& settings) {
+  const std::vector<Zone> whole_hole{{0, INFINITY, 0}};
+  Composites composites;
+  Samples& samples = composites.samples;
+  for (const Drillhole& given : holes) {
+    const Drillhole hole = settings.unassayed == Unassayed::zero ? with_zeros_for_unassayed(given) : given;
+    const Trace trace = hole.trace();
+    for (const Zone& zone : settings.is_zoned ? hole.zones : whole_hole) {
+      for (const auto& [k, step] : steps_of(hole, zone, settings)) {
+        if (step.covered < (settings.min_fraction - 1e-9) * settings.length) {
+          ++composites.too_short;
+          continue;
+        }
+        const double top = zone.from + static_cast<double>(k) * settings.length;
+        samples.positions.push_back(trace.position(top + min(settings.length, zone.to - top) / 2));
+        samples.values.push_back(step.value());
+        samples.holes.push_back(hole.name);
+        if (settings.is_zoned) samples.domains.push_back(zone.domain);
+      }
     }
   }
   if (samples.size() == 0)
     throw InputError("no composite has enough assayed length; lower composite_length or min_fraction");
-  return samples;
+  return composites;
+}
+
+Samples points_along_zones(const std::vector<Drillhole>& holes, double spacing) {
+  Samples points;
+  for (const Drillhole& hole : holes) {
+    const Trace trace = hole.trace();
+    for (const Zone& zone : hole.zones) {
+      if (zone.domain == unlogged) continue;
+      const int count = static_cast<int>(min(std::ceil((zone.to - zone.from) / spacing), 1e5));
+      for (int i = 0; i < count; ++i) {
+        points.positions.push_back(trace.position(zone.from + (zone.to - zone.from) * (i + 0.5) / count));
+        points.values.push_back(0);
+        points.domains.push_back(zone.domain);
+      }
+    }
+  }
+  return points;
 }
 
 std::vector<TracePoint> trace_points(const std::vector<Drillhole>& holes) {
   std::vector<TracePoint> points;
   for (const Drillhole& hole : holes) {
-    const Trace trace = trace_of(hole);
+    const Trace trace = hole.trace();
     const double end = hole.depth();
     const auto add = [&](double depth) { points.push_back({hole.name, depth, trace.position(depth)}); };
     add(0);

@@ -14,13 +14,25 @@ struct Interval {
   bool operator==(const Interval&) const = default;
 };
 
+inline constexpr int unlogged = -2;
+
+/// A stretch of a hole in one domain, or, at -1, in none, or `unlogged`.
+struct Zone {
+  double from, to;
+  int domain;
+
+  bool operator==(const Zone&) const = default;
+};
+
 struct Drillhole {
   std::string name;
   Vec3d collar;
   std::vector<Station> stations;    ///< At least one, in order of depth.
   std::vector<Interval> intervals;  ///< In order of `from`.
+  std::vector<Zone> zones;          ///< In order, and without overlaps.
 
   double depth() const;
+  Trace trace() const;
 };
 
 enum class Unassayed { ignore, zero };
@@ -29,6 +41,8 @@ struct Compositing {
   double length = 0;
   double min_fraction = 0.5;
   Unassayed unassayed = Unassayed::ignore;
+  bool is_zoned = false;        ///< Then only the zones are cut, each from its own top.
+  bool is_categorical = false;  ///< Then a composite takes its longest value.
 };
 
 /// The length that lies between intervals, or in intervals without a value.
@@ -36,8 +50,16 @@ double unassayed_length(const std::vector<Drillhole>& holes);
 
 double median_assay_length(const std::vector<Drillhole>& holes);
 
+struct Composites {
+  Samples samples;
+  Index too_short = 0;  ///< Steps that were left out for having some assayed length, but too little.
+};
+
 /// Cuts each hole into equal steps from its collar. A composite lies at the middle of its step.
-Samples composite(const std::vector<Drillhole>& holes, const Compositing& settings);
+Composites composite(const std::vector<Drillhole>& holes, const Compositing& settings);
+
+/// Points along the logged zones, at most `spacing` apart, with their domains.
+Samples points_along_zones(const std::vector<Drillhole>& holes, double spacing);
 
 struct TracePoint {
   std::string hole;

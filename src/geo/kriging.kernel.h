@@ -105,7 +105,7 @@ FW_FN void multiply_sides(double* products, FW_IN(double) matrix, int n, int fir
 
 /// Ordinary kriging is simple kriging plus a share of the kriged mean, so one factorisation serves both.
 FW_FN void store_estimates(FW_IN(double) matrix, int n, Index first, const int* counts, KrigingArgs args,
-                           FW_OUT(double) estimates, FW_OUT(double) variances) {
+                           FW_OUT(double) estimates, FW_OUT(double) variances, FW_OUT(float) slopes) {
   double explained[FW_SLOTS], simple[FW_SLOTS], weight[FW_SLOTS], precision[FW_SLOTS], level[FW_SLOTS];
   multiply_sides(explained, matrix, n, row_of_target, row_of_target);
   multiply_sides(simple, matrix, n, row_of_target, row_of_values);
@@ -117,16 +117,19 @@ FW_FN void store_estimates(FW_IN(double) matrix, int n, Index first, const int* 
     const double lagrange = args.is_ordinary ? (1 - weight[slot]) / precision[slot] : 0.0;
     const double variance = args.target_variance - explained[slot] + lagrange * (1 - weight[slot]);
     const bool is_estimated = counts[slot] >= args.least_samples;
-    estimates[first + lane] = is_estimated ? args.mean + simple[slot] + lagrange * level[slot] : (double)NAN;
+    const double with_truth = explained[slot] + lagrange * weight[slot];
+    if (slopes) slopes[first + lane] = is_estimated ? (float)(with_truth / (with_truth + lagrange)) : NAN;
+    if (estimates)
+      estimates[first + lane] = is_estimated ? args.mean + simple[slot] + lagrange * level[slot] : (double)NAN;
     variances[first + lane] = is_estimated ? max(variance, 0.0) : (double)NAN;
   }
 }
 
-/// Gives `estimates` and `variances`, or, if they are wanted instead, the `weights` of simple kriging.
+/// Gives the `variances`, and whichever are wanted of `estimates`, `slopes` and the `weights` of simple kriging.
 FW_GROUP_KERNEL(solve_kriging, Index group, KrigingArgs args, FW_IN(CovarianceTerm) terms, FW_IN(Vec3d) target_points,
                 FW_IN(Vec3d) positions, FW_IN(double) values, FW_IN(Vec3d) targets, FW_IN(int) neighbours,
                 FW_IN(float) neighbour_counts, FW_OUT(double) scratch, FW_OUT(double) estimates,
-                FW_OUT(double) variances, FW_OUT(float) weights) {
+                FW_OUT(double) variances, FW_OUT(float) slopes, FW_OUT(float) weights) {
   FW_SHARED float lane_scratch[FW_LANES];
   FW_OUT(double) matrix = scratch + group * scratch_size(args.rows);
   FW_OUT(double) offsets = matrix + system_size(args.rows);
@@ -147,16 +150,14 @@ FW_GROUP_KERNEL(solve_kriging, Index group, KrigingArgs args, FW_IN(CovarianceTe
         offsets[at + FW_LANES] = offset.y;
         offsets[at + 2 * FW_LANES] = offset.z;
         matrix[element_at(n + row_of_ones, i) + lane] = sample >= 0 ? 1.0 : 0.0;
-        matrix[element_at(n + row_of_values, i) + lane] = sample >= 0 ? values[sample] - args.mean : 0.0;
+        matrix[element_at(n + row_of_values, i) + lane] = values && sample >= 0 ? values[sample] - args.mean : 0.0;
         matrix[element_at(n + panel_rows - 1, i) + lane] = 0;
       }
       fill_row(matrix, offsets, n, i, counts, args, terms, target_points);
     }
     factor_system(matrix, n, 1e-14 * args.sill);
-    if (!weights) {
-      store_estimates(matrix, n, first, counts, args, estimates, variances);
-      continue;
-    }
+    store_estimates(matrix, n, first, counts, args, estimates, variances, slopes);
+    if (!weights) continue;
     substitute_back(matrix, n, n + row_of_target);
     for (int i = 0; i < args.k; ++i) {
       FW_EACH_LANE {

@@ -1,64 +1,41 @@
 #pragma once
 
-#include <optional>
-
 #include "geo/blocks.h"
-#include "geo/samples.h"
-#include "geo/variogram.h"
-#include "spatial/search.h"
+#include "geo/neighbourhood.h"
 
 namespace fieldwalk::geo {
 
-struct Search {
-  std::optional<Ellipsoid>
-      ellipsoid;  ///< Without one, the search has no limit, and the shape of the longest structure.
-  int least = 1, most = 24;
-};
-
-struct Estimates {
-  Buffer<double> values, variances;  ///< NaN where there are too few samples.
+/// For each target. Where there are too few samples, the value, the variance and the slope are NaN.
+struct Kriged {
+  Buffer<double> values, variances;
   Buffer<float> samples;
-};
-
-/// Both are interleaved with `k` for each target, nearest first. Missing samples have the index -1.
-struct Weights {
-  int k;
-  Buffer<int> samples;
-  Buffer<float> weights;
+  Buffer<float> slopes;   ///< Of the regression of the truth on the estimate.
+  Buffer<float> weights;  ///< Interleaved as the neighbours are.
 };
 
 struct KrigingArgs;
 
-/// Samples and their model on a device, ready to krige any targets.
+/// A variogram on a device, ready to krige any targets from their neighbours.
 class KrigingSystem {
  public:
-  KrigingSystem(Device& device, Monitor& monitor, const Samples& samples, const Variogram& variogram,
-                const Search& search);
+  KrigingSystem(Device& device, Monitor& monitor, const Variogram& variogram);
 
-  /// Of the blocks with these centres. With a mean it is simple kriging, and otherwise ordinary.
-  Estimates estimate(const Buffer<Vec3d>& centres, const BlockGrid& grid, std::optional<double> mean) const;
+  /// The targets are the centres of such blocks. With a mean it is simple kriging, and otherwise ordinary.
+  Kriged estimate(const Neighbours& neighbours, const Buffer<double>& values, const BlockGrid& grid, int least,
+                  std::optional<double> mean) const;
 
-  /// For simple kriging of points.
-  Weights weigh(const Buffer<Vec3d>& points) const;
+  /// The weights and variances of simple kriging of points.
+  Kriged weigh(const Neighbours& neighbours) const;
 
-  Index bytes_per_target() const { return 96 + Index{16} * most_; }
-  const Buffer<Vec3d>& positions() const { return positions_; }
-  const Buffer<double>& values() const { return values_; }
+  double block_variance(const BlockGrid& grid) const;
 
  private:
-  Buffer<int> search(const Buffer<Vec3d>& targets) const;
-  void solve(KrigingArgs args, const std::vector<Vec3d>& target_points, const Buffer<Vec3d>& targets, Weights& weights,
-             Estimates& estimates) const;
+  void solve(KrigingArgs args, const std::vector<Vec3d>& target_points, const Neighbours& neighbours,
+             const Buffer<double>& values, Kriged& kriged) const;
 
-  Device& device_;
   Monitor& monitor_;
   Variogram variogram_;
-  int least_, most_;
-  double reach_;
   Buffer<CovarianceTerm> terms_;
-  Buffer<Vec3d> positions_;
-  Buffer<double> values_;
-  EllipsoidSearch search_;
 };
 
 }  // namespace fieldwalk::geo

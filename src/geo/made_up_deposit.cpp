@@ -38,7 +38,7 @@ Variogram made_up_variogram() {
 std::vector<Drillhole> made_up_holes() {
   constexpr int count = 390;
   constexpr double golden_angle = 2.39996;
-  const HostArray<Wave> waves = draw_waves(made_up_variogram(), {1, 1, 1}, 2024, 1, 400);
+  const HostArray<Wave> waves = draw_waves(made_up_variogram(), identity, 2024, 0, 1, 400);
   RandomStream random(1);
   std::vector<Drillhole> holes;
   for (int i = 0; i < count; ++i) {

@@ -3,6 +3,7 @@
 
 #include "geo/drillholes.h"
 #include "geo/variogram.h"
+#include "mesh/mesh.h"
 
 namespace fieldwalk::geo {
 

@@ -3,27 +3,52 @@
 #include "base/statistics.h"
 #include "compute/algorithms.h"
 #include "compute/launch.h"
+#include "geo/blocks.h"
 #include "geo/reserves.kernel.h"
 
 namespace fieldwalk::geo {
 
 GradeTonnage::GradeTonnage(Reserves reserves, Index realisations)
-    : reserves_(std::move(reserves)), realisations_(realisations), sums_(2 * realisations * cutoffs().size()) {}
+    : reserves_(std::move(reserves)), realisations_(realisations), sums_(realisations * cutoffs().size() * tallies) {}
 
-void GradeTonnage::add(Device& device, const Buffer<float>& singles, const Buffer<double>& doubles, Index blocks) {
+void GradeTonnage::tally(Device& device, const Buffer<float>& singles, const Buffer<double>& doubles, Index blocks,
+                         Index first, std::span<const double> masses) {
   if (sums_.empty()) return;
-  const TallyArgs args{blocks, ceil_div(blocks, blocks_per_span), static_cast<int>(cutoffs().size())};
-  Buffer<double> partials(device, std::ssize(sums_) * args.spans * FW_LANES);
-  launch(device, tally_grades, realisations_ * args.spans, args, upload(device, cutoffs()), singles, doubles, partials);
-  std::ranges::transform(sums_, reduce_rows(partials, Reduction::sum, std::ssize(sums_)), sums_.begin(), std::plus{});
+  const TallyArgs args{blocks, ceil_div(blocks, blocks_per_span), static_cast<int>(cutoffs().size()),
+                       reserves_.is_categorical ? 1 : 0};
+  const Index rows = (singles.size() + doubles.size()) / blocks;
+  const Index per_row = Index{args.cutoffs} * tallies;
+  Buffer<double> partials(device, rows * per_row * args.spans * FW_LANES);
+  launch(device, tally_grades, rows * args.spans, args, upload(device, cutoffs()), singles, doubles,
+         masses.empty() ? Buffer<double>() : upload(device, masses), partials);
+  const std::span sums = std::span(sums_).subspan(first * per_row, rows * per_row);
+  std::ranges::transform(sums, reduce_rows(partials, Reduction::sum, rows * per_row), sums.begin(), std::plus{});
+}
+
+void GradeTonnage::add(const Buffer<float>& grades, Index blocks, Index first, std::span<const double> masses) {
+  tally(grades.device(), grades, {}, blocks, first, masses);
+}
+
+void GradeTonnage::add(Device& device, std::span<const double> grades, std::span<const double> masses) {
+  const Index tile = tile_bytes(device) / 32;
+  for (Index first = 0; first < std::ssize(grades); first += tile) {
+    const Index count = min(tile, std::ssize(grades) - first);
+    tally(device, {}, upload(device, grades.subspan(first, count)), count, 0,
+          masses.empty() ? masses : masses.subspan(first, count));
+  }
+}
+
+void GradeTonnage::add(const GradeTonnage& other) {
+  std::ranges::transform(sums_, other.sums_, sums_.begin(), std::plus{});
 }
 
 Ore GradeTonnage::at(Index cutoff, Index realisation) const {
-  const Index place = 2 * (realisation * std::ssize(cutoffs()) + cutoff);
-  const double blocks = sums_[place];
-  const double grades = sums_[place + 1];
-  return {blocks, blocks * reserves_.tonnes_per_block, grades / blocks,
-          grades * reserves_.tonnes_per_block * reserves_.metal_per_grade};
+  constexpr double tonnes_per_ounce = 31.1034768e-6;
+  const double* sums = &sums_[(realisation * std::ssize(cutoffs()) + cutoff) * tallies];
+  const double grades = reserves_.is_categorical ? NAN : sums[tally_of_metal];
+  const double metal = grades * reserves_.tonnes_per_mass * reserves_.metal_per_grade;
+  return {sums[tally_of_blocks], sums[tally_of_masses] * reserves_.tonnes_per_mass, grades / sums[tally_of_masses],
+          metal, metal / tonnes_per_ounce};
 }
 
 GradeTonnage::Spread GradeTonnage::spread(Index cutoff, double Ore::* quantity) const {

@@ -8,13 +8,15 @@ namespace fieldwalk::geo {
 
 struct Reserves {
   std::vector<double> cutoffs;
-  double tonnes_per_block = 1;
-  double metal_per_grade = 1;  ///< The share of metal in ore of grade 1.
+  double tonnes_per_mass = 1;   ///< The tonnes of a block whose mass is 1.
+  double metal_per_grade = 1;   ///< The share of metal in ore of grade 1.
+  bool is_categorical = false;  ///< Then each cutoff is a category's number, and takes that category alone.
 };
 
 /// What lies at or above a cutoff. The grade of nothing is NaN.
 struct Ore {
   double blocks, tonnes, grade, metal;
+  double ounces;  ///< The metal, in troy ounces.
 };
 
 /// Sums of blocks at each cutoff, for each realisation, gathered tile by tile.
@@ -22,9 +24,14 @@ class GradeTonnage {
  public:
   GradeTonnage(Reserves reserves, Index realisations);
 
-  /// Each realisation's row of `blocks` grades. NaN counts at no cutoff.
-  void add(const Buffer<float>& grades, Index blocks) { add(grades.device(), grades, {}, blocks); }
-  void add(const Buffer<double>& grades) { add(grades.device(), {}, grades, grades.size()); }
+  /// Adds a row of `blocks` grades to each realisation from `first` onwards. Without masses, each block's is 1.
+  void add(const Buffer<float>& grades, Index blocks, Index first, std::span<const double> masses);
+
+  /// Adds estimates to the first realisation.
+  void add(Device& device, std::span<const double> grades, std::span<const double> masses);
+
+  /// Adds other blocks' sums, of the same cutoffs and realisations.
+  void add(const GradeTonnage& other);
 
   const std::vector<double>& cutoffs() const { return reserves_.cutoffs; }
   Ore at(Index cutoff, Index realisation = 0) const;
@@ -36,7 +43,8 @@ class GradeTonnage {
   Spread spread(Index cutoff, double Ore::* quantity) const;
 
  private:
-  void add(Device& device, const Buffer<float>& singles, const Buffer<double>& doubles, Index blocks);
+  void tally(Device& device, const Buffer<float>& singles, const Buffer<double>& doubles, Index blocks, Index first,
+             std::span<const double> masses);
 
   Reserves reserves_;
   Index realisations_;

@@ -1,43 +1,47 @@
 #pragma once
 
-#include "compute/dialect.h"
+#include "geo/cutoff.shared.h"
 
 namespace fieldwalk::geo {
 
 enum { blocks_per_span = 4096 };
+enum { tally_of_blocks, tally_of_masses, tally_of_metal, tallies };
 
 struct TallyArgs {
   Index blocks, spans;
-  int cutoffs;
+  int cutoffs, is_categorical;
 };
 
-/// A group takes one span of one row of grades, which are `singles` or `doubles`. For each row and cutoff it adds to
-/// two rows of `partials`: the count of blocks at or above the cutoff, and the sum of their grades.
+/// A group takes one span of one row of grades, which are `singles` or `doubles`. For each row and cutoff it adds to a
+/// row of `partials` for each of the tallies. Without `masses`, each block's is 1.
 FW_GROUP_KERNEL(tally_grades, Index group, TallyArgs args, FW_IN(double) cutoffs, FW_IN(float) singles,
-                FW_IN(double) doubles, FW_OUT(double) partials) {
+                FW_IN(double) doubles, FW_IN(double) masses, FW_OUT(double) partials) {
   const Index row = group / args.spans;
   const Index span = group % args.spans;
   const Index end = min(args.blocks, (span + 1) * blocks_per_span);
   for (int c = 0; c < args.cutoffs; ++c) {
     const double cutoff = cutoffs[c];
-    double counts[FW_SLOTS], sums[FW_SLOTS];
+    double sums[tallies][FW_SLOTS];
     FW_EACH_LANE {
-      counts[slot] = 0;
-      sums[slot] = 0;
+      FW_UNROLL for (int tally = 0; tally < tallies; ++tally) sums[tally][slot] = 0;
     }
     for (Index first = span * blocks_per_span; first < end; first += FW_LANES) {
       FW_EACH_LANE {
         if (first + lane >= end) continue;
         const Index at = row * args.blocks + first + lane;
         const double grade = singles ? (double)singles[at] : doubles[at];
-        counts[slot] += grade >= cutoff ? 1.0 : 0.0;
-        sums[slot] += grade >= cutoff ? grade : 0.0;
+        const double mass = masses ? masses[first + lane] : 1.0;
+        const bool counts = counts_at(grade, cutoff, args.is_categorical);
+        sums[tally_of_blocks][slot] += counts ? 1.0 : 0.0;
+        sums[tally_of_masses][slot] += counts ? mass : 0.0;
+        sums[tally_of_metal][slot] += counts ? mass * grade : 0.0;
       }
     }
-    const Index out = (2 * (row * args.cutoffs + c) * args.spans + span) * FW_LANES;
-    FW_EACH_LANE {
-      partials[out + lane] = counts[slot];
-      partials[out + args.spans * FW_LANES + lane] = sums[slot];
+    FW_UNROLL for (int tally = 0; tally < tallies; ++tally) {
+      const Index out = (((row * args.cutoffs + c) * tallies + tally) * args.spans + span) * FW_LANES;
+      FW_EACH_LANE {
+        partials[out + lane] = sums[tally][slot];
+      }
     }
   }
 }

@@ -1,26 +1,31 @@
 #include "geo/samples.h"
 
+#include <map>
+
 #include "base/text.h"
 #include "spatial/search.h"
 
 namespace fieldwalk::geo {
-namespace {
 
-template <class Predicate>
-Samples selected(const Samples& samples, const Predicate& is_kept) {
-  Samples kept;
-  for (Index i = 0; i < samples.size(); ++i) {
-    if (!is_kept(i)) continue;
-    kept.positions.push_back(samples.positions[i]);
-    kept.values.push_back(samples.values[i]);
-    if (!samples.holes.empty()) kept.holes.push_back(samples.holes[i]);
-  }
-  return kept;
+Samples subset(const Samples& samples, std::span<const int> members) {
+  const auto pick = [&]<class T>(const std::vector<T>& all) {
+    std::vector<T> picked(all.empty() ? 0 : members.size());
+    for (std::size_t i = 0; i < picked.size(); ++i) picked[i] = all[members[i]];
+    return picked;
+  };
+  return {pick(samples.positions), pick(samples.values), pick(samples.holes), pick(samples.domains),
+          pick(samples.weights)};
 }
 
-}  // namespace
+std::vector<int> hole_numbers(const Samples& samples) {
+  std::map<std::string_view, int> known;
+  std::vector<int> numbers;
+  numbers.reserve(samples.holes.size());
+  for (const std::string& hole : samples.holes) numbers.push_back(known.try_emplace(hole, known.size()).first->second);
+  return numbers;
+}
 
-Samples merge_coincident(Device& device, Monitor& monitor, const Samples& samples) {
+Samples merge_coincident(Device& device, Monitor& monitor, const Samples& samples, bool is_categorical) {
   constexpr double coincident = 0.001;
   const std::vector<int> firsts = group_close_points(device, samples.positions, coincident);
   Samples averaged = samples;
@@ -30,35 +35,29 @@ Samples merge_coincident(Device& device, Monitor& monitor, const Samples& sample
     const int first = firsts[i];
     const Vec3d at = samples.positions[first];
     if (++counts[first] == 2) places.push_back(fmt::format("({:.3f}, {:.3f}, {:.3f})", at.x, at.y, at.z));
-    averaged.values[first] += (samples.values[i] - averaged.values[first]) / counts[first];
+    if (first != i && !samples.weights.empty()) averaged.weights[first] += samples.weights[i];
+    if (!is_categorical) averaged.values[first] += (samples.values[i] - averaged.values[first]) / counts[first];
   }
   if (!places.empty()) {
-    monitor.warn(fmt::format("samples within {} of each other were averaged at {} places: {}", coincident,
-                             places.size(), list_some(places, 3)));
+    monitor.warn(fmt::format("samples within {} of each other were {} at {} places: {}", coincident,
+                             is_categorical ? "given the first one's category" : "averaged", places.size(),
+                             list_some(places, 3)));
   }
-  return selected(averaged, [&](Index i) { return firsts[i] == i; });
+  monitor.record({"places where samples coincide, and were merged", std::ssize(places), places});
+  return subset(averaged, numbers_where(samples.size(), [&](int i) { return firsts[i] == i; }));
 }
 
-Solid make_domain(Device& device, Monitor& monitor, const HostMesh& mesh) {
-  const MeshMeasures measures = measure(mesh);
-  if (!(measures.gap_area < 0.05 * measures.area)) {
-    throw InputError(
-        "the solid is far from closed: it has {} open edges, around {:.3g} of its area of {:.3g}; close it first",
-        measures.open_edges, measures.gap_area, measures.area);
+TopCut cut_top(std::vector<double>& values, const std::vector<double>& weights, double limit) {
+  Index count = 0;
+  double metal = 0;
+  double removed = 0;
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    metal += weights[i] * values[i];
+    if (values[i] <= limit) continue;
+    removed += weights[i] * (std::exchange(values[i], limit) - limit);
+    ++count;
   }
-  if (measures.open_edges > 0) {
-    monitor.warn(fmt::format("the solid has {} open edges; inside and outside are uncertain only next to them",
-                             measures.open_edges));
-  }
-  return {device, mesh};
-}
-
-Samples keep_inside(Device& device, const Solid& solid, const Samples& samples) {
-  const HostArray<Byte> is_inside = solid.contains(upload(device, samples.positions)).download();
-  Samples kept = selected(samples, [&](Index i) { return is_inside[i] != 0; });
-  if (kept.size() == 0)
-    throw InputError("none of the {} samples lies inside the solid; check that they share coordinates", samples.size());
-  return kept;
+  return {count, count > 0 ? removed / metal : 0};
 }
 
 }  // namespace fieldwalk::geo

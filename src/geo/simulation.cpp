@@ -2,53 +2,63 @@
 
 #include "compute/launch.h"
 #include "compute/stage.h"
-#include "geo/realisations.kernel.h"
+#include "geo/moving_average.h"
+#include "geo/sequential.h"
+#include "geo/simulation.kernel.h"
+#include "geo/turning_bands.h"
 
 namespace fieldwalk::geo {
 namespace {
 
-std::vector<Quantile> quantile_table(const std::vector<double>& scores, const std::vector<double>& grades) {
-  std::vector<Quantile> table(scores.size());
-  for (std::size_t i = 0; i < scores.size(); ++i)
-    table[i] = {static_cast<float>(scores[i]), static_cast<float>(grades[i])};
-  std::ranges::sort(table, {}, [](Quantile row) { return std::pair{row.score, row.grade}; });
-  return table;
+std::unique_ptr<Realiser> realiser_for(Device& device, Monitor& monitor, const Samples& samples,
+                                       const Transform& transform, const BlockModel& model,
+                                       const SimulationSettings& settings) {
+  if (settings.method == Method::sgs || settings.method == Method::sis)
+    return sequential(device, monitor, samples, transform, model, settings);
+  const Samples scores{samples.positions, transform.scores, samples.holes};
+  return (settings.method == Method::fft ? moving_average : turning_bands)(device, monitor, scores, model, settings);
+}
+
+Buffer<float> block_values(const Transform& transform, const Buffer<Quantile>& table, const Buffer<float>& scores,
+                           Index count, int points_each) {
+  Buffer<float> values(scores.device(), count);
+  const auto rows = static_cast<int>(table.size());
+  if (transform.is_categorical) {
+    launch(scores.device(), pick_commonest, count, points_each, rows, table, scores, values);
+  } else {
+    launch(scores.device(), average_grades, count, points_each, rows, transform.is_stepped ? 1 : 0, table, scores,
+           values);
+  }
+  return values;
 }
 
 }  // namespace
 
-SimulatedBlocks simulate(Device& device, Monitor& monitor, const Samples& samples, const std::vector<double>& scores,
-                         const BlockModel& model, const SimulationSettings& settings, const Reserves& reserves,
-                         const TileSink& sink) {
-  if (!scores.empty() && fabs(settings.variogram.sill() - 1) > 0.05) {
-    monitor.warn(fmt::format("the variogram of normal scores should have a sill of 1, but this one has {:g}",
-                             settings.variogram.sill()));
-  }
-  const Lattice lattice = model.grid.points();
-  const TurningBands bands(device, monitor, {samples.positions, scores.empty() ? samples.values : scores}, lattice,
-                           settings);
-  const Buffer<Quantile> table = upload(device, quantile_table(scores, samples.values));
-  const int points_each = points_per_block(lattice);
-  const Index bytes_per_block = points_each * bands.bytes_per_point() + Index{4} * settings.realisations;
+void simulate(Device& device, Monitor& monitor, const Samples& samples, const Transform& transform,
+              const BlockModel& model, const SimulationSettings& settings,
+              const std::function<void(const Tile&)>& sink) {
+  const double sill = settings.variograms.front().sill();
+  if (!transform.table.empty() && transform.indicators.empty() && fabs(sill - 1) > 0.05)
+    monitor.warn(fmt::format("the variogram of normal scores should have a sill of 1, but this one has {:g}", sill));
+  const std::unique_ptr<Realiser> realiser = realiser_for(device, monitor, samples, transform, model, settings);
+  const Buffer<Quantile> table = upload(device, transform.table);
+  const int points_each = points_per_block(model.grid.points());
 
-  SimulatedBlocks blocks{HostArray<BlockStatistics>(model.size()), {reserves, settings.realisations}};
-  for_each_tile(device, monitor, "simulating", model, bytes_per_block, [&](Index first, const Buffer<int>& cells) {
-    const Buffer<float> simulated = bands.simulate(cells);
-    Buffer<float> grades(device, cells.size() * settings.realisations);
-    timed_stage(device, monitor, "back_transform", [&] {
-      launch(device, average_grades, grades.size(), points_each, static_cast<int>(table.size()), table, simulated,
-             grades);
-    });
-    timed_stage(device, monitor, "reserves", [&] { blocks.grade_tonnage.add(grades, cells.size()); });
-    if (sink) sink(first, grades);
-    timed_stage(device, monitor, "statistics", [&] {
-      Buffer<BlockStatistics> statistics(device, cells.size());
-      launch(device, summarise_blocks, ceil_div(cells.size(), FW_LANES), cells.size(), settings.realisations, grades,
-             statistics);
-      statistics.download(std::span(blocks.statistics).subspan(first, cells.size()));
-    });
-  });
-  return blocks;
+  for (int first = 0; first < settings.realisations;) {
+    const int count = realiser->begin_batch(first, settings.realisations - first);
+    const Index bytes_per_block =
+        points_each * (realiser->bytes_per_node() + 16 * ceil_div(count, 4)) + Index{4} * count;
+    const std::string task = fmt::format("simulating {} to {} of {}", first + 1, first + count, settings.realisations);
+    for_each_tile(device, monitor, task, model.cells, bytes_per_block,
+                  [&](Index first_block, const Buffer<int>& cells) {
+                    const Buffer<float> scores = realiser->scores(first_block, cells);
+                    const Buffer<float> grades = timed_stage(device, monitor, "back_transform", [&] {
+                      return block_values(transform, table, scores, cells.size() * count, points_each);
+                    });
+                    sink({first, count, first_block, cells.size(), scores, grades});
+                  });
+    first += count;
+  }
 }
 
 }  // namespace fieldwalk::geo

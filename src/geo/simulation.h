@@ -2,24 +2,23 @@
 
 #include <functional>
 
-#include "geo/block_statistics.shared.h"
-#include "geo/reserves.h"
-#include "geo/turning_bands.h"
+#include "geo/realiser.h"
+#include "geo/transform.h"
 
 namespace fieldwalk::geo {
 
-struct SimulatedBlocks {
-  HostArray<BlockStatistics> statistics;
-  GradeTonnage grade_tonnage;
+/// Some realisations of some blocks. Both buffers have a row for each realisation.
+struct Tile {
+  int first_realisation, realisations;
+  Index first_block, blocks;
+  const Buffer<float>& scores;  ///< Of the blocks' points. A few spare rows may follow.
+  const Buffer<float>& grades;
 };
 
-/// Takes the grades of the blocks from `first` onwards, as one row for each realisation.
-using TileSink = std::function<void(Index first, const Buffer<float>& grades)>;
-
-/// Simulates the samples' `scores`, turns them back into grades, and averages those to blocks. Without scores, the
-/// samples' values are Gaussian already.
-SimulatedBlocks simulate(Device& device, Monitor& monitor, const Samples& samples, const std::vector<double>& scores,
-                         const BlockModel& model, const SimulationSettings& settings, const Reserves& reserves,
-                         const TileSink& sink = {});
+/// Simulates the samples' scores at the blocks' points, turns them back into grades, and averages those to blocks. A
+/// block of categories takes its commonest. Realisations are made in batches, so memory does not grow with their count.
+void simulate(Device& device, Monitor& monitor, const Samples& samples, const Transform& transform,
+              const BlockModel& model, const SimulationSettings& settings,
+              const std::function<void(const Tile&)>& sink);
 
 }  // namespace fieldwalk::geo

@@ -28,13 +28,14 @@ Vec3d wave_vector(int shape, RandomStream& random) {
 
 }  // namespace
 
-HostArray<Wave> draw_waves(const Variogram& variogram, Vec3d step, Uint64 seed, int realisations, int lines) {
+HostArray<Wave> draw_waves(const Variogram& variogram, const Matrix3& steps, Uint64 seed, int first, int realisations,
+                           int lines) {
   const std::vector<CovarianceTerm> terms = variogram.terms();
   const double sill = variogram.structured_sill();
   HostArray<Wave> waves(Index{realisations} * lines);
 #pragma omp parallel for
   for (int realisation = 0; realisation < realisations; ++realisation) {
-    RandomStream random(seed, realisation);
+    RandomStream random(seed, first + realisation);
     // The structures share the lines as they share the sill. A random start makes that exact on average.
     const double start = random.uniform();
     auto term = terms.begin();
@@ -43,7 +44,7 @@ HostArray<Wave> draw_waves(const Variogram& variogram, Vec3d step, Uint64 seed, 
       while (term + 1 != terms.end() && (line + start) / lines * sill > sill_before + term->sill)
         sill_before += (term++)->sill;
       const Vec3d turns =
-          multiply(transpose(term->to_unit_range), wave_vector(term->shape, random)) * step / (2 * FW_PI);
+          multiply(transpose(term->to_unit_range * steps), wave_vector(term->shape, random)) / (2 * FW_PI);
       waves[Index{realisation} * lines + line] = {turns.x, turns.y, turns.z, random.uniform()};
     }
   }

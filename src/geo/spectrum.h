@@ -9,7 +9,9 @@
 
 namespace fieldwalk::geo {
 
-/// `lines` waves of equal amplitude for each realisation, for a lattice with this step. The nugget is not among them.
-HostArray<Wave> draw_waves(const Variogram& variogram, Vec3d step, Uint64 seed, int realisations, int lines);
+/// `lines` waves of equal amplitude for each realisation from `first` onwards, for a lattice with these steps. The
+/// nugget is not among them.
+HostArray<Wave> draw_waves(const Variogram& variogram, const Matrix3& steps, Uint64 seed, int first, int realisations,
+                           int lines);
 
 }  // namespace fieldwalk::geo

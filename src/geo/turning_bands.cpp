@@ -2,46 +2,74 @@
 
 #include "compute/launch.h"
 #include "compute/stage.h"
+#include "geo/conditioning.h"
 #include "geo/spectrum.h"
 #include "geo/turning_bands.kernel.h"
 
 namespace fieldwalk::geo {
+namespace {
 
-TurningBands::TurningBands(Device& device, Monitor& monitor, const Samples& scores, const Lattice& lattice,
-                           const SimulationSettings& settings)
-    : monitor_(monitor),
-      settings_(settings),
-      lattice_(lattice),
-      quads_(static_cast<int>(ceil_div(settings.realisations, 4))),
-      system_(device, monitor, scores, settings.variogram, settings.search),
-      residuals_(device, quads_ * scores.size()) {
-  if (settings.variogram.structures.empty()) settings_.lines = 0;
-  timed_stage(device, monitor, "turning_bands", [&] {
-    const Buffer<Wave> waves =
-        upload(device, draw_waves(settings.variogram, lattice.step, settings.seed, 4 * quads_, settings_.lines));
-    waves_ = {device, waves.size()};
-    launch(device, fix_waves, waves.size(), waves, waves_);
-    launch(device, find_residuals, quads_ * ceil_div(scores.size(), FW_LANES), arguments(0, 0), waves,
-           system_.positions(), system_.values(), residuals_);
-  });
-}
+class TurningBands final : public Realiser {
+ public:
+  TurningBands(Device& device, Monitor& monitor, const Samples& samples, const BlockModel& model,
+               const SimulationSettings& settings)
+      : device_(device),
+        monitor_(monitor),
+        variogram_(settings.variograms.front()),
+        conditioning_(device, monitor, samples, settings) {
+    const int lines = variogram_.structures.empty() ? 0 : settings.lines;
+    args_ = {.lattice = model.grid.points(),
+             .seed = settings.seed,
+             .amplitude = static_cast<float>(sqrt(2 * variogram_.structured_sill() / max(lines, 1))),
+             .nugget_deviation = static_cast<float>(sqrt(variogram_.nugget)),
+             .lines = lines};
+  }
 
-BandsArgs TurningBands::arguments(Index points, int k) const {
-  const auto amplitude = static_cast<float>(sqrt(2 * settings_.variogram.structured_sill() / max(settings_.lines, 1)));
-  const auto nugget_deviation = static_cast<float>(sqrt(settings_.variogram.nugget));
-  return {lattice_, settings_.seed, system_.values().size(), points, amplitude, nugget_deviation, settings_.lines, k};
-}
+  int begin_batch(int first, int most) override {
+    const Index samples = conditioning_.positions().size();
+    const int count = batch_size(device_, samples, most);
+    quads_ = static_cast<int>(ceil_div(count, 4));
+    args_.first_realisation = first;
+    timed_stage(device_, monitor_, "turning_bands", [&] {
+      const Buffer<Wave> waves =
+          upload(device_, draw_waves(variogram_, args_.lattice.steps, args_.seed, first, 4 * quads_, args_.lines));
+      waves_ = {device_, waves.size()};
+      at_samples_ = {device_, quads_ * samples};
+      launch(device_, fix_waves, waves.size(), waves, waves_);
+      launch(device_, sum_waves_at_samples, quads_ * ceil_div(samples, FW_LANES), args_, samples,
+             inverse(args_.lattice.steps), waves, conditioning_.positions(), at_samples_);
+    });
+    return count;
+  }
 
-Buffer<float> TurningBands::simulate(const Buffer<int>& cells) const {
-  Device& device = cells.device();
-  const Index points = cells.size() * points_per_block(lattice_);
-  const Weights weights = system_.weigh(points_in(lattice_, cells));
-  return timed_stage(device, monitor_, "turning_bands", [&] {
-    Buffer<float> values(device, 4 * points * quads_);
-    launch(device, simulate_points, quads_ * ceil_div(points, FW_LANES), arguments(points, weights.k), waves_, cells,
-           weights.samples, weights.weights, system_.positions(), system_.values(), residuals_, values);
-    return values;
-  });
+  Buffer<float> scores(Index /*first*/, const Buffer<int>& cells) const override {
+    const Index points = cells.size() * points_per_block(args_.lattice);
+    Buffer<float> rows(device_, 4 * points * quads_);
+    timed_stage(device_, monitor_, "turning_bands", [&] {
+      launch(device_, sum_waves_at_nodes, quads_ * ceil_div(points, FW_LANES), args_, points, waves_, cells, rows);
+    });
+    conditioning_.apply(at_samples_, points_in(args_.lattice, cells), rows);
+    return rows;
+  }
+
+  Index bytes_per_node() const override { return conditioning_.bytes_per_point(); }
+
+ private:
+  Device& device_;
+  Monitor& monitor_;
+  Variogram variogram_;
+  Conditioning conditioning_;
+  BandsArgs args_{};
+  int quads_ = 0;
+  Buffer<FixedWave> waves_;
+  Buffer<Vec4> at_samples_;
+};
+
+}  // namespace
+
+std::unique_ptr<Realiser> turning_bands(Device& device, Monitor& monitor, const Samples& samples,
+                                        const BlockModel& model, const SimulationSettings& settings) {
+  return std::make_unique<TurningBands>(device, monitor, samples, model, settings);
 }
 
 }  // namespace fieldwalk::geo

@@ -1,41 +1,13 @@
 #pragma once
 
-#include "geo/kriging_system.h"
+#include <memory>
+
+#include "geo/realiser.h"
 
 namespace fieldwalk::geo {
 
-struct SimulationSettings {
-  Variogram variogram;  ///< Of the scores.
-  Search search;
-  int realisations = 100;
-  int lines = 1000;
-  Uint64 seed = 1;
-};
-
-struct FixedWave;
-struct BandsArgs;
-
-/// Gaussian fields of mean 0 on a lattice, which honour the samples.
-class TurningBands {
- public:
-  TurningBands(Device& device, Monitor& monitor, const Samples& scores, const Lattice& lattice,
-               const SimulationSettings& settings);
-
-  /// A row for each realisation, and perhaps a few spare ones, of the lattice's points in these cells.
-  Buffer<float> simulate(const Buffer<int>& cells) const;
-
-  Index bytes_per_point() const { return system_.bytes_per_target() + Index{16} * quads_; }
-
- private:
-  BandsArgs arguments(Index points, int k) const;
-
-  Monitor& monitor_;
-  SimulationSettings settings_;
-  Lattice lattice_;
-  int quads_;
-  KrigingSystem system_;
-  Buffer<FixedWave> waves_;
-  Buffer<Vec4> residuals_;
-};
+/// Sums of waves, taken at the nodes and at the samples' true positions. The samples' values are scores.
+std::unique_ptr<Realiser> turning_bands(Device& device, Monitor& monitor, const Samples& samples,
+                                        const BlockModel& model, const SimulationSettings& settings);
 
 }  // namespace fieldwalk::geo

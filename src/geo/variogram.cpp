@@ -18,11 +18,13 @@ std::vector<CovarianceTerm> Variogram::terms() const {
   return terms;
 }
 
+Ellipsoid Variogram::longest_ranges() const {
+  if (structures.empty()) return {};
+  return std::ranges::max(structures, {}, [](const Structure& each) { return length(each.ranges.radii); }).ranges;
+}
+
 double covariance(const std::vector<CovarianceTerm>& terms, Vec3d lag) {
-  double sum = 0;
-  for (const CovarianceTerm& term : terms)
-    sum += term.sill * correlation(term.shape, multiply(term.to_unit_range, lag));
-  return sum;
+  return sum_covariances(terms.data(), static_cast<int>(terms.size()), lag);
 }
 
 Variogram stabilised(Variogram variogram, Monitor& monitor) {

@@ -21,6 +21,9 @@ struct Variogram {
   double structured_sill() const;
   double sill() const { return nugget + structured_sill(); }
   std::vector<CovarianceTerm> terms() const;
+
+  /// The ranges of the longest structure, or a unit ball.
+  Ellipsoid longest_ranges() const;
 };
 
 /// Without the nugget.

@@ -7,10 +7,15 @@
 
 namespace fieldwalk::io {
 
-/// Builds CSV text. Numbers read back to the value given, and NaN leaves its cell empty.
+struct RowStyle {
+  char separator = ',';
+  std::string_view missing;
+};
+
+/// Builds CSV text. Numbers read back to the value given, and NaN is the style's missing code.
 class CsvRow {
  public:
-  explicit CsvRow(std::string& text) : text_(text) {}
+  explicit CsvRow(std::string& text, RowStyle style = {}) : text_(text), style_(style) {}
 
   CsvRow& operator<<(double number);
   CsvRow& operator<<(float number);
@@ -19,9 +24,12 @@ class CsvRow {
 
  private:
   std::string& text_;
+  RowStyle style_;
 };
 
 /// `fill` is called for many rows at once, on several threads.
+void write_rows(OutputStream& stream, RowStyle style, Index rows, const std::function<void(CsvRow&, Index)>& fill);
+
 void write_csv(const Path& path, std::string_view header, Index rows, const std::function<void(CsvRow&, Index)>& fill);
 
 }  // namespace fieldwalk::io

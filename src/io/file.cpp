@@ -1,5 +1,8 @@
 #include "io/file.h"
 
+#include <sha2.h>
+
+#include <array>
 #include <cstring>
 
 #include "base/error.h"
@@ -49,6 +52,12 @@ std::string read_text(const Path& path) {
   return bytes;
 }
 
+std::string checksum(const Path& path) {
+  std::array<char, SHA256_DIGEST_STRING_LENGTH> digits{};
+  if (SHA256File(path.c_str(), digits.data()) == nullptr) throw InputError("{}: cannot be read", path.string());
+  return digits.data();
+}
+
 bool has_suffix(const Path& path, std::string_view suffix) {
   return lower_case(path.filename().string()).ends_with(suffix);
 }
@@ -57,11 +66,6 @@ OutputStream::OutputStream(Path path) : path_(std::move(path)), stream_(path_, s
 
 void OutputStream::write(std::string_view bytes) {
   stream_.write(bytes.data(), static_cast<std::streamsize>(bytes.size()));
-  check();
-}
-
-void OutputStream::seek(std::size_t offset) {
-  stream_.seekp(static_cast<std::streamoff>(offset));
   check();
 }
 

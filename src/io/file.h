@@ -17,6 +17,9 @@ std::string read_bytes(const Path& path, std::size_t most = std::string::npos);
 /// The file as UTF-8, without a byte order mark. UTF-16 is converted.
 std::string read_text(const Path& path);
 
+/// The SHA-256 of the file, in hexadecimal.
+std::string checksum(const Path& path);
+
 /// Whether the name ends so, without regard to case.
 bool has_suffix(const Path& path, std::string_view suffix);
 
@@ -26,7 +29,7 @@ class OutputStream {
   explicit OutputStream(Path path);
 
   void write(std::string_view bytes);
-  void seek(std::size_t offset);
+
   void close();
 
  private:

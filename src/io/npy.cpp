@@ -1,6 +1,9 @@
 #include "io/npy.h"
 
-#include <fmt/core.h>
+#include <cstring>
+#include <vector>
+
+#include "base/error.h"
 
 namespace fieldwalk::io {
 namespace {
@@ -9,20 +12,48 @@ constexpr Index header_bytes = 128;
 
 }  // namespace
 
-NpyWriter::NpyWriter(const Path& path, Index rows, Index columns) : stream_(path), rows_(rows), columns_(columns) {
+NpyFile::NpyFile(Path path, Index rows, Index columns) : path_(std::move(path)), columns_(columns) {
   std::string header = "\x93NUMPY";
   header += {1, 0, header_bytes - 10, 0};
   header += fmt::format("{{'descr': '<f4', 'fortran_order': False, 'shape': ({}, {}), }}", rows, columns);
   header.resize(header_bytes - 1, ' ');
-  stream_.write(header + '\n');
+  write_bytes(path_, header + '\n');
+  resize_file(path_, offset(rows, 0));
+  stream_.open(path_, std::ios::binary | std::ios::in | std::ios::out);
+  check();
 }
 
-void NpyWriter::write_columns(Index first, std::span<const float> band) {
-  const Index width = std::ssize(band) / rows_;
-  for (Index row = 0; row < rows_; ++row) {
-    stream_.seek(header_bytes + (row * columns_ + first) * sizeof(float));
-    stream_.write(bytes_of(&band[row * width], width));
-  }
+std::streamoff NpyFile::offset(Index row, Index column) const {
+  return header_bytes + (row * columns_ + column) * Index{sizeof(float)};
+}
+
+void NpyFile::check() const {
+  if (!stream_) throw RunError("{}: could not be written: {}", path_.string(), std::strerror(errno));
+}
+
+void NpyFile::write(Index row, Index first_column, std::span<const float> values) {
+  stream_.seekp(offset(row, first_column)) << bytes_of(values.data(), values.size());
+  check();
+}
+
+void NpyFile::read(Index row, Index first_column, std::span<float> values) {
+  stream_.seekg(offset(row, first_column))
+      .read(reinterpret_cast<char*>(values.data()), static_cast<std::streamsize>(values.size_bytes()));
+  check();
+}
+
+void NpyFile::write_at(Index row, std::span<const int> columns, std::span<const float> values) {
+  const Index width = columns.back() - columns.front() + 1;
+  if (width == std::ssize(values)) return write(row, columns.front(), values);
+  std::vector<float> part(width);
+  read(row, columns.front(), part);
+  for (std::size_t i = 0; i < values.size(); ++i) part[columns[i] - columns.front()] = values[i];
+  write(row, columns.front(), part);
+}
+
+void NpyFile::close() {
+  stream_.close();
+  check();
 }
 
 }  // namespace fieldwalk::io

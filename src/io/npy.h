@@ -7,18 +7,25 @@
 
 namespace fieldwalk::io {
 
-/// Writes a float32 matrix in NumPy's format, a band of columns at a time.
-class NpyWriter {
+/// A new float32 matrix in NumPy's format, which is written and read back in parts. Every failure throws a RunError.
+class NpyFile {
  public:
-  NpyWriter(const Path& path, Index rows, Index columns);
+  NpyFile(Path path, Index rows, Index columns);
 
-  /// `band` holds every row's part, one after another.
-  void write_columns(Index first, std::span<const float> band);
-  void close() { stream_.close(); }
+  void write(Index row, Index first_column, std::span<const float> values);
+  void read(Index row, Index first_column, std::span<float> values);
+
+  /// The columns must rise.
+  void write_at(Index row, std::span<const int> columns, std::span<const float> values);
+  void close();
 
  private:
-  OutputStream stream_;
-  Index rows_, columns_;
+  std::streamoff offset(Index row, Index column) const;
+  void check() const;
+
+  Path path_;
+  Index columns_;
+  std::fstream stream_;
 };
 
 }  // namespace fieldwalk::io

@@ -8,13 +8,6 @@
 namespace fieldwalk::io {
 namespace {
 
-std::string_view take_line(std::string_view& text) {
-  const std::size_t end = std::min(text.find_first_of("\r\n"), text.size());
-  const std::string_view line = text.substr(0, end);
-  text.remove_prefix(std::min(text.size(), end + (text.substr(end).starts_with("\r\n") ? 2 : 1)));
-  return line;
-}
-
 /// The separator on most of the first lines. A comma loses ties, since it may be a decimal mark.
 char find_separator(std::string_view text) {
   const auto lines_with = [&](char separator) {
@@ -101,6 +94,10 @@ void Table::read_csv(std::string_view text) {
   }
 }
 
+bool Table::is_named_once(std::size_t column) const {
+  return std::ranges::count(names_, lower_case(name(column)), lower_case) == 1;
+}
+
 std::optional<std::size_t> Table::find(const std::vector<std::string>& names) const {
   for (const std::string& name : names) {
     const auto is_match = [&](const std::string& own) { return lower_case(own) == lower_case(name); };
@@ -108,6 +105,8 @@ std::optional<std::size_t> Table::find(const std::vector<std::string>& names) co
     if (matches > 1)
       throw InputError("{}: {} columns are named '{}'; rename all but one", path_.string(), matches, name);
     if (matches == 1) return std::ranges::find_if(names_, is_match) - names_.begin();
+    const double number = name.starts_with('#') ? parse_number(name.substr(1)).value_or(0) : 0;
+    if (number >= 1 && number <= static_cast<double>(columns())) return static_cast<std::size_t>(number) - 1;
   }
   return {};
 }

@@ -20,7 +20,9 @@ class Table {
   std::size_t columns() const { return names_.size(); }
   const std::string& name(std::size_t column) const { return names_[column]; }
 
-  /// The column with the first of these names that the table has, without regard to case.
+  bool is_named_once(std::size_t column) const;
+
+  /// The column with the first of these names that the table has, without regard to case. "#3" is the third.
   std::optional<std::size_t> find(const std::vector<std::string>& names) const;
 
   /// The same, or an error that lists the table's columns.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <sstream>
 
 #include "base/error.h"
 #include "base/text.h"
@@ -50,10 +51,38 @@ std::vector<TomlSection> TomlSection::sections(const std::string& key, const Key
   return children;
 }
 
+std::vector<std::pair<std::string, TomlSection>> TomlSection::named_sections(const std::string& key,
+                                                                             const Keys& keys) const {
+  std::vector<std::pair<std::string, TomlSection>> children;
+  if (!has(key)) return children;
+  require(find(key)->is_table(), key, fmt::format("must be tables with names, as in [{}.name]", key));
+  Keys names;
+  for (const auto& entry : *find(key)->as_table()) names.emplace_back(entry.first.str());
+  const TomlSection parent = section(key, names);
+  std::ranges::stable_sort(names, {}, [&](const std::string& name) { return parent.find(name)->source().begin.line; });
+  for (const std::string& name : names) children.emplace_back(name, parent.section(name, keys));
+  return children;
+}
+
+bool TomlSection::has_text(const std::string& key) const { return has(key) && find(key)->is_string(); }
+bool TomlSection::has_flag(const std::string& key) const { return has(key) && find(key)->is_boolean(); }
+
 std::optional<double> TomlSection::number(const std::string& key) const {
   if (!has(key)) return {};
   const double value = find(key)->value<double>().value_or(NAN);
   require(std::isfinite(value), key, "must be a finite number");
+  return value;
+}
+
+double TomlSection::positive(const std::string& key) const {
+  const double value = needed(&TomlSection::number, key);
+  require(value > 0, key, "must be positive");
+  return value;
+}
+
+std::optional<double> TomlSection::not_negative(const std::string& key) const {
+  const std::optional<double> value = number(key);
+  require(value.value_or(0) >= 0, key, "must not be negative");
   return value;
 }
 
@@ -96,6 +125,17 @@ std::optional<std::vector<double>> TomlSection::numbers(const std::string& key) 
   return values;
 }
 
+std::optional<std::vector<std::string>> TomlSection::texts(const std::string& key) const {
+  if (!has(key)) return {};
+  require(find(key)->is_array() && !find(key)->as_array()->empty(), key, R"(must be a list, as in ["a", "b"])");
+  std::vector<std::string> values;
+  for (const toml::node& node : *find(key)->as_array()) {
+    require(node.is_string() || node.is_number(), key, "must be a list of texts or numbers");
+    values.push_back(node.is_string() ? node.value_or(std::string()) : fmt::format("{}", node.value_or(0.0)));
+  }
+  return values;
+}
+
 std::optional<Path> TomlSection::path(const std::string& key) const {
   const std::optional<std::string> name = text(key);
   if (!name) return {};
@@ -107,6 +147,12 @@ void TomlSection::refuse(const std::string& key, std::string_view problem) const
   const bool has_line = place != nullptr && place != root_.get();
   throw InputError("{}{}: {}{} {}", file_.string(),
                    has_line ? fmt::format(", line {}", place->source().begin.line) : "", prefix_, key, problem);
+}
+
+std::string toml_quoted(const std::string& text) {
+  std::ostringstream stream;
+  stream << toml::toml_formatter(toml::value<std::string>(text), toml::format_flags::allow_unicode_strings);
+  return stream.str();
 }
 
 }  // namespace fieldwalk::io

@@ -25,8 +25,14 @@ class TomlSection {
   TomlSection section(const std::string& key, const Keys& keys) const;
   std::vector<TomlSection> sections(const std::string& key, const Keys& keys) const;
 
+  /// The tables in a table, whatever their names, in the order of the file.
+  std::vector<std::pair<std::string, TomlSection>> named_sections(const std::string& key, const Keys& keys) const;
+
   bool exists() const { return table_ != nullptr; }
   bool has(const std::string& key) const { return find(key) != nullptr; }
+
+  bool has_text(const std::string& key) const;
+  bool has_flag(const std::string& key) const;
 
   std::optional<double> number(const std::string& key) const;
   std::optional<std::int64_t> integer(const std::string& key, std::int64_t least, std::int64_t most) const;
@@ -37,6 +43,9 @@ class TomlSection {
   /// A single number counts as a list of one.
   std::optional<std::vector<double>> numbers(const std::string& key) const;
 
+  /// A list of texts. Numbers in it are written out.
+  std::optional<std::vector<std::string>> texts(const std::string& key) const;
+
   /// Relative to the TOML file.
   std::optional<Path> path(const std::string& key) const;
 
@@ -46,6 +55,9 @@ class TomlSection {
   void require(bool holds, const std::string& key, std::string_view problem) const {
     if (!holds) refuse(key, problem);
   }
+
+  double positive(const std::string& key) const;
+  std::optional<double> not_negative(const std::string& key) const;
 
   template <class T>
   T needed(std::optional<T> (TomlSection::*get)(const std::string&) const, const std::string& key) const {
@@ -64,5 +76,8 @@ class TomlSection {
   const toml::table* table_ = nullptr;
   std::string prefix_;
 };
+
+/// A TOML string, which can be a key too.
+std::string toml_quoted(const std::string& text);
 
 }  // namespace fieldwalk::io

@@ -25,6 +25,13 @@ std::multimap<int, int> find_open_edges(const HostMesh& mesh) {
 
 }  // namespace
 
+void add_fan(std::vector<Vec3d>& corners, std::span<const Vec3d> polygon) {
+  for (std::size_t i = 2; i < polygon.size(); ++i) {
+    if (polygon[i] != polygon[i - 1] && polygon[i] != polygon[0] && polygon[i - 1] != polygon[0])
+      corners.insert(corners.end(), {polygon[0], polygon[i - 1], polygon[i]});
+  }
+}
+
 HostMesh weld(std::span<const Vec3d> corners) {
   HostMesh mesh;
   std::map<std::array<double, 3>, int> numbers;
@@ -37,6 +44,24 @@ HostMesh weld(std::span<const Vec3d> corners) {
     mesh.triangles.push_back({vertex(corners[i]), vertex(corners[i + 1]), vertex(corners[i + 2])});
   }
   return mesh;
+}
+
+HostMesh space_above(HostMesh surface, double ceiling) {
+  for (Int3& triangle : surface.triangles) {
+    const Vec3d corner = surface.vertices[triangle.x];
+    if (cross(surface.vertices[triangle.y] - corner, surface.vertices[triangle.z] - corner).z > 0)
+      std::swap(triangle.y, triangle.z);
+  }
+  const auto lifted = static_cast<int>(surface.vertices.size());
+  HostMesh closed = surface;
+  for (const Vec3d& vertex : surface.vertices) closed.vertices.push_back({vertex.x, vertex.y, ceiling});
+  for (const Int3& triangle : surface.triangles)
+    closed.triangles.push_back(ints3(triangle.x, triangle.z, triangle.y) + lifted);
+  for (const auto& [from, to] : find_open_edges(surface)) {
+    closed.triangles.push_back({to, from, from + lifted});
+    closed.triangles.push_back({to, from + lifted, to + lifted});
+  }
+  return closed;
 }
 
 MeshMeasures measure(const HostMesh& mesh) {

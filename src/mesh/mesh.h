@@ -17,8 +17,14 @@ struct HostMesh {
 
 inline HostMesh download(const Mesh& mesh) { return {mesh.vertices.download(), mesh.triangles.download()}; }
 
+/// Adds a polygon to the corners of loose triangles. Those with a repeated corner are left out.
+void add_fan(std::vector<Vec3d>& corners, std::span<const Vec3d> polygon);
+
 /// Makes a mesh of loose triangles, three corners each, by joining the corners that are equal.
 HostMesh weld(std::span<const Vec3d> corners);
+
+/// The closed mesh of all that lies straight above a surface, up to a ceiling that is higher than it.
+HostMesh space_above(HostMesh surface, double ceiling);
 
 struct MeshMeasures {
   double area = 0;

@@ -2,6 +2,7 @@
 #include "bench/workloads.h"
 #include "cli/job.h"
 #include "program/commands.h"
+#include "program/scaling_report.h"
 
 namespace fieldwalk::cli {
 namespace {
@@ -17,6 +18,8 @@ std::vector<Workload> workloads() {
 #endif
 #ifdef FIELDWALK_GEO
       {"krige", bench::krige},     {"turning-bands", bench::turning_bands},
+      {"sgs", bench::sgs},         {"fft", bench::fft},
+      {"scaling", bench::scaling},
 #endif
 #ifdef FIELDWALK_SPH
       {"gravity", bench::gravity}, {"sph", bench::gas},
@@ -24,7 +27,7 @@ std::vector<Workload> workloads() {
   };
 }
 
-Json report(const bench::Measurement& result, const bench::Ceilings& ceilings) {
+Json report_rate(const bench::Measurement& result, const bench::Ceilings& ceilings) {
   const double rate = result.work / result.seconds;
   Json record{{"name", result.name},         {"workload", result.workload},
               {"seconds", result.seconds},   {"rate", rate},
@@ -38,8 +41,7 @@ Json report(const bench::Measurement& result, const bench::Ceilings& ceilings) {
   }
   fmt::print("{:<14}{:.3g} {}/s, {:.4g} ms{}\n", result.name, rate, result.unit, 1e3 * result.seconds, share);
   fmt::print("{:<14}{}; {:.0f} MiB at most\n", "", result.workload, static_cast<double>(result.peak_bytes) / (1 << 20));
-  fmt::print("{:<14}{}: {} {:.3g}, limit {:.3g}\n", "", result.check.passed() ? "ok" : "FAILED", result.check.what,
-             result.check.error, result.check.limit);
+  fmt::print("{:<14}{}\n", "", result.check.verdict());
   std::fflush(stdout);
   return record;
 }
@@ -53,7 +55,9 @@ std::vector<std::string> workload_names() {
 }
 
 void run_bench(const Options& options, const BenchArguments& arguments) {
-  if (!arguments.json.empty()) io::check_destination(arguments.json, options.overwrite);
+  for (const io::Path& file : {arguments.json, arguments.charts}) {
+    if (!file.empty()) io::check_destination(file, options.overwrite);
+  }
   if (!arguments.deposit.empty()) io::require_readable(arguments.deposit);
   Options silent = options;
   silent.quiet = true;
@@ -73,9 +77,14 @@ void run_bench(const Options& options, const BenchArguments& arguments) {
 
   std::vector<std::string> failures;
   bench::Bench bench{job.device(), job.monitor(), shrink, arguments.deposit, [&](const bench::Measurement& result) {
-                       record["workloads"].push_back(report(result, ceilings));
+                       record["workloads"].push_back(report_rate(result, ceilings));
                        if (!result.check.passed()) failures.push_back(result.name);
                      }};
+  report::Page charts("Scaling on " + job.device().description());
+  bench.on_scaling = [&](const bench::Scaling& scaling) {
+    record["scaling"].push_back(report_scaling(charts, scaling));
+    if (!scaling.agreement.passed()) failures.push_back("scaling of " + scaling.name);
+  };
   for (const auto& [name, run] : workloads()) {
     if (!arguments.names.empty() && std::ranges::find(arguments.names, name) == arguments.names.end()) continue;
     job.device().pool().trim();
@@ -83,11 +92,14 @@ void run_bench(const Options& options, const BenchArguments& arguments) {
     run(bench);
   }
   job.finish();
-  if (!arguments.json.empty()) {
-    io::PartialFile file(arguments.json);
-    io::write_bytes(file.path(), to_text(record));
+  for (const auto& [path, text] : {std::pair{arguments.json, to_text(record)}, {arguments.charts, charts.html()}}) {
+    if (path.empty()) continue;
+    io::PartialFile file(path);
+    io::write_bytes(file.path(), text);
     file.publish();
   }
+  if (record.contains("scaling") && arguments.charts.empty())
+    fmt::print("--charts FILE draws the scaling in a page of HTML\n");
   if (!failures.empty()) throw RunError("these rates do not count, since their checks failed: {}", list_some(failures));
 }
 

@@ -14,7 +14,7 @@ void run_demo(const Options& options, const std::string& tool);
 
 struct BenchArguments {
   std::vector<std::string> names;
-  io::Path json, deposit;
+  io::Path json, charts, deposit;
   std::optional<int> shrink;
 };
 std::vector<std::string> workload_names();

@@ -149,8 +149,18 @@ void add_geo(CLI::App& program, Options& options) {
     command.add_option("job", runs(command, options, run), "The TOML job file")->required();
   };
   add("prepare", "Desurvey, composite, decluster and score the samples", run_prepare);
+  add("variogram", "Compute experimental variograms, and fit a model", run_variogram);
   add("krige", "Estimate blocks, and their grade and tonnage", run_krige);
+  add("validate", "Estimate each sample from the others, and from the other holes", run_validate);
   add("simulate", "Simulate blocks, and the spread of their grade and tonnage", run_simulate);
+
+  CLI::App& command =
+      add_command(group, options, "import", "Turn a GSLIB parameter file into a job", "The TOML job file");
+  auto& source = runs(command, options, run_import);
+  command.add_option("parameters", source.parameters, "Of kt3d, sgsim or sisim")->required();
+  command.add_option("--program", source.program, "Which of them; by default the file's title says")
+      ->check(CLI::IsMember({"kt3d", "sgsim", "sisim"}));
+  command.add_option("--data", source.data, "The samples, in place of the file that the parameters name");
 }
 #endif
 
@@ -208,6 +218,7 @@ void add_general(CLI::App& program, Options& options) {
   auto& arguments = runs(bench, options, run_bench);
   bench.add_option("names", arguments.names, "The workloads; all by default")->check(CLI::IsMember(workload_names()));
   bench.add_option("--json", arguments.json, "Write the measurements here too");
+  bench.add_option("--charts", arguments.charts, "Write the charts of `scaling` here, as HTML");
   bench
       .add_option("--shrink", arguments.shrink,
                   "Divide each side of a workload by this; 1 on a GPU and 4 otherwise by default")

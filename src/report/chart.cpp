@@ -20,18 +20,28 @@ constexpr double bottom = 270;
 /// Round ticks that hold all the finite values, laid between two places in the picture.
 class Axis {
  public:
-  Axis(std::vector<double> values, double from, double to) : from_(from), to_(to) {
+  Axis(std::vector<double> values, const Chart& chart, double from, double to)
+      : is_logarithmic_(chart.is_logarithmic), from_(from), to_(to) {
+    for (double& value : values) value = scaled(value);
     std::erase_if(values, [](double value) { return !std::isfinite(value); });
-    if (values.empty()) values.push_back(0);
-    ticks_ = round_steps(std::ranges::min(values), std::ranges::max(values), 5);
+    if (values.empty() || chart.starts_at_zero) values.push_back(0);
+    const auto [low, high] = std::ranges::minmax(values);
+    if (!is_logarithmic_) ticks_ = round_steps(low, high, 5);
+    for (auto power = static_cast<int>(std::floor(low)); is_logarithmic_ && (ticks_.size() < 2 || power < high + 1);
+         ++power)
+      ticks_.push_back(std::pow(10, power));
   }
 
   const std::vector<double>& ticks() const { return ticks_; }
   double operator()(double value) const {
-    return from_ + (to_ - from_) * (value - ticks_.front()) / (ticks_.back() - ticks_.front());
+    return from_ +
+           (to_ - from_) * (scaled(value) - scaled(ticks_.front())) / (scaled(ticks_.back()) - scaled(ticks_.front()));
   }
 
  private:
+  double scaled(double value) const { return is_logarithmic_ ? std::log10(value) : value; }
+
+  bool is_logarithmic_;
   std::vector<double> ticks_;
   double from_, to_;
 };
@@ -44,7 +54,7 @@ std::string frame(const Chart& chart, const Axis& across, const Axis& up) {
   std::string svg;
   for (const double tick : across.ticks()) {
     svg += fmt::format(R"(<path d="M{:.1f} {}V{}" stroke="#ddd"/>)", across(tick), top, bottom);
-    svg += label(across(tick), bottom + 16, "middle", fmt::format("{:g}", tick));
+    svg += label(across(tick), bottom + 16, "middle", fmt::format("{:.7g}", tick));
   }
   for (const double tick : up.ticks()) {
     svg += fmt::format(R"(<path d="M{} {:.1f}H{}" stroke="#ddd"/>)", left, up(tick), right);
@@ -52,6 +62,30 @@ std::string frame(const Chart& chart, const Axis& across, const Axis& up) {
   }
   return svg + label((left + right) / 2, bottom + 36, "middle", chart.x_label) +
          label(-(top + bottom) / 2, 14, "middle", chart.y_label, "transform=\"rotate(-90)\"");
+}
+
+std::string draw(const Series& series, const std::vector<double>& x, const Axis& across, const Axis& up,
+                 const char* colour) {
+  const auto point = [&](std::size_t i, double y) {
+    return std::isfinite(across(x[i]) + up(y)) ? fmt::format("{:.1f},{:.1f} ", across(x[i]), up(y)) : "";
+  };
+  std::string band;
+  for (std::size_t i = 0; i < series.low.size(); ++i) band += point(i, series.low[i]);
+  for (std::size_t i = series.high.size(); i-- > 0;) band += point(i, series.high[i]);
+  std::string path;
+  for (std::size_t i = 0; i < series.y.size(); ++i) {
+    const std::string at = point(i, series.y[i]);
+    if (at.empty()) continue;
+    path += (series.marks == Marks::line && !path.empty() ? "L" : "M") + at;
+    if (series.marks != Marks::line) path += series.marks == Marks::dots ? "h0" : fmt::format("V{}", bottom);
+  }
+  std::string pen = R"(stroke-width="1.6")";
+  if (series.marks == Marks::dots)
+    pen = fmt::format(R"(stroke-width="{}" stroke-linecap="round")", series.y.size() > 200 ? 2.5 : 6);
+  if (series.marks == Marks::bars && x.size() > 1)
+    pen = fmt::format(R"(stroke-width="{:.1f}" opacity=".45")", 0.9 * (across(x[1]) - across(x[0])));
+  return fmt::format(R"(<polygon points="{0}" fill="{2}" opacity=".25"/><path d="{1}" fill="none" stroke="{2}" {3}/>)",
+                     band, path, colour, pen);
 }
 
 }  // namespace
@@ -74,32 +108,23 @@ std::vector<double> round_steps(double low, double high, int count) {
 }
 
 std::string to_svg(const Chart& chart) {
+  std::vector<double> places = chart.x;
   std::vector<double> heights;
   for (const Series& series : chart.series) {
+    places.insert(places.end(), series.x.begin(), series.x.end());
     for (const auto* values : {&series.y, &series.low, &series.high})
       heights.insert(heights.end(), values->begin(), values->end());
   }
-  const Axis across(chart.x, left, right);
-  const Axis up(heights, bottom, top);
-  const auto point = [&](std::size_t i, double y) {
-    return std::isfinite(y) ? fmt::format("{:.1f},{:.1f} ", across(chart.x[i]), up(y)) : "";
-  };
-
+  const Axis across(places, chart, left, right);
+  const Axis up(heights, chart, bottom, top);
   std::string svg = R"(<svg viewBox="0 0 480 312" width="480" font-size="12">)" + frame(chart, across, up);
   double legend = left;
   for (std::size_t s = 0; s < chart.series.size(); ++s) {
     const Series& series = chart.series[s];
     const char* colour = colours[s % colours.size()];
-    std::string line;
-    std::string band;
-    for (std::size_t i = 0; i < series.y.size(); ++i) line += point(i, series.y[i]);
-    for (std::size_t i = 0; i < series.low.size(); ++i) band += point(i, series.low[i]);
-    for (std::size_t i = series.high.size(); i-- > 0;) band += point(i, series.high[i]);
-    svg += fmt::format(
-        R"(<polygon points="{0}" fill="{2}" opacity=".25"/><polyline points="{1}" fill="none" stroke="{2}" stroke-width="1.6"/>)",
-        band, line, colour);
+    svg += draw(series, series.x.empty() ? chart.x : series.x, across, up, colour);
     svg += label(legend, 18, "start", series.name, fmt::format(R"(fill="{}" font-weight="bold")", colour));
-    legend += 20 + 7 * static_cast<double>(series.name.size());
+    legend += 14 + 7 * static_cast<double>(series.name.size());
   }
   return svg + "</svg>";
 }

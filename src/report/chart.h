@@ -5,16 +5,22 @@
 
 namespace fieldwalk::report {
 
-/// A line, with a band around it if `low` and `high` are given. Points that are NaN are left out.
+enum class Marks { line, dots, bars };
+
+/// Marks, with a band around them if `low` and `high` are given. Points that are NaN are left out.
 struct Series {
   std::string name;
   std::vector<double> y, low, high;
+  Marks marks = Marks::line;
+  std::vector<double> x;  ///< In place of the chart's.
 };
 
 struct Chart {
   std::string x_label, y_label;
   std::vector<double> x;
   std::vector<Series> series;
+  bool is_logarithmic = false;  ///< On both axes.
+  bool starts_at_zero = false;
 };
 
 std::string to_svg(const Chart& chart);

@@ -8,6 +8,16 @@
 
 namespace fieldwalk::report {
 
+namespace {
+
+void set_pixel(Picture& picture, int row, int column, Colour colour) {
+  Index at = 3 * (Index{row} * picture.width + column);
+  for (const double part : {colour.x, colour.y, colour.z})
+    picture.pixels[at++] = part > 0 ? static_cast<Byte>(255 * min(part, 1.0)) : 0;
+}
+
+}  // namespace
+
 Colour ramp(double share) {
   if (std::isnan(share)) return {0.96, 0.96, 0.95};
   constexpr std::array<Colour, 5> stops{
@@ -25,12 +35,23 @@ Picture paint(double aspect, const std::function<Colour(double, double)>& colour
   for (int row = 0; row < picture.height; ++row) {
     for (int column = 0; column < picture.width; ++column) {
       const Colour colour = colour_at((column + 0.5) / picture.width, 1 - (row + 0.5) / picture.height);
-      Index at = 3 * (Index{row} * picture.width + column);
-      for (const double part : {colour.x, colour.y, colour.z})
-        picture.pixels[at++] = part > 0 ? static_cast<Byte>(255 * min(part, 1.0)) : 0;
+      set_pixel(picture, row, column, colour);
     }
   }
   return picture;
+}
+
+void draw_dot(Picture& picture, double right, double up, double radius, Colour colour) {
+  if (!(right >= 0 && right <= 1 && up >= 0 && up <= 1)) return;
+  const int middle_row = static_cast<int>((1 - up) * picture.height);
+  const int middle_column = static_cast<int>(right * picture.width);
+  const int reach = static_cast<int>(radius);
+  for (int row = max(0, middle_row - reach); row <= min(picture.height - 1, middle_row + reach); ++row) {
+    for (int column = max(0, middle_column - reach); column <= min(picture.width - 1, middle_column + reach);
+         ++column) {
+      if (std::hypot(row - middle_row, column - middle_column) <= radius) set_pixel(picture, row, column, colour);
+    }
+  }
 }
 
 std::string encode_png(const Picture& picture) {

@@ -23,6 +23,9 @@ struct Picture {
 /// is called on several threads.
 Picture paint(double aspect, const std::function<Colour(double right, double up)>& colour_at, int longest_side = 480);
 
+/// Places are shares of the way, as above, and the radius is in pixels. What falls outside the picture is left out.
+void draw_dot(Picture& picture, double right, double up, double radius, Colour colour);
+
 std::string encode_png(const Picture& picture);
 
 }  // namespace fieldwalk::report

@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "compute/launch.h"
+#include "spatial/screened_search.kernel.h"
 #include "spatial/search.kernel.h"
 
 namespace fieldwalk {
@@ -17,10 +18,32 @@ Nearest find_nearest(const Tree& tree, const Buffer<Vec3d>& queries, int k, doub
   Device& device = tree.device();
   const Index size = interleaved_size(queries.size(), k);
   Nearest nearest{k, {device, size}, {device, size}};
-  const NearestArgs args{beyond_squared(radius), k, static_cast<int>(tree.points.size())};
+  const NearestArgs args{beyond_squared(radius), k, static_cast<int>(tree.points.size()), k};
   if (k > 0)
     launch(device, search_nearest, queries.size(), args, tree.nodes, tree.points, tree.order, queries,
            nearest.distances_squared, nearest.indices);
+  return nearest;
+}
+
+Nearest find_screened(const Tree& tree, const Buffer<Vec3d>& queries, int k, double radius, ScreenRules rules,
+                      const Buffer<int>& groups, const Buffer<int>& selves) {
+  const bool has_quotas = rules.per_octant > 0 || rules.per_group > 0;
+  if (k == 0 || (!has_quotas && rules.omitted == omit_nothing)) return find_nearest(tree, queries, k, radius);
+  Device& device = tree.device();
+  const Index size = interleaved_size(queries.size(), k);
+  Nearest nearest{k, {device, size}, {device, size}};
+  constexpr double rounding = 1 + 0x1p-19;  // Of `screened_distance`.
+  const auto points = static_cast<int>(tree.points.size());
+  const NearestArgs args{radius * radius * rounding, k, points, static_cast<int>(min<Index>(Index{2} * k, points))};
+  if (has_quotas) {
+    Nearest candidates{k, {device, size}, {device, size}};
+    launch(device, search_with_quotas, queries.size(), args, rules, tree.nodes, tree.points, tree.order, groups,
+           queries, selves, candidates.distances_squared, candidates.indices, nearest.distances_squared,
+           nearest.indices);
+  } else {
+    launch(device, search_omitting, queries.size(), args, rules, tree.nodes, tree.points, tree.order, groups, queries,
+           selves, nearest.distances_squared, nearest.indices);
+  }
   return nearest;
 }
 
@@ -46,9 +69,6 @@ Buffer<Vec3d> map_points(const Affine& map, const Buffer<Vec3d>& points) {
   launch(points.device(), apply_to_points, points.size(), map, points, mapped);
   return mapped;
 }
-
-EllipsoidSearch::EllipsoidSearch(const Buffer<Vec3d>& points, const Matrix3& to_unit_ball)
-    : map_{to_unit_ball, {}}, tree_(build_tree(map_points(map_, points))) {}
 
 std::vector<int> group_close_points(Device& device, std::span<const Vec3d> points, double radius) {
   const Buffer<Vec3d> on_device(device, points);

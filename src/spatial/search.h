@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "compute/interleaved.shared.h"
+#include "spatial/screen.shared.h"
 #include "spatial/tree.h"
 
 namespace fieldwalk {
@@ -21,6 +22,11 @@ struct Nearest {
 /// The k nearest points that lie within `radius`.
 Nearest find_nearest(const Tree& tree, const Buffer<Vec3d>& queries, int k, double radius = unlimited);
 
+/// The same among the points that the rules let through. Points are taken nearest first, while their octant and their
+/// group have room. Where the rules omit points, `selves` says which point each query is.
+Nearest find_screened(const Tree& tree, const Buffer<Vec3d>& queries, int k, double radius, ScreenRules rules,
+                      const Buffer<int>& groups, const Buffer<int>& selves);
+
 /// The points of each query follow those of the one before, up to its element of `ends`.
 struct Balls {
   HostArray<Index> ends;
@@ -31,21 +37,6 @@ struct Balls {
 Balls find_in_balls(const Tree& tree, const Buffer<Vec3d>& queries, double radius);
 
 Buffer<Vec3d> map_points(const Affine& map, const Buffer<Vec3d>& points);
-
-/// Searches by ellipsoid distance, as a ball search in the coordinates where the ellipsoid is the unit ball.
-class EllipsoidSearch {
- public:
-  EllipsoidSearch(const Buffer<Vec3d>& points, const Matrix3& to_unit_ball);
-
-  /// The k nearest within the ellipsoid, scaled by `reach`, around each query.
-  Nearest find(const Buffer<Vec3d>& queries, int k, double reach = 1) const {
-    return find_nearest(tree_, map_points(map_, queries), k, reach);
-  }
-
- private:
-  Affine map_;
-  Tree tree_;
-};
 
 /// For each point, the first of its group. A point joins the group of the earliest point within `radius` of it.
 std::vector<int> group_close_points(Device& device, std::span<const Vec3d> points, double radius);

@@ -2,6 +2,7 @@
 #include "geo/drillholes.h"
 #include "geo/normal_score.h"
 #include "geo/orientation.h"
+#include "geo/transform.h"
 #include "support/testing.h"
 
 namespace fieldwalk::geo {
@@ -29,26 +30,28 @@ TEST(Desurvey, FollowsACircleAndGoesStraightBeyondIt) {
 
 TEST(Compositing, WeighsByLengthAndTreatsGapsAsAsked) {
   const std::vector<Drillhole> holes{{"A", {}, {{0, down}}, {{0, 4, 1.0}, {4, 12, 2.0}, {12, 18, {}}, {22, 27, 4.0}}}};
-  const Samples ignoring = composite(holes, {10, 0.5, Unassayed::ignore});
+  const Samples ignoring = composite(holes, {10, 0.5, Unassayed::ignore}).samples;
   EXPECT_THAT(ignoring.values, Pointwise(DoubleNear(1e-12), {1.6, 4.0}));
   EXPECT_THAT(ignoring.positions, ElementsAre(vec3d(0, 0, -5), vec3d(0, 0, -25)));
-  EXPECT_THAT(composite(holes, {10, 0.5, Unassayed::zero}).values, Pointwise(DoubleNear(1e-12), {1.6, 0.4, 20.0 / 7}));
+  EXPECT_THAT(composite(holes, {10, 0.5, Unassayed::zero}).samples.values,
+              Pointwise(DoubleNear(1e-12), {1.6, 0.4, 20.0 / 7}));
   EXPECT_EQ(unassayed_length(holes), 10);
   EXPECT_EQ(trace_points(holes).back().depth, 27);
 }
 
 TEST(Compositing, CountsAnOverlapsLengthOnce) {
   const std::vector<Drillhole> holes{{"A", {}, {{0, down}}, {{0, 3, 1.0}, {0, 3, 2.0}, {10, 20, 5.0}}}};
-  EXPECT_THAT(composite(holes, {10, 0.5}).values, ElementsAre(5));
-  EXPECT_THAT(composite(holes, {10, 0.3}).values, ElementsAre(1.5, 5));
+  EXPECT_THAT(composite(holes, {10, 0.5}).samples.values, ElementsAre(5));
+  EXPECT_THAT(composite(holes, {10, 0.3}).samples.values, ElementsAre(1.5, 5));
 }
 
 TEST(Declustering, SharesACellsWeightAmongItsSamples) {
   const Samples samples{{{0, 0, 0}, {0.1, 0, 0}, {0, 0.1, 0}, {50, 0, 0}}, {9, 9, 9, 1}};
   EXPECT_THAT(declustering_weights(samples, 10, 1), Pointwise(DoubleNear(1e-12), {2.0 / 3, 2.0 / 3, 2.0 / 3, 2.0}));
   EXPECT_THAT(declustering_weights(samples, 0, 5), testing::Each(1));
-  EXPECT_NEAR(weighted_mean(samples.values, declustering_weights(samples, choose_declustering_cell(samples, 5), 5)), 5,
-              1e-9);
+  EXPECT_NEAR(
+      weighted_mean(samples.values, declustering_weights(samples, scan_declustering_cells(samples, 5).choice, 5)), 5,
+      1e-9);
 }
 
 TEST(NormalScore, QuantileInvertsTheDistribution) {
@@ -73,12 +76,51 @@ TEST_P(Preparation, CoincidentSamplesAreAveragedWithAWarning) {
   EXPECT_THAT(monitor.warnings(), warns_of("averaged"));
 }
 
-TEST_P(Preparation, ASolidKeepsItsOwnSamplesUnlessItIsWideOpen) {
-  HostMesh corner{{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, {{0, 2, 1}, {0, 1, 3}, {0, 3, 2}, {1, 2, 3}}};
-  const Samples samples{{{0.2, 0.2, 0.2}, {0.5, 0.5, 0.5}}, {1, 2}};
-  EXPECT_THAT(keep_inside(device(), make_domain(device(), monitor, corner), samples).values, ElementsAre(1));
-  corner.triangles.pop_back();
-  EXPECT_THAT([&] { make_domain(device(), monitor, corner); }, is_refused("far from closed"));
+TEST(Compositing, StartsAgainAtEachContact) {
+  const std::vector<Drillhole> holes{{"A", {}, {{0, down}}, {{0, 12, 1.0}, {12, 30, 5.0}}, {{0, 16, 1}, {16, 30, 0}}}};
+  const Composites composites = composite(holes, {.length = 10, .is_zoned = true});
+  EXPECT_THAT(composites.samples.values, Pointwise(DoubleNear(1e-12), {1.0, 22.0 / 6, 5.0}));
+  EXPECT_THAT(composites.samples.positions, ElementsAre(vec3d(0, 0, -5), vec3d(0, 0, -13), vec3d(0, 0, -21)));
+  EXPECT_THAT(composites.samples.domains, ElementsAre(1, 1, 0));
+  EXPECT_EQ(composites.too_short, 1);
+}
+
+TEST(Compositing, TakesTheLongestCategory) {
+  const std::vector<Drillhole> holes{{"A", {}, {{0, down}}, {{0, 3, 2.0}, {3, 7, 0.0}, {7, 10, 2.0}}}};
+  EXPECT_THAT(composite(holes, {.length = 10, .is_categorical = true}).samples.values, ElementsAre(2));
+}
+
+TEST(TopCut, CountsTheMetalRemovedByWeight) {
+  std::vector<double> values{1, 2, 10};
+  const TopCut cut = cut_top(values, {1.5, 1, 0.5}, 4);
+  EXPECT_THAT(values, ElementsAre(1, 2, 4));
+  EXPECT_EQ(cut.samples, 1);
+  EXPECT_DOUBLE_EQ(cut.metal_share, 3 / 8.5);
+}
+
+TEST(Transform, TailsAreUniformOutToTheirLimits) {
+  const std::vector<double> scores{normal_quantile(0.25), normal_quantile(0.75)};
+  const auto grade_at = [&](double probability, Tails tails) {
+    return gaussian_transform({2, 4}, scores, tails).grade_of(static_cast<float>(normal_quantile(probability)));
+  };
+  EXPECT_EQ(grade_at(0.01, {}), 2);
+  EXPECT_EQ(grade_at(0.99, {}), 4);
+  EXPECT_NEAR(grade_at(0.05, {0, 14}), 0.4, 0.01);
+  EXPECT_NEAR(grade_at(0.9, {0, 14}), 10, 0.01);
+  EXPECT_LE(grade_at(1 - 1e-12, {0, 14}), 14);
+  EXPECT_THAT([&] { grade_at(0.5, {0, 3}); }, is_refused("upper_tail", "4"));
+}
+
+TEST(Transform, AThresholdWithoutSamplesIsPassedOver) {
+  Monitor monitor;
+  const Transform classes = threshold_transform(monitor, {1, 2, 2, 7}, {2, 0.5, 0.5, 1}, {0.5, 2, 3, 9});
+  ASSERT_EQ(classes.indicators.size(), 1);
+  EXPECT_EQ(classes.indicators[0].number, 1);
+  EXPECT_DOUBLE_EQ(classes.indicators[0].mean, 0.75);
+  EXPECT_EQ(classes.grade_of(0.6f), 1);
+  EXPECT_EQ(classes.grade_of(0.7f), 2);
+  EXPECT_EQ(classes.grade_of(1.5f), 7);
+  EXPECT_EQ(monitor.warnings().size(), 3);
 }
 
 }  // namespace

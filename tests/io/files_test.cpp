@@ -30,15 +30,24 @@ TEST(ResultFolder, PublishingReplacesTheWholeResultAndNothingElse) {
   EXPECT_TRUE(exists(scratch / "notes.txt"));
 }
 
-TEST(Npy, BandsOfColumnsMakeOneMatrix) {
+TEST(Npy, PartsOfRowsMakeOneMatrix) {
   const ScratchFolder folder;
-  NpyWriter writer(folder / "m.npy", 2, 3);
-  writer.write_columns(0, std::vector<float>{1, 2, 4, 5});
-  writer.write_columns(2, std::vector<float>{3, 6});
-  writer.close();
+  NpyFile file(folder / "m.npy", 2, 3);
+  file.write(1, 1, std::vector<float>{5});
+  file.write_at(1, std::vector{0, 2}, std::vector<float>{4, 6});
+  file.write_at(0, std::vector{0, 1, 2}, std::vector<float>{1, 2, 3});
+  std::vector<float> part(2);
+  file.read(1, 1, part);
+  EXPECT_THAT(part, testing::ElementsAre(5, 6));
+  file.close();
   const std::string bytes = read_bytes(folder / "m.npy");
   EXPECT_THAT(bytes, testing::HasSubstr("'shape': (2, 3)"));
   EXPECT_EQ(bytes.substr(10 + bytes[8]), bytes_of(std::vector<float>{1, 2, 3, 4, 5, 6}.data(), 6));
+}
+
+TEST(Checksum, IsSha256) {
+  const ScratchFolder folder;
+  EXPECT_EQ(checksum(folder.write("a", "abc")), "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad");
 }
 
 TEST(Stl, BinaryAndTextGiveTheSameMesh) {

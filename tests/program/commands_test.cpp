@@ -1,11 +1,7 @@
 // The commands from files to files, as a user runs them.
-#include <nlohmann/json.hpp>
-
 #include "base/statistics.h"
-#include "base/text.h"
 #include "io/table.h"
-#include "program/program.h"
-#include "support/testing.h"
+#include "support/command_test.h"
 
 #ifdef FIELDWALK_IMAGE
 #include "grid/tabulate.h"
@@ -19,24 +15,6 @@
 
 namespace fieldwalk::cli {
 namespace {
-
-using nlohmann::json;
-
-class CommandTest : public DeviceTest {
- protected:
-  /// A word that begins with @ names a file in the test's folder.
-  void run(const std::string& line) const {
-    std::vector<std::string> words;
-    for (const std::string_view word : split_words(line))
-      words.push_back(word[0] == '@' ? (folder / std::string(word.substr(1))).string() : std::string(word));
-    words.insert(words.end(), {"--device", GetParam(), "--quiet"});
-    run_command(words);
-  }
-
-  json summary() const { return json::parse(io::read_text(folder / "out/summary.json")); }
-
-  ScratchFolder folder;
-};
 
 ON_EVERY_DEVICE_AS(Command, CommandTest);
 
@@ -124,28 +102,6 @@ TEST_P(Command, EachPhaseOfASeriesGetsItsOwnFieldWithoutMasks) {
   EXPECT_THAT([&] { run("image register @f.nii @phases.mha --moving-mask @f.nii -o @other"); },
               is_refused("1 volumes"));
   EXPECT_FALSE(exists(folder / "other"));
-}
-#endif
-
-#ifdef FIELDWALK_GEO
-TEST_P(Command, GeoSumsTheMetalOfAFlatDeposit) {
-  folder.write("s.csv", "x,y,cu\n0,0,1\n10,0,2\n0,10,3\n10,10,4\n");
-  const std::string model = "nugget = 0.2\nstructures = [{ type = 'spherical', sill = 0.8, ranges = [30, 20] }]\n";
-  folder.write(
-      "job.toml",
-      "[samples]\nfile = 's.csv'\nvalue = 'cu'\n[grid]\nfirst_centre = [0, 0]\ncell = [10, 10]\ncount = [2, "
-      "2]\n[variogram]\n" +
-          model + "[simulation.variogram]\n" + model +
-          "[reserves]\nlength_unit = 'm'\ndensity = 3\nthickness = 2\ngrade_unit = 'percent'\ncutoffs = [2.5]\n");
-  for (const auto& [verb, column] : {std::pair{"krige", "metal"}, {"simulate", "metal_p10"}}) {
-    run(fmt::format("geo {} @job.toml -o @out --overwrite", verb));
-    const io::Table curve(folder / "out/grade_tonnage.csv");
-    EXPECT_NEAR(curve.number(0, curve.column({column})), 600 * (0.03 + 0.04), 1e-4) << "each block lies on a sample";
-  }
-  EXPECT_EQ(file_size(folder / "out/realisations.npy"), 128 + 100 * 4 * 4);
-  EXPECT_THAT([&] { run("geo prepare @job.toml -o @out"); }, is_refused("--overwrite"));
-  run("geo prepare @job.toml -o @prepared");
-  EXPECT_NEAR(io::Table(folder / "prepared/samples.csv").number(3, 5), 1.1503, 1e-4);
 }
 #endif
 

@@ -71,14 +71,6 @@ TEST_P(Search, BallsMatchBruteForce) {
   }));
 }
 
-TEST_P(Search, AnEllipsoidRanksByScaledDistance) {
-  const std::vector<Vec3d> points{{0, 3, 0}, {50, 0, 0}, {0, 0, 1.1}, {-20, 0, 0}};
-  const EllipsoidSearch search(upload(device(), points), diagonal({1.0 / 100, 1.0 / 10, 1}));
-  const auto indices = search.find(upload(device(), std::vector<Vec3d>{{0, 0, 0}}), 4).indices.download();
-  const std::array expected{3, 0, 1, -1};
-  for (int rank = 0; rank < 4; ++rank) EXPECT_EQ(indices[interleaved(0, rank, 4)], expected[rank]);
-}
-
 TEST_P(Search, ClosePointsJoinTheirEarliestNeighbour) {
   const std::vector<Vec3d> points{{5, 0, 0}, {0, 0, 0}, {5, 0.5, 0}, {0, 0, 0}, {9, 0, 0}};
   EXPECT_THAT(group_close_points(device(), points, 0.5), testing::ElementsAre(0, 1, 0, 1, 4));

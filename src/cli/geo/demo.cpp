@@ -19,20 +19,8 @@ solid = "ore.stl"
 [grid]
 cell = [100, 100, 30]
 
-[search]
-radii = [2000, 1500, 500]
-angles = [60, -15, 20]
-max = 24
-
 [simulation]
 realisations = 100
-
-[simulation.variogram]
-nugget = 0.12
-structures = [
-  { type = "spherical", sill = 0.44, ranges = [400, 300, 100], angles = [60, -15, 20] },
-  { type = "exponential", sill = 0.44, ranges = [2000, 1500, 500], angles = [60, -15, 20] },
-]
 
 [reserves]
 length_unit = "ft"

@@ -1,37 +1,78 @@
 #pragma once
 
 #include "cli/job.h"
-#include "io/geo/job_file.h"
+#include "geo/declustering.h"
+#include "geo/zoning.h"
+#include "io/columns.h"
+#include "io/geo/job.h"
+#include "spatial/box.h"
 
 namespace fieldwalk::cli {
 
-/// What the three commands share: from a job's raw tables to its samples, weights and blocks. The settings gain the
-/// columns, the composite length and the declustering cell that were chosen.
+/// Samples that share a model. The settings gain whatever was chosen or fitted for them.
+struct Domain {
+  io::DomainSettings settings;
+  int number;                ///< Among those of the job.
+  std::vector<int> members;  ///< Among the deposit's samples.
+  geo::Samples samples;      ///< With their weights, and after the top cut.
+  std::optional<geo::CellScan> scan;
+  bool is_fitted = false;
+
+  /// " in oxide", or nothing for the only domain.
+  std::string suffix() const { return settings.name.empty() ? "" : " in " + settings.name; }
+
+  /// The domain's part of the settings or the results.
+  Json& part_of(Json& whole) const { return settings.name.empty() ? whole : whole["domains"][settings.name]; }
+};
+
+/// What the commands share: from a job's raw tables to each domain's samples.
 class Deposit {
  public:
-  /// Reads the job and its inputs, and prepares the samples.
   Deposit(Job& job, const io::Path& job_file, const io::ResultFolder& folder);
 
+  /// With the columns, the composite length and the domains that were found.
   const io::GeoJob& settings() const { return settings_; }
+  const std::string& value_name() const { return settings_.value.name; }
+  bool is_flat() const;
+  bool is_categorical() const { return settings_.value.categories.has_value(); }
+  bool has_domains() const { return !settings_.domains.empty(); }
+
+  /// Refuses a job of categories.
+  void require_grades() const;
+
   const std::vector<geo::Drillhole>& holes() const { return holes_; }
+
+  /// Those of all the domains, in the order of the input.
   const geo::Samples& samples() const { return samples_; }
-  std::string value_name() const;
+  const geo::Zoning& zoning() const { return zoning_; }
 
-  std::vector<double> declustering_weights();
-  geo::BlockModel blocks();
+  /// Those that have samples.
+  std::vector<Domain>& domains() { return domains_; }
+  const std::vector<Domain>& domains() const { return domains_; }
 
-  /// Without a [reserves] section, tonnes and metal are NaN.
-  geo::Reserves reserves(const geo::BlockGrid& grid) const;
+  /// Takes the air above the topography out of the zoning, as far as this box needs.
+  void clip_to_topography(const Box& box);
+
+  /// The measurements in a domain's column of densities.
+  geo::Samples densities(const Domain& domain);
+
+  /// A column that names the domain of each row, if there are several.
+  void add_domain_column(io::Columns& columns, const std::vector<int>& numbers) const;
 
  private:
-  geo::Samples composite(io::DrillholeTables& tables) const;
+  void read(const io::ResultFolder& folder);
+  geo::Samples composite(io::DrillholeTables& tables);
+  geo::Samples keep_in_domains(geo::Samples samples, const std::string& what) const;
+  void add_domain(io::DomainSettings settings, int number);
 
   Job& job_;
   io::GeoJob settings_;
   std::vector<geo::Drillhole> holes_;
-  std::optional<Solid> solid_;
-  Box solid_box_;
+  HostMesh topography_;
+  geo::Zoning zoning_;
   geo::Samples samples_;
+  std::vector<Domain> domains_;
+  std::map<std::string, geo::Samples> densities_;  ///< By column.
 };
 
 }  // namespace fieldwalk::cli

@@ -1,18 +1,17 @@
 // A job's settings for summary.json, under the names that the job file gives them.
 #pragma once
 
-#include "cli/job.h"
-#include "io/geo/job_file.h"
+#include "cli/geo/block_set.h"
 
 namespace fieldwalk::cli {
 
-/// The tables and the domain.
-Json describe_inputs(const io::GeoJob& job);
+/// The tables, the domains and their preparation.
+Json describe_inputs(const Deposit& deposit);
 
-/// Those, and the grid, the search and the reserves.
-Json describe_model(const io::GeoJob& job, const geo::BlockGrid& grid, const geo::Reserves& reserves);
+void describe_blocks(Json& settings, const Deposit& deposit, const BlockSet& blocks);
+void describe_kriging(Json& settings, const Deposit& deposit);
+void describe_simulation(Json& settings, const Deposit& deposit);
 
-Json describe_declustering(const io::GeoJob& job);
-Json describe(const geo::Variogram& variogram);
+Json describe(const geo::Variogram& variogram, bool is_flat);
 
 }  // namespace fieldwalk::cli

@@ -14,6 +14,8 @@ typedef float4 Vec4;
 #define FW_FN static inline __attribute__((always_inline))
 #define FW_IN(type) __global const type* restrict
 #define FW_OUT(type) __global type* restrict
+#define FW_GLOBAL __global
+#define FW_NULL 0
 #define FW_CONSTANT __constant
 #define FW_LANES 32
 #define FW_UNROLL _Pragma("unroll")

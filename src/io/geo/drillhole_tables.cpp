@@ -4,20 +4,35 @@
 
 #include "base/text.h"
 #include "io/geo/coordinates.h"
-#include "io/geo/grades.h"
+#include "io/geo/value_column.h"
 
 namespace fieldwalk::io {
 namespace {
 
-const std::vector<std::string> hole_names{"bhid", "holeid", "hole_id", "hole id", "hole", "dhid", "drillhole", "id"};
+const std::map<std::string, std::vector<std::string>> usual_names{
+    {"hole", {"bhid", "holeid", "hole_id", "hole id", "hole", "dhid", "drillhole", "id"}},
+    {"x", x_names},
+    {"y", y_names},
+    {"z", z_names},
+    {"depth", {"at", "depth", "distance", "dist", "md"}},
+    {"azimuth", {"az", "azimuth", "brg", "bearing", "azi", "azm"}},
+    {"dip", {"dip", "inclination", "incl"}},
+    {"from", {"from", "depth_from", "from_m", "mfrom", "from_ft"}},
+    {"to", {"to", "depth_to", "to_m", "mto", "to_ft"}}};
+
+struct LoggedRow {
+  geo::Zone zone;
+  std::size_t row;
+};
 
 class HoleReader {
  public:
-  explicit HoleReader(Monitor& monitor) : monitor_(monitor) {}
+  HoleReader(std::map<std::string, std::string> given_names, Monitor& monitor)
+      : given_names_(std::move(given_names)), monitor_(monitor) {}
 
   void read_collars(const Table& table) {
-    const std::size_t name = table.column(hole_names);
-    const std::array axes{table.column(x_names), table.column(y_names), table.column(z_names)};
+    const std::size_t name = column(table, "hole");
+    const std::array axes{column(table, "x"), column(table, "y"), column(table, "z")};
     std::set<std::array<double, 3>> places;
     for (std::size_t row = 0; row < table.rows(); ++row) {
       const Vec3d collar{known_number(table, row, axes[0]), known_number(table, row, axes[1]),
@@ -36,10 +51,10 @@ class HoleReader {
   }
 
   void read_surveys(const Table& table, std::optional<std::string>& dip_down) {
-    const std::size_t name = table.column(hole_names);
-    const std::size_t depth = table.column({"at", "depth", "distance", "dist", "md"});
-    const std::size_t azimuth = table.column({"az", "azimuth", "brg", "bearing", "azi", "azm"});
-    const std::size_t dip = table.column({"dip", "inclination", "incl"});
+    const std::size_t name = column(table, "hole");
+    const std::size_t depth = column(table, "depth");
+    const std::size_t azimuth = column(table, "azimuth");
+    const std::size_t dip = column(table, "dip");
     if (!dip_down) dip_down = infer_dip_down(table, dip);
     for (std::size_t row = 0; row < table.rows(); ++row) {
       const double upwards = table.number(row, dip) * (dip_down == "positive" ? -1 : 1);
@@ -53,25 +68,21 @@ class HoleReader {
     }
   }
 
-  void read_assays(const Table& table, const DrillholeTables& settings) {
-    const std::size_t name = table.column(hole_names);
-    const std::size_t from = table.column({"from", "depth_from", "from_m", "mfrom", "from_ft"});
-    const std::size_t to = table.column({"to", "depth_to", "to_m", "mto", "to_ft"});
-    GradeColumn grades(table, settings.value, settings.below_detection, true);
-    for (std::size_t row = 0; row < table.rows(); ++row) {
-      const geo::Interval interval{known_number(table, row, from), known_number(table, row, to), grades.read(row)};
-      if (interval.from < 0 || interval.to < interval.from) {
-        throw InputError("{}: the interval from {} to {} does not run down the hole", table.place(row), interval.from,
-                         interval.to);
-      }
-      geo::Drillhole& hole = hole_of(table, row, name);
-      if (interval.to == interval.from) {
-        note("have an interval of no length, which has no weight", hole);
-      } else {
-        hole.intervals.push_back(interval);
-      }
-    }
-    grades.report(monitor_);
+  void read_assays(const Table& table, ValueSettings& value) {
+    ValueColumn values(table, value, true, monitor_);
+    for_each_interval(table, [&](geo::Drillhole& hole, std::size_t row, double from, double to) {
+      hole.intervals.push_back({from, to, values.read(row)});
+    });
+    values.report();
+  }
+
+  void read_log(const Table& table, DomainLog& log) {
+    const CodeColumn domains(table, log.column, log.codes, monitor_);
+    std::map<const geo::Drillhole*, std::vector<LoggedRow>> logs;
+    for_each_interval(table, [&](const geo::Drillhole& hole, std::size_t row, double from, double to) {
+      if (domains.read(row) != geo::unlogged) logs[&hole].push_back({{from, to, domains.read(row)}, row});
+    });
+    for (geo::Drillhole& hole : holes_) join_zones(table, hole, logs[&hole]);
   }
 
   std::vector<geo::Drillhole> finish(const Path& survey) {
@@ -79,13 +90,68 @@ class HoleReader {
       tidy_intervals(hole);
       blaming(survey.string(), [&] { tidy_stations(hole); });
     }
-    for (const auto& [what, names] : notes_)
-      monitor_.warn(fmt::format("{} holes {}: {}", names.size(), what, list_some({names.begin(), names.end()})));
+    for (const auto& [what, names] : notes_) {
+      const Finding finding{"holes that " + what, std::ssize(names), {names.begin(), names.end()}};
+      monitor_.warn(fmt::format("{} holes {}: {}", finding.count, what, list_some(finding.cases)));
+      monitor_.record(finding);
+    }
     return std::move(holes_);
   }
 
  private:
   void note(const std::string& what, const geo::Drillhole& hole) { notes_[what].insert(hole.name); }
+
+  /// Several tables have a hole, a from and a to, so there a name that was given is only tried first.
+  std::size_t column(const Table& table, const std::string& role) const {
+    std::vector<std::string> names = usual_names.at(role);
+    if (const auto given = given_names_.find(role); given != given_names_.end()) {
+      if (role != "hole" && role != "from" && role != "to") names.clear();
+      names.insert(names.begin(), given->second);
+    }
+    try {
+      return table.column(names);
+    } catch (const InputError& error) {
+      throw InputError("{}; drillholes.columns.{} can name it", error.what(), role);
+    }
+  }
+
+  template <class Visit>
+  void for_each_interval(const Table& table, const Visit& visit) {
+    const std::array columns{column(table, "hole"), column(table, "from"), column(table, "to")};
+    for (std::size_t row = 0; row < table.rows(); ++row) {
+      const double from = known_number(table, row, columns[1]);
+      const double to = known_number(table, row, columns[2]);
+      if (from < 0 || to < from)
+        throw InputError("{}: the interval from {} to {} does not run down the hole", table.place(row), from, to);
+      geo::Drillhole& hole = hole_of(table, row, columns[0]);
+      if (to == from) {
+        note("have an interval of no length, which has no weight", hole);
+      } else {
+        visit(hole, row, from, to);
+      }
+    }
+  }
+
+  /// Covers the whole hole, and joins neighbours of one domain.
+  void join_zones(const Table& table, geo::Drillhole& hole, std::vector<LoggedRow>& log) {
+    std::ranges::stable_sort(log, {}, [](const LoggedRow& each) { return each.zone.from; });
+    std::vector<geo::Zone>& zones = hole.zones;
+    for (const auto& [zone, row] : log) {
+      const double end = zones.empty() ? 0 : zones.back().to;
+      const bool has_gap = zone.from > end + 1e-6;
+      if (!zones.empty() && zones.back().domain == zone.domain) {
+        if (has_gap) note("have an unlogged stretch within one domain, which joins it", hole);
+        zones.back().to = max(end, zone.to);
+        continue;
+      }
+      if (zone.from < end - 1e-6)
+        throw InputError("{}: hole {} is logged in two domains at depth {}", table.place(row), hole.name, zone.from);
+      if (has_gap) zones.push_back({end, zone.from, geo::unlogged});
+      zones.push_back(zone);
+    }
+    if (zones.empty()) note("have no log, and are in no domain", hole);
+    zones.push_back({zones.empty() ? 0 : zones.back().to, INFINITY, geo::unlogged});
+  }
 
   geo::Drillhole& hole_of(const Table& table, std::size_t row, std::size_t column) {
     const auto known = numbers_.find(table.text(row, column));
@@ -146,6 +212,7 @@ class HoleReader {
     }
   }
 
+  std::map<std::string, std::string> given_names_;
   Monitor& monitor_;
   std::vector<geo::Drillhole> holes_;
   std::map<std::string, std::size_t> numbers_;
@@ -154,11 +221,13 @@ class HoleReader {
 
 }  // namespace
 
-std::vector<geo::Drillhole> read_drillholes(DrillholeTables& settings, Monitor& monitor) {
-  HoleReader reader(monitor);
+std::vector<geo::Drillhole> read_drillholes(DrillholeTables& settings, ValueSettings& value,
+                                            std::optional<DomainLog>& log, Monitor& monitor) {
+  HoleReader reader(settings.columns, monitor);
   reader.read_collars(Table(settings.collar));
   reader.read_surveys(Table(settings.survey), settings.dip_down);
-  reader.read_assays(Table(settings.assay), settings);
+  reader.read_assays(Table(settings.assay), value);
+  if (log) reader.read_log(Table(log->file.value_or(settings.assay)), *log);
   return reader.finish(settings.survey);
 }
 

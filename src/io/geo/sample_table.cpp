@@ -1,13 +1,14 @@
 #include "io/geo/sample_table.h"
 
 #include "io/geo/coordinates.h"
-#include "io/geo/grades.h"
+#include "io/geo/value_column.h"
 
 namespace fieldwalk::io {
 
-geo::Samples read_samples(PointTable& settings, std::optional<int> dimensions, Monitor& monitor) {
+geo::Samples read_samples(PointTable& settings, ValueSettings& value, std::optional<DomainLog>& log,
+                          std::optional<int> dimensions, Monitor& monitor) {
   const Table table(settings.file);
-  GradeColumn grades(table, settings.value, "half", false);
+  ValueColumn values(table, value, false, monitor);
   const auto locate = [&](std::optional<std::string>& name, const std::vector<std::string>& usual) {
     const std::size_t column = table.column(name ? std::vector{*name} : usual);
     name = table.name(column);
@@ -20,16 +21,24 @@ geo::Samples read_samples(PointTable& settings, std::optional<int> dimensions, M
   const bool has_z = settings.z || dimensions == 3 || (!dimensions && table.find(z_names));
   const std::size_t z = has_z ? locate(settings.z, z_names) : 0;
 
+  const std::size_t hole = settings.hole ? locate(settings.hole, {}) : 0;
+  const std::size_t weight = settings.weight ? locate(settings.weight, {}) : 0;
+  const auto domains = log ? std::make_optional<CodeColumn>(table, log->column, log->codes, monitor) : std::nullopt;
+
   geo::Samples samples;
   for (std::size_t row = 0; row < table.rows(); ++row) {
-    const std::optional<double> value = grades.read(row);
-    if (!value) continue;
+    const std::optional<double> read = values.read(row);
+    if (!read) continue;
     samples.positions.push_back(
         {known_number(table, row, x), known_number(table, row, y), has_z ? known_number(table, row, z) : 0});
-    samples.values.push_back(*value);
+    samples.values.push_back(*read);
+    if (settings.hole) samples.holes.push_back(table.text(row, hole));
+    if (domains) samples.domains.push_back(domains->read(row));
+    if (settings.weight && samples.weights.emplace_back(known_number(table, row, weight)) <= 0)
+      throw InputError("{}: a weight must be positive", table.place(row));
   }
-  if (samples.size() == 0) throw InputError("{}: no row has a value of {}", settings.file.string(), settings.value);
-  grades.report(monitor);
+  if (samples.size() == 0) throw InputError("{}: no row has a value of {}", settings.file.string(), value.name);
+  values.report();
   return samples;
 }
 

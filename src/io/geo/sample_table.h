@@ -1,10 +1,11 @@
 #pragma once
 
-#include "io/geo/job_file.h"
+#include "io/geo/job.h"
 
 namespace fieldwalk::io {
 
 /// Reads the rows that have a value, and fills in the names of the columns that were found. In 2-D, z is 0.
-geo::Samples read_samples(PointTable& settings, std::optional<int> dimensions, Monitor& monitor);
+geo::Samples read_samples(PointTable& settings, ValueSettings& value, std::optional<DomainLog>& log,
+                          std::optional<int> dimensions, Monitor& monitor);
 
 }  // namespace fieldwalk::io

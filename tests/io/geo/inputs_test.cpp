@@ -1,4 +1,5 @@
 #include "io/geo/drillhole_tables.h"
+#include "io/geo/job_file.h"
 #include "io/geo/sample_table.h"
 #include "support/testing.h"
 
@@ -17,7 +18,7 @@ TEST(GeoJob, AFlatJobGetsAHarmlessThirdDimension) {
   EXPECT_EQ(job.dimensions, 2);
   EXPECT_EQ(job.points.value_or(PointTable{}).file, folder / "s.csv");
   EXPECT_EQ(job.grid.value_or(GridSettings{}).cell, vec3d(10, 5, 1));
-  EXPECT_EQ(job.search.ellipsoid.value_or(geo::Ellipsoid{}).angles, vec3d(346, 0, 0));
+  EXPECT_EQ(job.common.passes[0].ellipsoid.value_or(geo::Ellipsoid{}).angles, vec3d(346, 0, 0));
 }
 
 TEST(GeoJob, FaultsNameTheLineTheKeyAndTheMend) {
@@ -31,29 +32,41 @@ TEST(GeoJob, FaultsNameTheLineTheKeyAndTheMend) {
   EXPECT_THAT(reading("[variogram]\nstructures = [{type = 'cubic'}]"), is_refused("cubic", "spherical"));
   EXPECT_THAT(reading("[kriging]\ntype = 'simple'"), is_refused("kriging.mean", "missing"));
   EXPECT_THAT(reading("[simulation]\nrealisations = 2.5"), is_refused("whole number"));
+  EXPECT_THAT(reading("[simulation]\nmethod = 'sis'\nthresholds = [2, 1]"), is_refused("line 6", "must rise"));
+  EXPECT_THAT(reading("[simulation]\nthresholds = [1]"), is_refused("sis"));
+  EXPECT_THAT(reading("[simulation]\nmethod = 'sis'\nthresholds = [1, 2]\nvariograms = [{ nugget = 1 }]"),
+              is_refused("each of the 2"));
+  EXPECT_THAT(reading("[search]\nmax_per_hole = 3"), is_refused("samples.hole"));
+  EXPECT_THAT(reading("[domains.a]\ntop_cut = 1"), is_refused("domains.a.solid", "missing"));
   EXPECT_THAT(reading("[grid"), is_refused("job.toml, line 4"));
 }
 
 TEST(SampleTable, MissingCodesAreCountedAndNegativeValuesKept) {
   const ScratchFolder folder;
   Monitor monitor;
-  PointTable table{.file = folder.write("s.csv", "East,North,V\n1,1,NA\n2,2,-999\n3,3,-0.5\n4,4,\n5,5,1E31\n6,6,NA\n"),
-                   .value = "v"};
-  EXPECT_THAT(read_samples(table, 2, monitor).values, ElementsAre(-0.5));
-  EXPECT_THAT(monitor.warnings(), AllOf(warns_of("'NA' (2 rows)"), warns_of("'1E31' (1 rows)")));
-  EXPECT_THAT([&] { read_samples(table, 3, monitor); }, is_refused("s.csv", "z"));
+  PointTable table{folder.write("s.csv", "East,North,V\n1,1,NA\n2,2,-999\n3,3,-0.5\n4,4,\n5,5,1E31\n6,6,NA\n7,7,-2\n")};
+  ValueSettings value{.name = "v", .least = -1};
+  std::optional<DomainLog> no_log;
+  EXPECT_THAT(read_samples(table, value, no_log, 2, monitor).values, ElementsAre(-0.5));
+  EXPECT_THAT(monitor.warnings(),
+              AllOf(warns_of("'NA' (2 rows)"), warns_of("'1E31' (1 rows)"), warns_of("out of range")));
+  EXPECT_THAT([&] { read_samples(table, value, no_log, 3, monitor); }, is_refused("s.csv", "z"));
 }
 
 struct Drillholes : testing::Test {
   std::vector<geo::Drillhole> read(const std::string& collars, const std::string& surveys, const std::string& assays) {
     DrillholeTables tables{folder.write("collar.csv", "HoleID,X,Y,RL\n" + collars),
                            folder.write("survey.csv", "HoleID,Depth,Azimuth,Dip\n" + surveys),
-                           folder.write("assay.csv", "HoleID,From,To,Cu\n" + assays), "cu"};
-    return read_drillholes(tables, monitor);
+                           folder.write("assay.csv", "HoleID,From,To,Cu\n" + assays)};
+    tables.columns = columns;
+    ValueSettings value{"cu"};
+    return read_drillholes(tables, value, log, monitor);
   }
 
   ScratchFolder folder;
   Monitor monitor;
+  std::optional<DomainLog> log;
+  std::map<std::string, std::string> columns;
 };
 
 TEST_F(Drillholes, UntidyButClearTablesAreReadAndReported) {
@@ -73,6 +86,48 @@ TEST_F(Drillholes, UnclearTablesAreRefused) {
   EXPECT_THAT([&] { read("A,0,0,0\n", "A,0,0,90\n", "C,0,1,1\n"); }, is_refused("assay.csv, line 2", "no collar"));
   EXPECT_THAT([&] { read("A,0,0,0\n", "A,0,0,90\n", "A,2,1,1\n"); }, is_refused("from 2 to 1"));
   EXPECT_THAT([&] { read("A,0,0,0\n", "A,0,0,90\n", "A,0,1,trace\n"); }, is_refused("'trace'"));
+}
+
+TEST_F(Drillholes, ALogCoversEachHoleWithZones) {
+  const std::string rows = "Name,Top,Base,Rock\nA,1,3,ox\nA,3,4,\nA,4,6,sap\nA,7,9,fresh\nA,9,12,dyke\n";
+  log = {folder.write("log.csv", rows), "rock", {{"ox", "sap"}, {"fresh", "typo"}}};
+  const auto reading = [&] { return read("A,0,0,0\n", "A,0,0,90\n", "A,0,12,1\n"); };
+  EXPECT_THAT(reading, is_refused("log.csv", "drillholes.columns.hole"));
+  columns = {{"hole", "name"}, {"from", "top"}, {"to", "base"}};
+  using geo::unlogged;
+  using geo::Zone;
+  EXPECT_THAT(reading()[0].zones, ElementsAre(Zone{0, 1, unlogged}, Zone{1, 6, 0}, Zone{6, 7, unlogged}, Zone{7, 9, 1},
+                                              Zone{9, 12, -1}, Zone{12, INFINITY, unlogged}));
+  EXPECT_THAT(monitor.warnings(), AllOf(warns_of("'typo'"), warns_of("unlogged stretch")));
+  folder.write("log.csv", rows + "A,8,10,ox\n");
+  EXPECT_THAT(reading, is_refused("log.csv, line 7", "two domains"));
+}
+
+TEST(GeoJob, DomainsAndPassesInheritWhatTheyDoNotSet) {
+  const ScratchFolder folder;
+  const GeoJob job = read_geo_job(folder.write("job.toml", samples + R"(top_cut = 9
+[search]
+radii = [9, 8]
+angles = [30]
+min = 6
+passes = [{ radii = [18, 16] }, { min = 1 }]
+[domain]
+column = "rock"
+[domains.upper]
+top_cut = 3
+[domains.lower]
+codes = [1, "b"]
+search = { max = 5 }
+)"));
+  ASSERT_EQ(job.domains.size(), 2);
+  EXPECT_THAT(job.log.value_or(DomainLog{}).codes, ElementsAre(ElementsAre("upper"), ElementsAre("1", "b")));
+  EXPECT_EQ(job.domains[0].top_cut, 3);
+  EXPECT_EQ(job.domains[1].top_cut, 9);
+  EXPECT_EQ(job.domains[1].passes.size(), 1);
+  const geo::Search last = job.domains[0].passes.at(2);
+  EXPECT_EQ(last.least, 1);
+  EXPECT_EQ(last.ellipsoid.value_or(geo::Ellipsoid{}).radii, vec3d(18, 16, 1));
+  EXPECT_EQ(last.ellipsoid.value_or(geo::Ellipsoid{}).angles.x, 30);
 }
 
 }  // namespace

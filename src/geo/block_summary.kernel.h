@@ -1,36 +1,10 @@
-// From simulated scores to the grades of blocks, and their statistics.
 #pragma once
 
 #include "base/statistics.shared.h"
-#include "compute/dialect.h"
 #include "geo/block_statistics.shared.h"
+#include "geo/cutoff.shared.h"
 
 namespace fieldwalk::geo {
-
-/// A row of the table from scores to grades, which rises in both.
-struct Quantile {
-  float score, grade;
-} __attribute__((aligned(8)));
-
-/// Linear between the rows, and constant past the ends. An empty table changes nothing.
-FW_FN float back_transform(FW_IN(Quantile) table, int rows, float score) {
-  if (rows == 0) return score;
-  int at = 0;
-  for (int left = rows; left > 1; left -= left / 2) at += table[at + left / 2].score <= score ? left / 2 : 0;
-  const Quantile below = table[at];
-  const Quantile above = table[min(at + 1, rows - 1)];
-  if (score <= below.score || score >= above.score) return below.grade;
-  return min(above.grade,
-             below.grade + (score - below.score) / (above.score - below.score) * (above.grade - below.grade));
-}
-
-FW_KERNEL(average_grades, Index item, int points_each, int rows, FW_IN(Quantile) table, FW_IN(float) scores,
-          FW_OUT(float) grades) {
-  double sum = 0;
-  for (int point = 0; point < points_each; ++point)
-    sum += back_transform(table, rows, scores[item * points_each + point]);
-  grades[item] = (float)(points_each > 1 ? sum / points_each : sum);
-}
 
 /// Batcher's merge exchange. Its comparisons do not depend on the values, so the lanes stay in step.
 FW_FN void sort_columns(FW_OUT(float) columns, Index stride, int lanes, int rows) {
@@ -78,6 +52,17 @@ FW_GROUP_KERNEL(summarise_blocks, Index group, Index blocks, int rows, FW_OUT(fl
         column_percentile(column, blocks, rows, 10), column_percentile(column, blocks, rows, 50),
         column_percentile(column, blocks, rows, 90)};
     statistics[first + lane] = block;
+  }
+}
+
+/// For each block and cutoff, the share of the realisations in which it counts.
+FW_KERNEL(find_probabilities, Index item, Index blocks, int rows, int cutoff_count, int is_categorical,
+          FW_IN(double) cutoffs, FW_IN(float) grades, FW_OUT(float) probabilities) {
+  for (int c = 0; c < cutoff_count; ++c) {
+    int count = 0;
+    for (int row = 0; row < rows; ++row)
+      count += counts_at(grades[row * blocks + item], cutoffs[c], is_categorical) ? 1 : 0;
+    probabilities[item * cutoff_count + c] = (float)((double)count / rows);
   }
 }
 

@@ -1,0 +1,34 @@
+#include "bench/geo/deposit.h"
+
+#include "geo/made_up_deposit.h"
+#include "io/geo/sample_table.h"
+
+namespace fieldwalk::bench {
+
+geo::Samples scores_of(const Bench& bench) {
+  if (bench.deposit.empty()) return geo::composite(geo::made_up_holes(), {10}).samples;
+  io::PointTable table{bench.deposit};
+  io::ValueSettings value{"ns"};
+  std::optional<io::DomainLog> no_log;
+  return geo::merge_coincident(bench.device, bench.monitor, io::read_samples(table, value, no_log, 3, bench.monitor));
+}
+
+geo::BlockModel blocks_of(int shrink) {
+  const Vec3d cell = vec3d(12.5, 12.5, 6.25) * static_cast<double>(shrink);
+  return all_blocks(geo::BlockGrid{vec3d(2294000, 418000, 400) + cell / 2.0, cell, ints3(400, 240, 160) / shrink});
+}
+
+geo::GradeTonnage simulate_reserves(Device& device, const geo::Samples& samples, const geo::Transform& transform,
+                                    const geo::BlockModel& model, geo::Method method, const geo::Reserves& reserves,
+                                    const std::function<void(const geo::Tile&)>& observe) {
+  const geo::SimulationSettings settings{.variograms = {geo::made_up_variogram()}, .search = search, .method = method};
+  geo::GradeTonnage curve(reserves, settings.realisations);
+  Monitor monitor;
+  geo::simulate(device, monitor, samples, transform, model, settings, [&](const geo::Tile& tile) {
+    curve.add(tile.grades, tile.blocks, tile.first_realisation, {});
+    if (observe) observe(tile);
+  });
+  return curve;
+}
+
+}  // namespace fieldwalk::bench

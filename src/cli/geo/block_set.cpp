@@ -1,0 +1,121 @@
+#include "cli/geo/block_set.h"
+
+#include "base/statistics.h"
+#include "compute/stage.h"
+#include "geo/kriging.h"
+#include "io/geo/block_files.h"
+
+namespace fieldwalk::cli {
+namespace {
+
+Box box_of(const geo::BlockGrid& grid) {
+  Box box;
+  for (int corner = 0; corner < 8; ++corner)
+    box.include(grid.first_centre +
+                multiply(grid.centres().steps, to_vec3d(geo::unravel(corner, {2, 2, 2}) * grid.count) - 0.5));
+  return box;
+}
+
+}  // namespace
+
+BlockSet::BlockSet(Job& job, Deposit& deposit) : deposit_(deposit) {
+  job.compute([&] {
+    blaming(deposit.settings().file.string(), [&] {
+      timed_stage(job.device(), job.monitor(), "blocks", [&] { cut(job); });
+      for (Part& part : parts_) weigh(job, part);
+    });
+  });
+  set_reserves();
+  job.results["blocks"] = model().size();
+}
+
+geo::BlockGrid BlockSet::lay_grid() const {
+  const std::optional<io::GridSettings>& wanted = deposit_.settings().grid;
+  if (!wanted) throw InputError("the job needs a [grid] section with at least a cell size");
+  const geo::BlockGrid grid{wanted->first_centre.value_or(Vec3d{}), wanted->cell,
+                            wanted->count.value_or(ints3(1, 1, 1)), wanted->discretisation,
+                            geo::grid_axes(wanted->angles)};
+  geo::check_grid(to_vec3d(grid.count), to_vec3d(grid.discretisation));
+  if (wanted->count) return grid;
+  const geo::Zoning& zoning = deposit_.zoning();
+  if (zoning.limit) return covering(zoning.limit->mesh.vertices, grid);
+  std::vector<Vec3d> points = deposit_.samples().positions;
+  for (const HostMesh* solid : zoning.surfaces())
+    points.insert(points.end(), solid->vertices.begin(), solid->vertices.end());
+  return covering(points, grid);
+}
+
+void BlockSet::cut(Job& job) {
+  const geo::BlockGrid grid = lay_grid();
+  deposit_.clip_to_topography(box_of(grid));
+  const geo::ZonedBlocks all =
+      geo::cut_blocks(job.device(), job.monitor(), grid, deposit_.zoning(), deposit_.settings().has_partial_blocks);
+  std::vector<int> part_of(deposit_.settings().domains.size() + 1, -1);
+  for (Domain& domain : deposit_.domains()) {
+    part_of[domain.number] = static_cast<int>(parts_.size());
+    parts_.push_back({domain, {grid}});
+  }
+  zoned_.model.grid = grid;
+  for (Index block = 0; block < all.model.size(); ++block) {
+    if (part_of[all.domains[block]] < 0) continue;
+    Part& part = parts_[part_of[all.domains[block]]];
+    part.places.push_back(static_cast<int>(zoned_.model.size()));
+    part.model.cells.push_back(all.model.cells[block]);
+    zoned_.model.cells.push_back(all.model.cells[block]);
+    zoned_.domains.push_back(all.domains[block]);
+    if (!all.fractions.empty()) zoned_.fractions.push_back(all.fractions[block]);
+  }
+  job.monitor().record({"blocks in domains without samples, left out", all.model.size() - model().size()});
+  if (model().size() == 0) throw InputError("no block of the grid lies in a domain that has samples");
+}
+
+void BlockSet::weigh(Job& job, Part& part) {
+  const io::DomainSettings& settings = part.domain.settings;
+  part.domain.part_of(job.results)["blocks"] = part.model.size();
+  part.masses.assign(part.places.size(), settings.density.value_or(1));
+  if (settings.density_column && !part.places.empty()) {
+    std::ranges::copy(
+        geo::estimate_by_distance(job.device(), job.monitor(), deposit_.densities(part.domain), part.model),
+        part.masses.begin());
+    part.domain.part_of(job.results)["mean_density"] = mean(part.masses);
+  }
+  if (deposit_.settings().reserves && (settings.density_column || deposit_.has_domains()))
+    densities_.resize(model().size());
+  for (std::size_t i = 0; i < part.places.size(); ++i) {
+    if (!densities_.empty()) densities_[part.places[i]] = part.masses[i];
+    if (!zoned_.fractions.empty()) part.masses[i] *= zoned_.fractions[part.places[i]];
+  }
+}
+
+void BlockSet::set_reserves() {
+  const std::vector<double>& values = deposit_.samples().values;
+  reserves_ = {report::round_steps(std::ranges::min(values), percentile(values, 90), 10), NAN, NAN,
+               deposit_.is_categorical()};
+  if (const auto& given = deposit_.settings().reserves) {
+    constexpr double metres_per_foot = 0.3048;
+    const Vec3d cell = model().grid.cell;
+    reserves_.tonnes_per_mass =
+        cell.x * cell.y * cell.z * given->thickness * std::pow(given->length_unit == "ft" ? metres_per_foot : 1, 3);
+    reserves_.metal_per_grade = given->grade_unit == "percent" ? 1e-2 : 1e-6;
+    if (!given->cutoffs.empty()) reserves_.cutoffs = given->cutoffs;
+  }
+  if (const auto& categories = deposit_.settings().value.categories) {
+    reserves_.cutoffs.resize(categories->size());
+    std::iota(reserves_.cutoffs.begin(), reserves_.cutoffs.end(), 0);
+  }
+}
+
+void BlockSet::write(io::ResultFolder& folder, io::Columns columns) const {
+  if (!zoned_.fractions.empty()) columns.push_back(io::column_of("fraction", zoned_.fractions));
+  if (!densities_.empty()) columns.push_back(io::column_of("density", densities_));
+  deposit_.add_domain_column(columns, zoned_.domains);
+  if (deposit_.settings().writes_paraview) io::write_paraview(folder.stage("blocks.vtu"), model(), columns);
+  if (deposit_.settings().writes_geo_eas) io::write_geo_eas_grid(folder.stage("blocks.dat"), model(), columns);
+  const geo::Lattice centres = model().grid.centres();
+  const io::Columns xyz = io::xyz_columns(
+      [&](Index block) { return node_position(centres, geo::unravel(model().cells[block], centres.cells)); });
+  columns.insert(columns.begin(), xyz.begin(), xyz.end());
+  io::write_csv(folder.stage("blocks.csv"), columns, model().size());
+}
+
+}  // namespace fieldwalk::cli

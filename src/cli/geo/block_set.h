@@ -1,0 +1,49 @@
+#pragma once
+
+#include "cli/geo/deposit.h"
+#include "geo/reserves.h"
+#include "geo/zoned_blocks.h"
+
+namespace fieldwalk::cli {
+
+/// A job's blocks, what they weigh, and the files that they go to.
+class BlockSet {
+ public:
+  /// One domain's blocks, of which there may be none.
+  struct Part {
+    Domain& domain;
+    geo::BlockModel model;
+    std::vector<int> places;     ///< Among all the blocks.
+    std::vector<double> masses;  ///< The density times the fraction.
+  };
+
+  BlockSet(Job& job, Deposit& deposit);
+
+  const geo::BlockModel& model() const { return zoned_.model; }
+  const std::vector<Part>& parts() const { return parts_; }
+  const std::vector<int>& domains() const { return zoned_.domains; }
+
+  /// Without a [reserves] section, tonnes and metal are NaN.
+  const geo::Reserves& reserves() const { return reserves_; }
+
+  /// blocks.csv, and the other formats that the job asks for. The blocks' own columns go around these.
+  void write(io::ResultFolder& folder, io::Columns columns) const;
+
+ private:
+  geo::BlockGrid lay_grid() const;
+  void cut(Job& job);
+  void weigh(Job& job, Part& part);
+  void set_reserves();
+
+  Deposit& deposit_;
+  geo::ZonedBlocks zoned_;
+  std::vector<Part> parts_;
+  std::vector<double> densities_;
+  geo::Reserves reserves_;
+};
+
+/// The names of the files that `krige` and `simulate` may write.
+inline constexpr const char* block_files =
+    R"(blocks\.(csv|dat|vtu)|grade_tonnage(_by_domain)?\.csv|realisations\.(npy|dat))";
+
+}  // namespace fieldwalk::cli

@@ -1,0 +1,97 @@
+#include "cli/geo/charts.h"
+
+#include "cli/geo/maps.h"
+#include "io/geo/job_geometry.h"
+
+namespace fieldwalk::cli {
+namespace {
+
+report::Chart histogram(const Deposit& deposit, const geo::Samples& samples) {
+  const report::Scale scale = scale_of(samples.size(), [&](Index i) { return samples.values[i]; });
+  std::vector<double> edges = report::round_steps(scale.low, scale.high, 30);
+  if (const auto& categories = deposit.settings().value.categories) {
+    edges.clear();
+    for (int edge = 0; edge <= std::ssize(*categories); ++edge) edges.push_back(edge - 0.5);
+  }
+  const std::vector<double> none(edges.size() - 1);
+  report::Chart chart{deposit.value_name(),
+                      "% of the samples",
+                      none,
+                      {{.name = "declustered", .y = none, .marks = report::Marks::bars},
+                       {.name = "equal weights", .y = none, .marks = report::Marks::dots}},
+                      false,
+                      true};
+  for (std::size_t bin = 0; bin < none.size(); ++bin) chart.x[bin] = (edges[bin] + edges[bin + 1]) / 2;
+  for (Index i = 0; i < samples.size(); ++i) {
+    const Index bin = std::upper_bound(edges.begin() + 1, edges.end() - 1, samples.values[i]) - edges.begin() - 1;
+    chart.series[0].y[bin] += 100 * samples.weights[i] / static_cast<double>(samples.size());
+    chart.series[1].y[bin] += 100 / static_cast<double>(samples.size());
+  }
+  return chart;
+}
+
+}  // namespace
+
+void add_samples(report::Page& page, const Deposit& deposit) {
+  page.heading("Samples");
+  add_sample_plan(page, deposit);
+  for (const Domain& domain : deposit.domains()) {
+    page.figure(histogram(deposit, domain.samples), fmt::format("The {} samples{}. The outer bars hold the tails.",
+                                                                domain.samples.size(), domain.suffix()));
+    if (!domain.scan || deposit.is_categorical()) continue;
+    page.figure({"cell", "declustered mean", domain.scan->cells, {{"", domain.scan->means}}},
+                fmt::format("Declustering{}: a cell of {:.4g} moves the mean most, and was chosen", domain.suffix(),
+                            domain.scan->choice));
+  }
+}
+
+void add_lags(report::Page& page, std::span<const geo::Lag> lags, std::size_t variable, const geo::Variogram& model,
+              const std::string& caption) {
+  report::Chart chart{"distance", "gamma",
+                      {},         {{.name = "samples", .marks = report::Marks::dots}, {"model, for the same pairs"}},
+                      false,      true};
+  // A lag of very few pairs would set the scale.
+  const double least_pairs = min(20.0, std::ranges::max(lags, {}, &geo::Lag::pairs).pairs / 10);
+  for (const geo::Lag& lag : lags) {
+    if (lag.pairs <= least_pairs) continue;
+    chart.x.push_back(lag.distance);
+    chart.series[0].y.push_back(lag.gammas[variable]);
+    chart.series[1].y.push_back(lag.gamma_of(model.terms(), model.sill()));
+  }
+  page.figure(chart, caption);
+}
+
+void add_model(report::Page& page, Device& device, const Deposit& deposit, const Domain& domain,
+               const std::vector<double>& values, const geo::Variogram& model, const std::string& name) {
+  constexpr int lags = 16;
+  page.heading(fmt::format("Variogram of {}{}", name, domain.suffix()));
+  report::Page::Rows rows{{"nugget", fmt::format("{:.4g}", model.nugget)}};
+  for (const geo::Structure& each : model.structures) {
+    rows.push_back({io::shape_names[each.shape], fmt::format("{:.4g}", each.sill),
+                    io::triple_text(each.ranges.radii, deposit.is_flat()),
+                    io::angles_text(each.ranges.angles, deposit.is_flat())});
+  }
+  page.table({domain.is_fitted ? "fitted" : "given", "sill", "ranges", "angles"}, rows);
+  const geo::Ellipsoid ranges = model.longest_ranges();
+  const Matrix3 axes = geo::axes_of(ranges.angles);
+  for (int axis = 0; axis < (deposit.is_flat() ? 2 : 3); ++axis) {
+    const double reach = min(model.structures.empty() ? INFINITY : 1.5 * component(ranges.radii, axis),
+                             geo::longest_lag(domain.samples));
+    const Vec3d angles = geo::angles_of(component(axes, axis), component(axes, (axis + 1) % 3));
+    const auto [some, variables] = geo::thinned(domain.samples, {values}, reach);
+    add_lags(page,
+             geo::directional_variograms(device, some, variables, {reach / lags, lags}, {{angles.x, angles.y, 22.5}}),
+             0, model,
+             fmt::format("Within 22.5° of axis {}: azimuth {:.0f}, dip {:.0f}", axis + 1, angles.x,
+                         std::round(angles.y) + 0.0));
+  }
+}
+
+geo::Variogram with_sill(geo::Variogram model, double sill) {
+  const double scale = sill / model.sill();
+  model.nugget *= scale;
+  for (geo::Structure& structure : model.structures) structure.sill *= scale;
+  return model;
+}
+
+}  // namespace fieldwalk::cli

@@ -1,0 +1,116 @@
+#include "cli/geo/charts.h"
+#include "cli/geo/commands.h"
+#include "cli/geo/curves.h"
+#include "cli/geo/describe.h"
+#include "cli/geo/maps.h"
+#include "cli/geo/models.h"
+
+namespace fieldwalk::cli {
+namespace {
+
+/// Counts, warns of, and perhaps clips what a user must know of.
+void review(Job& job, const Domain& domain, HostArray<double>& values) {
+  const Index unestimated = std::ranges::count_if(values, [](double value) { return std::isnan(value); });
+  const Index negative = std::ranges::count_if(values, [](double value) { return value < 0; });
+  domain.part_of(job.results).update({{"unestimated_blocks", unestimated}, {"negative_estimates", negative}});
+  job.monitor().record({fmt::format("blocks{} that are not estimated", domain.suffix()), unestimated});
+  if (unestimated > 0) {
+    job.monitor().warn(fmt::format("{} of {} blocks{} are not estimated: their search holds fewer than {} samples",
+                                   unestimated, values.size(), domain.suffix(), domain.settings.passes.back().least));
+  }
+  if (domain.settings.clip_negative) {
+    std::ranges::replace_if(values, [](double value) { return value < 0; }, 0.0);
+    job.monitor().record({fmt::format("negative estimates{}, set to 0", domain.suffix()), negative});
+  } else if (negative > 0 && std::ranges::min(domain.samples.values) >= 0) {
+    job.monitor().warn(fmt::format("{} estimates{} are negative; kriging.clip_negative = true sets them to 0", negative,
+                                   domain.suffix()));
+  }
+}
+
+io::Column check_column(std::string name, const geo::Estimates& estimates, float geo::EstimateChecks::* check) {
+  return io::column(std::move(name), [&estimates, check](Index block) { return estimates.checks[block].*check; });
+}
+
+io::Columns columns_of(const geo::Estimates& estimates) {
+  using Checks = geo::EstimateChecks;
+  return {io::column_of("estimate", estimates.values),
+          io::column_of("variance", estimates.variances),
+          io::column_of("samples", estimates.samples),
+          check_column("pass", estimates, &Checks::pass),
+          check_column("slope", estimates, &Checks::slope),
+          check_column("efficiency", estimates, &Checks::efficiency),
+          check_column("distance", estimates, &Checks::distance),
+          check_column("mean_distance", estimates, &Checks::mean_distance),
+          check_column("nearest", estimates, &Checks::nearest),
+          check_column("inverse_distance", estimates, &Checks::inverse_distance)};
+}
+
+double mean_of_known(const io::Column& column, Index rows) {
+  double sum = 0;
+  double count = 0;
+  for (Index row = 0; row < rows; ++row) {
+    const double value = column.number(row);
+    sum += isfinite(value) ? value : 0;
+    count += isfinite(value) ? 1 : 0;
+  }
+  return sum / count;
+}
+
+void add_blocks(report::Page& page, const Deposit& deposit, const geo::BlockModel& model,
+                const geo::Estimates& estimates) {
+  page.heading("Blocks");
+  add_sections(page, deposit, model, io::column_of("Estimate", estimates.values), true);
+  add_sections(page, deposit, model, io::column_of("Kriging variance", estimates.variances), false);
+  add_sections(page, deposit, model, check_column("Slope of regression", estimates, &geo::EstimateChecks::slope),
+               false);
+  add_swaths(
+      page, deposit, model,
+      {io::column_of("kriged", estimates.values), check_column("nearest", estimates, &geo::EstimateChecks::nearest),
+       check_column("inverse distance", estimates, &geo::EstimateChecks::inverse_distance)});
+}
+
+}  // namespace
+
+void run_krige(const Options& options, const io::Path& job_file) {
+  io::ResultFolder folder(options.output, block_files, options.overwrite);
+  Job job(options);
+  Deposit deposit(job, job_file, folder);
+  deposit.require_grades();
+  const BlockSet blocks(job, deposit);
+  geo::Estimates estimates(blocks.model().size(), true);
+  Curves curves(deposit, blocks, {});
+  report::Page models("");
+  for (std::size_t number = 0; number < blocks.parts().size(); ++number) {
+    const BlockSet::Part& part = blocks.parts()[number];
+    const geo::Samples& samples = part.domain.samples;
+    geo::KrigingSettings settings = job.compute([&] { return kriging_of(job, deposit, part.domain); });
+    settings.has_checks = true;
+    job.compute([&] {
+      geo::Estimates own = geo::krige(job.device(), job.monitor(), samples, part.model, settings);
+      review(job, part.domain, own.values);
+      curves.of_part(number).add(job.device(), own.values, part.masses);
+      estimates.fill(own, part.places);
+    });
+    job.write([&] {
+      add_model(models, job.device(), deposit, part.domain, samples.values, settings.variogram, deposit.value_name());
+    });
+  }
+
+  report::Page page("Kriging of " + deposit.value_name());
+  job.write([&] {
+    blocks.write(folder, columns_of(estimates));
+    curves.write(folder);
+    curves.report(page);
+    add_blocks(page, deposit, blocks.model(), estimates);
+    page.append(models);
+    add_samples(page, deposit);
+    for (const io::Column& column : columns_of(estimates))
+      job.results["block_means"][column.name] = mean_of_known(column, blocks.model().size());
+  });
+  job.settings = describe_inputs(deposit);
+  describe_blocks(job.settings, deposit, blocks);
+  describe_kriging(job.settings, deposit);
+  job.finish(folder, page);
+}
+
+}  // namespace fieldwalk::cli

@@ -1,0 +1,152 @@
+#include "base/statistics.h"
+#include "cli/geo/charts.h"
+#include "cli/geo/commands.h"
+#include "cli/geo/curves.h"
+#include "cli/geo/describe.h"
+#include "cli/geo/maps.h"
+#include "cli/geo/models.h"
+#include "cli/geo/simulation_checks.h"
+#include "compute/stage.h"
+#include "geo/block_summary.h"
+#include "io/geo/block_files.h"
+#include "io/npy.h"
+
+namespace fieldwalk::cli {
+namespace {
+
+void add_simulated_model(report::Page& page, Device& device, const Deposit& deposit, const Domain& domain,
+                         const geo::Transform& transform, const geo::SimulationSettings& settings) {
+  if (transform.indicators.empty())
+    return add_model(page, device, deposit, domain, transform.scores, settings.variograms.front(), "the scores");
+  const std::size_t median = transform.median_indicator();
+  const std::vector<double> values = transform.indicator_values(median);
+  add_model(page, device, deposit, domain, values,
+            with_sill(settings.variograms[settings.variograms.size() > 1 ? median : 0], variance_of(values)),
+            "the median indicator");
+}
+
+/// Simulates one domain into its columns of the file, and adds its checks and its model to `page`.
+void simulate_part(Job& job, const Deposit& deposit, const BlockSet::Part& part, io::NpyFile& file,
+                   geo::GradeTonnage& curve, report::Page& page) {
+  Domain& domain = part.domain;
+  const geo::Transform transform = transform_of(job, deposit, domain);
+  const geo::SimulationSettings settings = simulation_of(job, deposit, domain, transform);
+  geo::Reproduction reproduction(domain.samples, transform, part.model, settings);
+  HostArray<float> row;
+  const auto take = [&](const geo::Tile& tile) {
+    timed_stage(job.device(), job.monitor(), "reserves", [&] {
+      curve.add(tile.grades, tile.blocks, tile.first_realisation,
+                std::span(part.masses).subspan(tile.first_block, tile.blocks));
+    });
+    reproduction.observe(tile);
+    row.resize(tile.blocks);
+    for (int i = 0; i < tile.realisations; ++i) {
+      tile.grades.download(row, i * tile.blocks);
+      job.write([&] {
+        file.write_at(tile.first_realisation + i, std::span(part.places).subspan(tile.first_block, tile.blocks), row);
+      });
+    }
+  };
+  blaming(deposit.settings().file.string(),
+          [&] { geo::simulate(job.device(), job.monitor(), domain.samples, transform, part.model, settings, take); });
+  job.write([&] {
+    domain.part_of(job.results)["reproduction"] = add_reproduction(page, deposit, domain, reproduction);
+    add_simulated_model(page, job.device(), deposit, domain, transform, settings);
+  });
+}
+
+io::Column statistic(std::string name, const geo::BlockSummary& summary, float geo::BlockStatistics::* member) {
+  return io::column(std::move(name), [&summary, member](Index block) { return summary.statistics[block].*member; });
+}
+
+io::Column likeliest(std::string name, const geo::BlockSummary& summary, const std::vector<std::string>& categories) {
+  const auto number = [&](Index block) {
+    const std::span own = std::span(summary.probabilities).subspan(block * categories.size(), categories.size());
+    return std::ranges::max_element(own) - own.begin();
+  };
+  return {std::move(name), number, true,
+          [&categories, number](Index block) -> std::string_view { return categories[number(block)]; }};
+}
+
+io::Column probability(std::string name, const geo::BlockSummary& summary, Index cutoff) {
+  const Index cutoffs = std::ssize(summary.probabilities) / std::ssize(summary.statistics);
+  return io::column(std::move(name),
+                    [=, &summary](Index block) { return summary.probabilities[block * cutoffs + cutoff]; });
+}
+
+io::Columns columns_of(const Deposit& deposit, const geo::BlockSummary& summary, const std::vector<double>& cutoffs) {
+  using Block = geo::BlockStatistics;
+  io::Columns columns{statistic("mean", summary, &Block::mean), statistic("variance", summary, &Block::variance),
+                      statistic("p10", summary, &Block::p10), statistic("p50", summary, &Block::p50),
+                      statistic("p90", summary, &Block::p90)};
+  const auto& categories = deposit.settings().value.categories;
+  for (Index c = 0; c < std::ssize(cutoffs); ++c)
+    columns.push_back(
+        probability("probability_" + (categories ? (*categories)[c] : fmt::format("{}", cutoffs[c])), summary, c));
+  if (categories) columns.push_back(likeliest("category", summary, *categories));
+  return columns;
+}
+
+void add_blocks(report::Page& page, const Deposit& deposit, const BlockSet& blocks, const geo::BlockSummary& summary,
+                const HostArray<float>& first) {
+  const geo::BlockModel& model = blocks.model();
+  page.heading("Blocks");
+  add_sections(page, deposit, model, io::column_of("The first realisation", first), true);
+  if (const auto& categories = deposit.settings().value.categories)
+    return add_sections(page, deposit, model, likeliest("The likeliest category", summary, *categories), true);
+  const std::vector<double>& cutoffs = blocks.reserves().cutoffs;
+  const Index middle = std::ssize(cutoffs) / 2;
+  add_sections(page, deposit, model, statistic("Mean of the realisations", summary, &geo::BlockStatistics::mean), true);
+  add_sections(page, deposit, model,
+               probability(fmt::format("Probability of at least {}", cutoffs[middle]), summary, middle), false);
+  add_swaths(page, deposit, model,
+             {statistic("mean", summary, &geo::BlockStatistics::mean), io::column_of("first realisation", first)});
+}
+
+}  // namespace
+
+void run_simulate(const Options& options, const io::Path& job_file) {
+  io::ResultFolder folder(options.output, block_files, options.overwrite);
+  Job job(options);
+  Deposit deposit(job, job_file, folder);
+  const geo::SimulationSettings& settings = deposit.settings().simulation;
+  const BlockSet blocks(job, deposit);
+  const Index count = blocks.model().size();
+  io::NpyFile file(folder.stage("realisations.npy"), settings.realisations, count);
+  Curves curves(deposit, blocks, settings.realisations);
+  report::Page checks("");
+  const geo::BlockSummary summary = job.compute([&] {
+    for (std::size_t number = 0; number < blocks.parts().size(); ++number) {
+      const BlockSet::Part& part = blocks.parts()[number];
+      if (part.model.size() > 0) simulate_part(job, deposit, part, file, curves.of_part(number), checks);
+    }
+    return geo::summarise(
+        job.device(), job.monitor(), count, settings.realisations, blocks.reserves(),
+        [&](Index row, Index first, std::span<float> grades) { job.write([&] { file.read(row, first, grades); }); });
+  });
+
+  report::Page page("Simulation of " + deposit.value_name());
+  job.write([&] {
+    HostArray<float> row(count);
+    if (deposit.settings().writes_geo_eas) {
+      io::write_geo_eas_grid(folder.stage("realisations.dat"), blocks.model(), {io::column_of("value", row)},
+                             settings.realisations, [&](int realisation) { file.read(realisation, 0, row); });
+    }
+    file.read(0, 0, row);
+    file.close();
+    blocks.write(folder, columns_of(deposit, summary, blocks.reserves().cutoffs));
+    curves.write(folder);
+    page.paragraph(fmt::format("{} realisations by {}, from the seed {}.", settings.realisations,
+                               io::method_names[static_cast<int>(settings.method)], settings.seed));
+    curves.report(page);
+    add_blocks(page, deposit, blocks, summary, row);
+    page.append(checks);
+    add_samples(page, deposit);
+  });
+  job.settings = describe_inputs(deposit);
+  describe_blocks(job.settings, deposit, blocks);
+  describe_simulation(job.settings, deposit);
+  job.finish(folder, page);
+}
+
+}  // namespace fieldwalk::cli

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "base/monitor.h"
+#include "io/file.h"
+
+namespace fieldwalk::io {
+
+struct GslibImport {
+  Path parameters;
+  std::string program;  ///< "kt3d", "sgsim" or "sisim". If it is empty, the file's title says.
+  Path data;            ///< In place of the file that the parameters name.
+};
+
+/// The text of a job that will lie in `folder`. Each option that it cannot honour gets a warning and a comment.
+std::string import_gslib(const GslibImport& source, const Path& folder, Monitor& monitor);
+
+}  // namespace fieldwalk::io

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "io/file.h"
+#include "mesh/mesh.h"
+
+namespace fieldwalk::io {
+
+/// Reads OBJ and DXF by their suffixes, and anything else as STL.
+HostMesh read_mesh(const Path& path);
+
+}  // namespace fieldwalk::io

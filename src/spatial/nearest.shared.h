@@ -1,0 +1,99 @@
+// The walk that finds a query's k nearest points. Its heap lives in the results, so k has no limit.
+#pragma once
+
+#include "compute/interleaved.shared.h"
+#include "spatial/screen.shared.h"
+
+namespace fieldwalk {
+
+FW_FN double distance_squared(Vec3d a, Vec3d b) { return dot(a - b, a - b); }
+
+/// Puts an entry in place of the top of a heap, whose farthest entry is first. Returns the new top's distance.
+FW_FN double replace_farthest(FW_OUT(double) distances, FW_OUT(int) indices, Index size, double distance, int index) {
+  Index hole = 0;
+  double top = distance;
+  for (Index child = 1; child < size; child = 2 * hole + 1) {
+    const double left = distances[child * FW_LANES];
+    const double right = child + 1 < size ? distances[(child + 1) * FW_LANES] : -1.0;
+    const double farther = max(left, right);
+    if (farther <= distance) break;
+    child += right > left ? 1 : 0;
+    top = max(top, farther);
+    distances[hole * FW_LANES] = farther;
+    indices[hole * FW_LANES] = indices[child * FW_LANES];
+    hole = child;
+  }
+  distances[hole * FW_LANES] = distance;
+  indices[hole * FW_LANES] = index;
+  return top;
+}
+
+/// The leaf reached by always taking the nearer child.
+FW_FN Node likely_leaf(FW_IN(Node) nodes, Place place) {
+  Node node = nodes[0];
+  while (!is_leaf(node)) {
+    const Node first = nodes[node.more];
+    const Node second = nodes[node.more + 1];
+    node = first;
+    if (gap_squared(second, place) < gap_squared(first, place)) node = second;
+  }
+  return node;
+}
+
+struct NearestArgs {
+  double beyond_squared;  ///< The least squared distance that is too far.
+  int k, points;
+  int seeds;  ///< The points that give a first bound, besides those of the query's own leaf.
+};
+
+/// Offers a point to the heap, and returns the new farthest distance.
+FW_FN double offer(const Screen* screen, Vec3d offset, int point, double farthest, int k, FW_OUT(double) distances,
+                   FW_OUT(int) indices) {
+  const double distance = screen ? screened_distance(screen, offset, point, farthest) : dot(offset, offset);
+  return distance < farthest ? replace_farthest(distances, indices, k, distance, point) : farthest;
+}
+
+/// Lists the nearest points that pass the screen, if there is one: nearest first, by their places in the tree.
+FW_FN void list_nearest(NearestArgs args, FW_IN(Node) nodes, FW_IN(Vec3d) points, Vec3d query, const Screen* screen,
+                        FW_OUT(double) distances, FW_OUT(int) indices) {
+  for (Index rank = 0; rank < args.k; ++rank) {
+    distances[rank * FW_LANES] = args.beyond_squared;
+    indices[rank * FW_LANES] = -1;
+  }
+  const Place place = place_of(query);
+  double farthest = args.beyond_squared;
+
+  // The walk's order is fixed, so a first bound from the points around the query's own leaf saves most of it.
+  const Node home = likely_leaf(nodes, place);
+  const int seeds = min(args.points, home.count + args.seeds);
+  const int first_seed = clamp(first_point(home) - args.seeds / 2, 0, args.points - seeds);
+  for (int i = first_seed; i < first_seed + seeds; ++i)
+    farthest = offer(screen, points[i] - query, i, farthest, args.k, distances, indices);
+
+  for (int at = 0; (at = next_leaf_near(nodes, at, place, gap_limit(farthest))) >= 0; at = nodes[at].next) {
+    const Node leaf = nodes[at];
+    if (screen && is_in_full_octants(screen, leaf, place)) continue;
+    for (int i = first_point(leaf); i < first_point(leaf) + leaf.count; ++i) {
+      if (i < first_seed || i >= first_seed + seeds)
+        farthest = offer(screen, points[i] - query, i, farthest, args.k, distances, indices);
+    }
+  }
+
+  for (Index last = args.k - 1; last >= 0; --last) {
+    const double distance = distances[0];
+    const int index = indices[0];
+    replace_farthest(distances, indices, last, distances[last * FW_LANES], indices[last * FW_LANES]);
+    distances[last * FW_LANES] = distance;
+    indices[last * FW_LANES] = index;
+  }
+}
+
+/// From places in the tree to the numbers that the points were given.
+FW_FN void number_as_given(FW_OUT(int) indices, int k, FW_IN(int) order) {
+  for (Index rank = 0; rank < k; ++rank) {
+    const int index = indices[rank * FW_LANES];
+    indices[rank * FW_LANES] = index < 0 ? -1 : order[index];
+  }
+}
+
+}  // namespace fieldwalk

@@ -1,0 +1,75 @@
+// Which points a screened search may take. Points have the numbers that they were given, except where a place in the
+// tree is named.
+#pragma once
+
+#include "spatial/node.shared.h"
+
+namespace fieldwalk {
+
+/// Where each query is one of the points: itself, its group too, or itself and all the points after it.
+enum { omit_nothing, omit_self, omit_own_group, omit_later };
+
+struct ScreenRules {
+  int omitted;
+  int per_octant, per_group;  ///< 0 sets no limit.
+  int grouped;                ///< The points before this one have a group.
+};
+
+/// One query's state.
+struct Screen {
+  ScreenRules rules;
+  FW_GLOBAL const int* order;
+  FW_GLOBAL const int* groups;
+  FW_GLOBAL const int* taken;  ///< Interleaved. Null without quotas.
+  double examined;             ///< Points up to this squared distance have had their turn.
+  int self, taken_count, full_octants;
+};
+
+FW_FN Screen open_screen(ScreenRules rules, FW_GLOBAL const int* order, FW_GLOBAL const int* groups, int self,
+                         FW_GLOBAL const int* taken) {
+  const Screen screen = {rules, order, groups, taken, -1, self, 0, 0};
+  return screen;
+}
+
+FW_FN int octant_of(Vec3d offset) { return (offset.x < 0 ? 1 : 0) + (offset.y < 0 ? 2 : 0) + (offset.z < 0 ? 4 : 0); }
+
+FW_FN bool share_group(const Screen* screen, int a, int b) {
+  return max(a, b) < screen->rules.grouped && screen->groups[a] == screen->groups[b];
+}
+
+FW_FN bool has_room(const Screen* screen, int octant, int point) {
+  if ((screen->full_octants >> octant & 1) != 0) return false;
+  if (screen->rules.per_group == 0) return true;
+  int members = 0;
+  for (Index rank = 0; rank < screen->taken_count; ++rank)
+    members += share_group(screen, point, screen->taken[rank * FW_LANES]) ? 1 : 0;
+  return members < screen->rules.per_group;
+}
+
+FW_FN bool is_in_full_octants(const Screen* screen, Node node, Place query) {
+  if (screen->full_octants == 0) return false;
+  const Vec3 low = offset_between(query, centre_place(node)) - unpack(node.extent);
+  const Vec3 high = low + unpack(node.extent) * 2.0f;
+  const int touched = ((high.x >= 0 ? 0x55 : 0) | (low.x <= 0 ? 0xAA : 0)) &
+                      ((high.y >= 0 ? 0x33 : 0) | (low.y <= 0 ? 0xCC : 0)) &
+                      ((high.z >= 0 ? 0x0F : 0) | (low.z <= 0 ? 0xF0 : 0));
+  return (touched & ~screen->full_octants) == 0;
+}
+
+/// The squared distance of the point at a place in the tree, or `farthest` if it may not be taken. The nodes of a
+/// lattice tie all the time, so the distance is rounded to 21 bits and the earlier point wins, on every device.
+FW_FN double screened_distance(const Screen* screen, Vec3d offset, int place, double farthest) {
+  const double exact = dot(offset, offset);
+  const double rounded = (exact + exact * 0x1p32) - exact * 0x1p32;
+  if (rounded >= farthest) return farthest;
+  const int point = screen->order[place];
+  const int omitted = screen->rules.omitted;
+  if (omitted == omit_later ? point >= screen->self : point == screen->self) return farthest;
+  if (omitted == omit_own_group && share_group(screen, point, screen->self)) return farthest;
+  const double distance = rounded + rounded * 0x1p-52 * point;
+  const bool is_refused =
+      screen->taken && (distance <= screen->examined || !has_room(screen, octant_of(offset), point));
+  return is_refused ? farthest : distance;
+}
+
+}  // namespace fieldwalk

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "spatial/nearest.shared.h"
+
+namespace fieldwalk {
+
+FW_KERNEL(search_omitting, Index item, NearestArgs args, ScreenRules rules, FW_IN(Node) nodes, FW_IN(Vec3d) points,
+          FW_IN(int) order, FW_IN(int) groups, FW_IN(Vec3d) queries, FW_IN(int) selves, FW_OUT(double) distances,
+          FW_OUT(int) indices) {
+  const Index at = interleaved(item, 0, args.k);
+  const Screen screen = open_screen(rules, order, groups, selves[item], FW_NULL);
+  list_nearest(args, nodes, points, queries[item], &screen, distances + at, indices + at);
+  number_as_given(indices + at, args.k, order);
+}
+
+/// Takes points nearest first while their octants and groups have room. Each round lists the next k candidates.
+FW_KERNEL(search_with_quotas, Index item, NearestArgs args, ScreenRules rules, FW_IN(Node) nodes, FW_IN(Vec3d) points,
+          FW_IN(int) order, FW_IN(int) groups, FW_IN(Vec3d) queries, FW_IN(int) selves,
+          FW_OUT(double) candidate_distances, FW_OUT(int) candidates, FW_OUT(double) distances, FW_OUT(int) indices) {
+  const Index at = interleaved(item, 0, args.k);
+  const Vec3d query = queries[item];
+  Screen screen = open_screen(rules, order, groups, rules.omitted == omit_nothing ? -1 : selves[item], indices + at);
+  int in_octant[8] = {0, 0, 0, 0, 0, 0, 0, 0};
+  for (bool may_be_more = true; may_be_more && screen.taken_count < args.k && screen.full_octants != 255;) {
+    list_nearest(args, nodes, points, query, &screen, candidate_distances + at, candidates + at);
+    for (Index rank = 0; rank < args.k && screen.taken_count < args.k; ++rank) {
+      const int point = candidates[at + rank * FW_LANES];
+      may_be_more = point >= 0;
+      if (point < 0) break;
+      screen.examined = candidate_distances[at + rank * FW_LANES];
+      const int octant = octant_of(points[point] - query);
+      if (!has_room(&screen, octant, order[point])) continue;
+      if (++in_octant[octant] == rules.per_octant) screen.full_octants |= 1 << octant;
+      distances[at + (Index)screen.taken_count * FW_LANES] = screen.examined;
+      indices[at + (Index)screen.taken_count * FW_LANES] = order[point];
+      ++screen.taken_count;
+    }
+  }
+  for (Index rank = screen.taken_count; rank < args.k; ++rank) {
+    distances[at + rank * FW_LANES] = args.beyond_squared;
+    indices[at + rank * FW_LANES] = -1;
+  }
+}
+
+}  // namespace fieldwalk

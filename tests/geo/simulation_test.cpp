@@ -1,0 +1,105 @@
+#include "base/statistics.h"
+#include "geo/block_summary.h"
+#include "geo/direct_kriging.h"
+#include "geo/normal_score.h"
+#include "small_deposit.h"
+
+namespace fieldwalk::geo {
+namespace {
+
+ON_EVERY_DEVICE(Simulation);
+
+constexpr std::array gaussian_methods{Method::turning_bands, Method::fft, Method::sgs};
+
+TEST_P(Simulation, EachShapeHasItsCovarianceFarFromSamples) {
+  const BlockModel model = all_blocks({mine, {14, 12, 9}, {4, 3, 2}, {1, 1, 1}, grid_axes({25, 10, 0})});
+  for (const Method method : gaussian_methods) {
+    for (const Structure& structure : nested.structures) {
+      const Variogram variogram{0.1, {{structure.shape, 0.9, structure.ranges}}};
+      const auto fields = realise(device(), {{mine - 1e4}, {3}}, {{3}}, model, {{variogram}, {}, 4000, 20, 1, method});
+      for (int cell = 0; cell < 24; ++cell) {
+        ASSERT_NEAR(covariance_of(of_block(fields, 0), of_block(fields, cell)),
+                    cell == 0 ? 1 : covariance(variogram.terms(), model.grid.centre(cell) - mine), 0.07)
+            << static_cast<int>(method) << ' ' << structure.shape << ' ' << cell;
+      }
+    }
+  }
+}
+
+TEST_P(Simulation, HasTheMeanAndVarianceOfSimpleKrigingWithSamplesOnOffAndOutsideTheNodes) {
+  const Samples samples = scattered(20, 40);
+  const BlockModel model = all_blocks({samples.positions[0], {7, 6, 5}, {4, 3, 3}});
+  for (const Method method : gaussian_methods) {
+    const auto fields =
+        realise(device(), samples, {samples.values}, model, {{nested}, {.most = 56}, 4000, 50, 1, method});
+    EXPECT_THAT(of_block(fields, 0), testing::Each(static_cast<float>(samples.values[0])));
+    for (int cell = 1; cell < 36; ++cell) {
+      const DirectEstimate exact = direct_kriging(samples, model.grid, cell, {nested, {{}}, 0.0});
+      ASSERT_NEAR(mean(of_block(fields, cell)), exact.value, 0.06) << static_cast<int>(method);
+      ASSERT_NEAR(variance_of(of_block(fields, cell)), exact.variance, 0.08 * exact.variance)
+          << static_cast<int>(method);
+    }
+  }
+}
+
+TEST_P(Simulation, GradesAreTransformedBackAndThenAveraged) {
+  Samples samples = scattered(60, 40);
+  for (double& value : samples.values) value = exp(value);
+  const Transform transform =
+      gaussian_transform(samples.values, normal_scores(device(), samples, std::vector<double>(60, 1)));
+  const auto blocks = realise(device(), samples, transform,
+                              all_blocks({mine + vec3d(2, 0, 0), {8, 5, 5}, {5, 7, 1}, {2, 1, 1}}), {{nested}, {}, 21});
+  const auto points =
+      realise(device(), samples, transform, all_blocks({mine, {4, 5, 5}, {10, 7, 1}}), {{nested}, {}, 21});
+  for (std::size_t block = 0; block < 35; ++block) {
+    for (int k = 0; k < 21; ++k) {
+      ASSERT_NEAR(blocks[k][block], (points[k][2 * block] + points[k][2 * block + 1]) / 2, 1e-5);
+      ASSERT_GE(blocks[k][block], static_cast<float>(std::ranges::min(samples.values)));
+      ASSERT_LE(blocks[k][block], static_cast<float>(std::ranges::max(samples.values)));
+    }
+  }
+}
+
+TEST_P(Simulation, OnlyTheSeedChangesARealisationAndMemoryDoesNotGrowWithTheirCount) {
+  Samples samples = scattered(20, 40);
+  const BlockModel model = all_blocks({mine, {9, 9, 9}, {6, 5, 2}});
+  for (const Method method : {Method::turning_bands, Method::fft, Method::sgs, Method::sis}) {
+    const Transform transform = method == Method::sis
+                                    ? threshold_transform(monitor, samples.values, std::vector<double>(20, 1), {0})
+                                    : Transform{samples.values};
+    const auto run = [&](int realisations, Uint64 seed) {
+      device().pool().reset_peak();
+      const auto fields = realise(device(), samples, transform, model, {{nested}, {}, realisations, 30, seed, method});
+      return std::pair{fields, device().pool().peak_bytes()};
+    };
+    const auto [many, peak] = run(400, 1);
+    EXPECT_EQ(run(2, 1).first[1], many[1]);
+    EXPECT_NE(run(2, 2).first[1], many[1]);
+    EXPECT_EQ(run(131, 1).first[130], many[130]);
+    EXPECT_NE(many[2], many[130]);
+    EXPECT_EQ(run(260, 1).second, peak);
+  }
+}
+
+TEST_P(Simulation, ASecondPassSummarisesEachBlock) {
+  RandomStream random(1);
+  std::vector<std::vector<double>> grades(21, std::vector<double>(70));
+  for (std::vector<double>& row : grades)
+    std::ranges::generate(row, [&] { return static_cast<float>(random.normal()); });
+  const BlockSummary summary =
+      summarise(device(), monitor, 70, 21, {{-0.5, 1}}, [&](Index row, Index first, std::span<float> part) {
+        std::copy_n(grades[row].begin() + first, part.size(), part.begin());
+      });
+  for (Index block = 0; block < 70; ++block) {
+    const std::vector<double> column = of_block(grades, block);
+    EXPECT_NEAR(summary.statistics[block].variance, variance_of(column), 1e-6);
+    EXPECT_NEAR(summary.statistics[block].p10, percentile(column, 10), 1e-6);
+    EXPECT_NEAR(summary.statistics[block].p50, percentile(column, 50), 1e-6);
+    EXPECT_NEAR(summary.statistics[block].p90, percentile(column, 90), 1e-6);
+    EXPECT_FLOAT_EQ(summary.probabilities[2 * block + 1],
+                    std::ranges::count_if(column, [](double grade) { return grade >= 1; }) / 21.0);
+  }
+}
+
+}  // namespace
+}  // namespace fieldwalk::geo

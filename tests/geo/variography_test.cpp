@@ -1,0 +1,104 @@
+#include "base/statistics.h"
+#include "geo/variogram_fit.h"
+#include "small_deposit.h"
+
+namespace fieldwalk::geo {
+namespace {
+
+ON_EVERY_DEVICE(Variography);
+
+/// Checks one bin against all the ordered pairs that `holds(i, j, lag)`, each of which it has `times` times.
+template <class Holds>
+void expect_pairs(const Lag& bin, const Samples& samples, double times, const Holds& holds) {
+  double pairs = 0;
+  double distances = 0;
+  double squares = 0;
+  for (Index i = 0; i < samples.size(); ++i) {
+    for (Index j = 0; j < samples.size(); ++j) {
+      if (i == j || !holds(i, j, samples.positions[j] - samples.positions[i])) continue;
+      ++pairs;
+      distances += length(samples.positions[j] - samples.positions[i]);
+      squares += std::pow(samples.values[j] - samples.values[i], 2);
+    }
+  }
+  ASSERT_EQ(bin.pairs * times, pairs);
+  EXPECT_THAT(bin.distance, testing::NanSensitiveDoubleNear(distances / pairs, 1e-9));
+  EXPECT_THAT(bin.gammas[1], testing::NanSensitiveDoubleNear(squares / pairs / 2, 1e-9));
+}
+
+TEST_P(Variography, EveryKindOfBinMatchesAllPairs) {
+  Samples samples = scattered(250, 60);
+  for (int i = 0; i < 250; ++i) samples.holes.push_back(std::to_string(i % 11));
+  const Variables variables{std::vector<double>(250), samples.values};
+  const std::vector<Lag> cones = directional_variograms(device(), samples, variables, {8, 4}, {{}, {70, -20, 30, 9}});
+  const std::vector<Lag> down_hole = down_hole_variogram(device(), samples, variables, {8, 4});
+  for (int k = 0; k <= 4; ++k) {
+    const auto is_in_lag = [&](Vec3d lag) { return length(lag) > 8 * (k - 0.5) && length(lag) <= 8 * (k + 0.5); };
+    expect_pairs(cones[k], samples, 2, [&](Index, Index, Vec3d lag) { return is_in_lag(lag); });
+    expect_pairs(down_hole[k], samples, 2,
+                 [&](Index i, Index j, Vec3d lag) { return is_in_lag(lag) && i % 11 == j % 11; });
+    expect_pairs(cones[5 + k], samples, 1, [&](Index, Index, Vec3d lag) {
+      const Vec3d axis = direction_of(70, -20);
+      return is_in_lag(lag) && std::acos(dot(lag, axis) / length(lag)) <= radians(30) && length(cross(lag, axis)) <= 9;
+    });
+  }
+  const std::vector<Lag> map = variogram_map(device(), samples, variables, {8, 2});
+  for (int cell = 0; cell < 25; ++cell) {
+    expect_pairs(map[cell], samples, cell == 12 ? 2 : 1, [&](Index, Index, Vec3d lag) {
+      return largest_component(to_vec3(fabs(lag - to_vec3d(unravel(cell, {5, 5, 1}) - ints3(2, 2, 0)) * 8.0))) < 4;
+    });
+  }
+}
+
+TEST(Orientation, AnglesComeBackFromTheirAxes) {
+  for (const Vec3d angles : {vec3d(60, -15, 20), vec3d(170, 70, -80), vec3d(0, 0, 0)}) {
+    const Matrix3 axes = axes_of(angles);
+    EXPECT_LT(length(angles_of(axes.x, -axes.y) - angles), 1e-9);
+  }
+  EXPECT_LT(length(multiply(grid_axes({90, 0, 0}), {1, 2, 3}) - vec3d(2, -1, 3)), 1e-12);
+}
+
+Variogram fit_to_simulation(Device& device, const Variogram& truth, const BlockGrid& grid, int stride) {
+  BlockModel model = all_blocks(grid);
+  std::erase_if(model.cells,
+                [&](int cell) { return philox(1, cell % (grid.count.x * grid.count.y), 0).a % stride != 0; });
+  Samples samples;
+  samples.values = realise(device, {{mine - 1e5}, {0}}, {{0}}, model, {{truth}, {}, 1})[0];
+  for (const int cell : model.cells) samples.positions.push_back(grid.centre(cell));
+  return fit_variogram(survey_variogram(device, samples, {samples.values}), 0,
+                       {mean(samples.values), variance_of(samples.values), grid.count.z == 1});
+}
+
+/// Compares the axes, and the correlations along them.
+void expect_same_continuity(const Variogram& fitted, const Variogram& truth, int dimensions) {
+  EXPECT_NEAR(fitted.sill(), truth.sill(), 0.15 * truth.sill());
+  EXPECT_NEAR(fitted.nugget / fitted.sill(), truth.nugget / truth.sill(), 0.1);
+  const Ellipsoid ranges = truth.longest_ranges();
+  const Matrix3 axes = axes_of(ranges.angles);
+  const Matrix3 fitted_axes = axes_of(fitted.longest_ranges().angles);
+  for (int axis = 0; axis < dimensions; ++axis) {
+    EXPECT_GT(fabs(dot(component(axes, axis), component(fitted_axes, axis))), std::cos(radians(10))) << axis;
+    for (const double share : {0.2, 0.5, 1.0}) {
+      const Vec3d lag = component(axes, axis) * component(ranges.radii, axis) * share;
+      EXPECT_NEAR(covariance(fitted.terms(), lag) / fitted.sill(), covariance(truth.terms(), lag) / truth.sill(), 0.1)
+          << axis << ' ' << share;
+    }
+  }
+}
+
+TEST_P(Variography, RecoversANestedAnisotropyInPlan) {
+  const Vec3d angles{125, 0, 0};
+  const Variogram truth{0.6,
+                        {{shape_spherical, 1.2, {{18, 6, 1}, angles}}, {shape_spherical, 1.2, {{90, 30, 1}, angles}}}};
+  const Variogram fitted = fit_to_simulation(device(), truth, {mine, {2, 2, 1}, {400, 400, 1}}, 16);
+  EXPECT_EQ(fitted.structures.size(), 2);
+  expect_same_continuity(fitted, truth, 2);
+}
+
+TEST_P(Variography, RecoversADippingAnisotropyFromVerticalHoles) {
+  const Variogram truth{0.2, {{shape_exponential, 0.8, {{200, 90, 30}, tilt}}}};
+  expect_same_continuity(fit_to_simulation(device(), truth, {mine, {5, 5, 5}, {160, 160, 50}}, 80), truth, 3);
+}
+
+}  // namespace
+}  // namespace fieldwalk::geo
