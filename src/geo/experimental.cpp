@@ -95,18 +95,21 @@ std::vector<Lag> variogram_map(Device& device, const Samples& samples, const Var
   return bin_pairs(device, samples, variables, {{lags.length, bins_in_plan, lags.count}, reach, side * side});
 }
 
-std::vector<Lag> survey_variogram(Device& device, const Samples& samples, const Variables& variables) {
+Survey survey_variogram(Device& device, const Samples& samples, const Variables& variables) {
   constexpr int shells = 4;
   constexpr int tiers = 7;
-  std::vector<Lag> filled;
+  Survey survey(std::size_t{tiers} * shells);
   double reach = longest_lag(samples);
   for (int tier = 0; tier < tiers; ++tier, reach /= 4) {
     const auto [some, their_variables] = thinned(samples, variables, reach);
     const Binning binning{{reach, bins_by_facet, shells - 1}, reach, Index{facets} * shells};
-    std::ranges::copy_if(bin_pairs(device, some, their_variables, binning), std::back_inserter(filled),
-                         [](const Lag& lag) { return lag.pairs > 0; });
+    const std::vector<Lag> lags = bin_pairs(device, some, their_variables, binning);
+    for (int bin = 0; bin < binning.count; ++bin) {
+      if (lags[bin].pairs > 0) survey[tier * shells + bin % shells].push_back(lags[bin]);
+    }
   }
-  return filled;
+  std::erase_if(survey, [](const std::vector<Lag>& shell) { return shell.empty(); });
+  return survey;
 }
 
 std::pair<Samples, Variables> thinned(const Samples& samples, const Variables& variables, double reach) {

@@ -40,9 +40,11 @@ std::vector<Lag> down_hole_variogram(Device& device, const Samples& samples, con
 /// Square cells from -count to count lags along x and y, x fastest, of the pairs within half a lag vertically.
 std::vector<Lag> variogram_map(Device& device, const Samples& samples, const Variables& variables, Lags lags);
 
-/// The filled bins of 48 directions and of distances that rise in equal ratios. It is the same work for any number of
-/// samples, since longer distances use fewer of them.
-std::vector<Lag> survey_variogram(Device& device, const Samples& samples, const Variables& variables);
+/// Shells from far to near, each the root of 2 smaller, with the filled bins of their 48 directions.
+using Survey = std::vector<std::vector<Lag>>;
+
+/// It is about the same work for any number of samples, since longer distances use fewer of them.
+Survey survey_variogram(Device& device, const Samples& samples, const Variables& variables);
 
 /// A random choice of the samples that has a few million pairs within `reach`, or all of them.
 std::pair<Samples, Variables> thinned(const Samples& samples, const Variables& variables, double reach);

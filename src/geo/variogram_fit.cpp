@@ -44,6 +44,39 @@ Ellipsoid ellipsoid_of(Eigen::Matrix3d logs, bool is_flat) {
   return {{radii[2], radii[1], is_flat ? 1 : radii[0]}, angles_of(axis(2), axis(1))};
 }
 
+struct Evidence {
+  std::vector<Lag> lags;
+  std::vector<double> weights;  ///< Of the residuals.
+  double least_range = 0, most_range = 0;
+};
+
+/// Each shell counts alike once it has enough pairs. So the short lags down the holes, which are all in one direction,
+/// can settle the nugget.
+Evidence weigh(const Survey& survey) {
+  constexpr double enough_pairs = 300;
+  Evidence evidence{.most_range = 2 * survey.front().front().distance};
+  for (const std::vector<Lag>& shell : survey) {
+    double pairs = 0;
+    double roots = 0;
+
+    for (const Lag& lag : shell) {
+      pairs += lag.pairs;
+      roots += sqrt(lag.pairs);
+    }
+    // A range that few pairs lie within cannot be told from a nugget.
+    if (pairs > enough_pairs / 3 || evidence.lags.empty())
+      evidence.least_range = min(2 * shell.front().distance, evidence.most_range);
+
+    for (const Lag& lag : shell) {
+      evidence.lags.push_back(lag);
+      evidence.weights.push_back(pairs / (pairs + enough_pairs) * sqrt(lag.pairs) / roots);
+    }
+  }
+  const double total = std::reduce(evidence.weights.begin(), evidence.weights.end());
+  for (double& weight : evidence.weights) weight = sqrt(weight / total);
+  return evidence;
+}
+
 /// Weighted least squares, with weak priors that settle what the pairs leave open.
 class Misfit {
  public:
@@ -53,25 +86,11 @@ class Misfit {
   using JacobianType = Eigen::MatrixXd;
   enum { InputsAtCompileTime = Eigen::Dynamic, ValuesAtCompileTime = Eigen::Dynamic };  // NOLINT: Eigen's names.
 
-  Misfit(const std::vector<Lag>& lags, std::size_t variable, const FitSettings& settings, std::vector<int> shapes)
-      : lags_(&lags), variable_(variable), settings_(settings), shapes_(std::move(shapes)) {
-    // A range that few pairs lie within cannot be told from a nugget.
-    constexpr double fewest_pairs = 100;
-    std::vector<Lag> rising = lags;
-    std::ranges::sort(rising, {}, &Lag::distance);
-    auto shortest = rising.begin();
-    for (double pairs = 0; shortest + 1 != rising.end() && (pairs += shortest->pairs) < fewest_pairs;) ++shortest;
-    least_log_ = log(2 * shortest->distance);
-    most_log_ = log(2 * rising.back().distance);
-    // A bin's error stops falling with its pairs, since they share their samples.
-    constexpr double enough_pairs = 300;
-    for (const Lag& lag : lags) weights_.push_back(lag.pairs / (lag.pairs + enough_pairs));
-    const double total = std::reduce(weights_.begin(), weights_.end());
-    for (double& weight : weights_) weight = sqrt(weight / total);
-  }
+  Misfit(const Evidence& evidence, std::size_t variable, const FitSettings& settings, std::vector<int> shapes)
+      : evidence_(&evidence), variable_(variable), settings_(settings), shapes_(std::move(shapes)) {}
 
   Index inputs() const { return start_of(shapes_.size()); }
-  Index values() const { return std::ssize(*lags_) + shared_priors + std::ssize(shapes_) * priors_each; }
+  Index values() const { return std::ssize(evidence_->lags) + shared_priors + std::ssize(shapes_) * priors_each; }
 
   /// Spheres of this share of the longest range that is allowed, the last the largest.
   Vector start(double share) const {
@@ -81,7 +100,7 @@ class Misfit {
       auto own = parameters.segment<per_structure>(start_of(s));
       own[log_sill] = log(0.8 / static_cast<double>(shapes_.size()));
       own[log_xx] = own[log_yy] = own[log_zz] =
-          most_log_ + log(share) + log(0.25) * static_cast<double>(std::ssize(shapes_) - 1 - s);
+          log(evidence_->most_range) + log(share) + log(0.25) * static_cast<double>(std::ssize(shapes_) - 1 - s);
     }
     return parameters;
   }
@@ -99,26 +118,29 @@ class Misfit {
     const Variogram trial = model(parameters);
     const std::vector<CovarianceTerm> terms = trial.terms();
     Index at = 0;
-    for (const Lag& lag : *lags_) {
+    for (const Lag& lag : evidence_->lags) {
       // Rich ground varies more, and is drilled more closely. Left alone, that would pass for a short range.
       const double richness = (lag.means[variable_] - settings_.mean) / sqrt(settings_.variance);
       const double expected = lag.gamma_of(terms, trial.sill()) * exp(parameters[proportional_effect] * richness);
-      residuals[at] = weights_[at] * (expected - lag.gammas[variable_] / settings_.variance);
+      residuals[at] = evidence_->weights[at] * (expected - lag.gammas[variable_] / settings_.variance);
       ++at;
     }
     const double noise = residuals.head(at).norm();
-    residuals[at++] = 0.3 * (trial.sill() - 1);
-    residuals[at++] = 0.3 * noise * parameters[proportional_effect];
+    residuals[at++] = towards_variance * (trial.sill() - 1);
+    residuals[at++] = towards_no_effect * noise * parameters[proportional_effect];
     // The noisier the pairs, the more the structures lean towards spheres, and towards each other's shape.
     const Eigen::Matrix3d apart = anisotropy(log_ranges(parameters, shapes_.size() - 1) - log_ranges(parameters, 0));
-    residuals.segment<9>(std::exchange(at, at + 9)) = 0.1 * noise * apart.reshaped();
+    residuals.segment<9>(std::exchange(at, at + 9)) = towards_one_shape * noise * apart.reshaped();
     for (std::size_t s = 0; s < shapes_.size(); ++s) {
       const double share = trial.structures[s].sill / trial.structured_sill();
       residuals.segment<9>(std::exchange(at, at + 9)) =
-          0.2 * noise * sqrt(share) * anisotropy(log_ranges(parameters, s)).reshaped();
+          towards_sphere * noise * sqrt(share) * anisotropy(log_ranges(parameters, s)).reshaped();
       for (int axis = 0; axis < 3; ++axis) {
         const double range = log(component(trial.structures[s].ranges.radii, axis));
-        residuals[at++] = settings_.is_flat && axis == 2 ? 0 : 0.1 * (range - clamp(range, least_log_, most_log_));
+        residuals[at++] =
+            settings_.is_flat && axis == 2
+                ? 0
+                : into_ranges * (range - clamp(range, log(evidence_->least_range), log(evidence_->most_range)));
       }
     }
     residuals = residuals.array().isFinite().select(residuals, 1e3);
@@ -126,14 +148,14 @@ class Misfit {
   }
 
  private:
+  static constexpr double towards_variance = 0.3, towards_no_effect = 0.2, towards_one_shape = 0.1,
+                          towards_sphere = 0.25, into_ranges = 0.1;
   static constexpr Index shared_priors = 11, priors_each = 12;
 
-  const std::vector<Lag>* lags_;
+  const Evidence* evidence_;
   std::size_t variable_;
   FitSettings settings_;
   std::vector<int> shapes_;
-  std::vector<double> weights_;
-  double least_log_, most_log_;
 };
 
 struct Fit {
@@ -178,8 +200,9 @@ Variogram tidied(Variogram model, const FitSettings& settings) {
 
 }  // namespace
 
-Variogram fit_variogram(const std::vector<Lag>& lags, std::size_t variable, const FitSettings& settings) {
-  if (lags.empty() || !(settings.variance > 0)) return {1};
+Variogram fit_variogram(const Survey& survey, std::size_t variable, const FitSettings& settings) {
+  if (survey.empty() || !(settings.variance > 0)) return {1};
+  const Evidence evidence = weigh(survey);
   const std::vector<std::vector<int>> candidates{{shape_spherical},
                                                  {shape_exponential},
                                                  {shape_spherical, shape_spherical},
@@ -189,7 +212,7 @@ Variogram fit_variogram(const std::vector<Lag>& lags, std::size_t variable, cons
   std::vector<Fit> fits(candidates.size() * starts.size());
 #pragma omp parallel for schedule(dynamic)
   for (std::size_t i = 0; i < fits.size(); ++i)
-    fits[i] = fit_from({lags, variable, settings, candidates[i / starts.size()]}, starts.at(i % starts.size()));
+    fits[i] = fit_from({evidence, variable, settings, candidates[i / starts.size()]}, starts.at(i % starts.size()));
   return tidied(std::ranges::min(fits, {}, &Fit::cost).model, settings);
 }
 

@@ -34,20 +34,23 @@ void simulation(Bench& bench, const std::string& name, geo::Method method) {
       std::ranges::copy(gather(tile.grades, column).download(), std::back_inserter(at->second));
     }
   });
+  // Earlier nodes carry the news of farther samples, so a sequential simulation is judged by a wider search.
+  const bool is_sequential = method == geo::Method::sgs;
+  const geo::KrigingSettings simple{
+      geo::made_up_variogram(), {{search.ellipsoid, 0, search.most * (is_sequential ? 4 : 1)}}, 0.0};
   const std::vector<double> squares = probe_errors(model.size(), probes, [&](Index block) {
-    const geo::DirectEstimate exact =
-        direct_kriging(samples, model.grid, model.cells[block],
-                       {geo::made_up_variogram(), {{search.ellipsoid, 0, 4 * search.most}}, 0.0});
+    const geo::DirectEstimate exact = direct_kriging(samples, model.grid, model.cells[block], simple);
     const std::vector<double>& values = realised.at(block);
     return (variance_of(values) + std::pow(mean(values) - exact.value, 2)) / exact.variance;
   });
   const Index realisations = std::ssize(realised.begin()->second);
-  bench.report({name,
-                fmt::format("{}; {} realisations", describe(model, samples), realisations),
-                static_cast<double>(model.size() * realisations),
-                "values",
-                seconds,
-                {"relative error of the variance about simple kriging", fabs(mean(squares) - 1), 0.08}});
+  bench.report(
+      {name,
+       fmt::format("{}; {} realisations", describe(model, samples), realisations),
+       static_cast<double>(model.size() * realisations),
+       "values",
+       seconds,
+       {"relative error of the variance about simple kriging", fabs(mean(squares) - 1), is_sequential ? 0.08 : 0.03}});
 }
 
 }  // namespace

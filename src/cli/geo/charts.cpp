@@ -85,6 +85,9 @@ void add_model(report::Page& page, Device& device, const Deposit& deposit, const
              fmt::format("Within 22.5° of axis {}: azimuth {:.0f}, dip {:.0f}", axis + 1, angles.x,
                          std::round(angles.y) + 0.0));
   }
+  if (const std::optional<double> step = deposit.composite_length())
+    add_lags(page, geo::down_hole_variogram(device, domain.samples, {values}, {*step, lags}), 0, model,
+             "Down the holes");
 }
 
 geo::Variogram with_sill(geo::Variogram model, double sill) {

@@ -12,7 +12,8 @@ void add_samples(report::Page& page, const Deposit& deposit);
 void add_lags(report::Page& page, std::span<const geo::Lag> lags, std::size_t variable, const geo::Variogram& model,
               const std::string& caption);
 
-/// A model, and the experimental variograms of a domain's `values` along its longest structure's axes.
+/// A model, and the experimental variograms of a domain's `values` along its longest structure's axes and down the
+/// holes.
 void add_model(report::Page& page, Device& device, const Deposit& deposit, const Domain& domain,
                const std::vector<double>& values, const geo::Variogram& model, const std::string& name);
 

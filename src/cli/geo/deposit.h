@@ -37,6 +37,10 @@ class Deposit {
   bool is_categorical() const { return settings_.value.categories.has_value(); }
   bool has_domains() const { return !settings_.domains.empty(); }
 
+  std::optional<double> composite_length() const {
+    return settings_.drillholes ? settings_.drillholes->composite_length : std::nullopt;
+  }
+
   /// Refuses a job of categories.
   void require_grades() const;
 

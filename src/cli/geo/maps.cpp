@@ -5,22 +5,29 @@
 namespace fieldwalk::cli {
 namespace {
 
-/// The row and the level that hold the most blocks, the nearest to the middle if several do.
-Int3 fullest_layers(const geo::BlockModel& model) {
+/// The row and the level where the product of the blocks and the samples is greatest.
+Int3 fullest_layers(const geo::BlockModel& model, const geo::Samples& samples) {
   const Int3 count = model.grid.count;
   Int3 fullest{};
   for (const int axis : {1, 2}) {
-    const int layers = component(count, axis);
-    std::vector<double> blocks(layers);
-    for (int layer = 0; layer < layers; ++layer) blocks[layer] = -fabs(layer + 0.5 - layers / 2.0) / layers;
+    std::vector<double> blocks(component(count, axis));
+    std::vector<double> held(blocks.size(), 1);
     for (const int cell : model.cells) {
       const Int3 place = geo::unravel(cell, count);
       ++blocks[component(place, axis)];
     }
+    for (const Vec3d& position : samples.positions) {
+      const Vec3d place = model.grid.place_of(position) + 0.5;
+      if (component(place, axis) >= 0 && component(place, axis) < component(count, axis))
+        ++held[static_cast<int>(component(place, axis))];
+    }
+    std::ranges::transform(blocks, held, blocks.begin(), std::multiplies{});
     component(fullest, axis) = static_cast<int>(std::ranges::max_element(blocks) - blocks.begin());
   }
   return fullest;
 }
+
+bool is_rotated(const geo::BlockGrid& grid) { return grid.axes.x != identity.x || grid.axes.y != identity.y; }
 
 report::Picture sample_plan(const geo::Samples& samples, const report::Scale& scale) {
   constexpr int dots = 120;
@@ -93,10 +100,9 @@ void add_sections(report::Page& page, const Deposit& deposit, const geo::BlockMo
                   bool shows_samples) {
   const geo::BlockGrid& grid = model.grid;
   const report::Scale scale = scale_of(model.size(), column.number);
-  const Int3 fullest = fullest_layers(model);
+  const Int3 fullest = fullest_layers(model, deposit.samples());
   const Vec3d through = geo::node_position(grid.centres(), fullest);
   const Vec3d sides = grid.cell * to_vec3d(grid.count);
-  const bool is_turned = grid.axes.x != identity.x || grid.axes.y != identity.y;
   for (const Layer& layer : {Layer{grid, 1, 2, fullest.z}, Layer{grid, 2, 1, fullest.y}}) {
     const bool is_plan = layer.upward == 1;
     if (!is_plan && grid.count.z == 1) return;
@@ -112,7 +118,7 @@ void add_sections(report::Page& page, const Deposit& deposit, const geo::BlockMo
     draw_holes(picture, layer, deposit, shows_samples ? std::optional(scale) : std::nullopt);
     std::string view = is_plan ? fmt::format("plan at z = {:g}, with north at the top", through.z)
                                : fmt::format("section at y = {:.7g}, looking north", through.y);
-    if (is_turned) view = fmt::format("{} {} of the rotated grid", is_plan ? "level" : "row", layer.number + 1);
+    if (is_rotated(grid)) view = fmt::format("{} {} of the rotated grid", is_plan ? "level" : "row", layer.number + 1);
     page.figure(picture,
                 fmt::format("{}: {}{}. Holes and samples are green.", column.name, view,
                             stretch > 1 ? fmt::format(", {:g} times as tall", stretch) : ""),
@@ -143,7 +149,7 @@ void add_swaths(report::Page& page, const Deposit& deposit, const geo::BlockMode
       return sums;
     };
     report::Chart chart{fmt::format("along the grid's {}", "xyz"[axis]), deposit.value_name()};
-    const Vec3d first = multiply(transpose(grid.axes), grid.first_centre);
+    const Vec3d first = is_rotated(grid) ? grid.cell / 2.0 : grid.first_centre;
     for (int slice = 0; slice < slices; ++slice)
       chart.x.push_back(component(first, axis) + ((slice + 0.5) * thickness - 0.5) * component(grid.cell, axis));
     for (const io::Column& column : columns) {

@@ -11,8 +11,8 @@ report::Scale scale_of(Index count, const std::function<double(Index)>& value);
 
 void add_sample_plan(report::Page& page, const Deposit& deposit);
 
-/// A plan and, in 3-D, a section, each through the most blocks and with the holes near it. If the column is in the
-/// samples' units, they show their values too.
+/// A plan and, in 3-D, a section, each through many blocks and samples, and with the holes near it. If the column is in
+/// the samples' units, they show their values too.
 void add_sections(report::Page& page, const Deposit& deposit, const geo::BlockModel& model, const io::Column& column,
                   bool shows_samples);
 

@@ -25,11 +25,11 @@ std::vector<geo::Variogram> fit_models(Job& job, const Deposit& deposit, const D
   }
   job.monitor().progress("fitting variograms", 0);
   return timed_stage(job.device(), job.monitor(), "variogram_fit", [&] {
-    const std::vector<geo::Lag> lags = geo::survey_variogram(job.device(), domain.samples, variables);
+    const geo::Survey survey = geo::survey_variogram(job.device(), domain.samples, variables);
     std::vector<geo::Variogram> models(variables.size());
     for (std::size_t v = 0; v < variables.size(); ++v)
       models[v] = geo::fit_variogram(
-          lags, v, {mean(variables[v]), variance_of(variables[v]), deposit.is_flat(), v >= first_of_unit_sill});
+          survey, v, {mean(variables[v]), variance_of(variables[v]), deposit.is_flat(), v >= first_of_unit_sill});
     return models;
   });
 }
@@ -70,6 +70,8 @@ geo::SimulationSettings simulation_of(Job& job, const Deposit& deposit, Domain& 
   } else {
     for (const geo::Indicator& indicator : transform.indicators) settings.variograms.push_back(given[indicator.number]);
   }
+  // The nearest 24 come from a hole or two. That conditions too weakly, and overstates a skewed grade's mean.
+  if (!domain.settings.has_search && !deposit.is_flat()) domain.settings.passes.front().most = 64;
   settings.search = domain.settings.passes.front();
   // Far apart, so that no domain shares its numbers with another under a nearby seed.
   settings.seed += domain.number * 0x9E3779B97F4A7C15U;

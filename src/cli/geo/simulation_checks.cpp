@@ -24,10 +24,10 @@ Json add_data(report::Page& page, const Deposit& deposit, const geo::Reproductio
        "nearest point of the first realisation",
        ends,
        {{.name = "samples", .y = data.simulated, .marks = report::Marks::dots, .x = data.samples}, {"equal", ends}}},
-      fmt::format(
-          "Of {} samples checked, {} lie on a point, and differ from it by at most {}. The others differ by the "
-          "nugget and their distance.",
-          data.samples.size(), data.on_points, report::readable(data.worst_error)));
+      fmt::format("Of {} samples checked, {} lie on a point{}. One between the points differs from them by the nugget "
+                  "and its distance.",
+                  data.samples.size(), data.on_points,
+                  data.on_points > 0 ? ", and differ from it by at most " + report::readable(data.worst_error) : ""));
   return {{"samples_checked", data.samples.size()},
           {"samples_on_points", data.on_points},
           {"worst_error_on_points", data.worst_error},

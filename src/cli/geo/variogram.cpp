@@ -55,7 +55,7 @@ Study study_of(Job& job, const Deposit& deposit, const Domain& domain) {
     study.map =
         geo::variogram_map(job.device(), domain.samples, study.variables, {study.lags.length, min(given.lags, 50)});
     if (domain.samples.holes.empty()) return;
-    const double step = given.drillholes.value_or(io::DrillholeTables{}).composite_length.value_or(study.lags.length);
+    const double step = deposit.composite_length().value_or(study.lags.length);
     study.down_hole = geo::down_hole_variogram(job.device(), domain.samples, study.variables, {step, given.lags});
   });
   return study;
@@ -116,7 +116,7 @@ void add_variable(report::Page& page, Job& job, const Deposit& deposit, const Do
                     : fmt::format("Direction {}: azimuth {:g}, dip {:g}", d, directions[d - 1].azimuth,
                                   directions[d - 1].dip));
   }
-  if (!study.down_hole.empty()) add_lags(page, study.down_hole, v, model, "Down the holes");
+
   const int side = map_side(study);
   const report::Scale scale = scale_of(std::ssize(study.map), [&](Index bin) { return study.map[bin].gammas[v]; });
   page.figure(

@@ -158,7 +158,10 @@ class JobReader {
     }
     if (const auto variogram = geometry_.variogram(parent)) domain.variogram = variogram;
     read_simulated_model(domain, simulation);
-    if (const auto passes = geometry_.passes(parent); !passes.empty()) domain.passes = passes;
+    if (const auto passes = geometry_.passes(parent); !passes.empty()) {
+      domain.passes = passes;
+      domain.has_search = true;
+    }
     const bool has_holes = !job_.points || job_.points->hole;
     parent.require(has_holes || std::ranges::max(domain.passes, {}, &geo::Search::per_hole).per_hole == 0, "search",
                    "has max_per_hole, so samples.hole must name the column of holes");
