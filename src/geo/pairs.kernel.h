@@ -77,9 +77,8 @@ FW_FN void sort_pair(FW_OUT(double) sums, Pair pair, PairArgs args, FW_IN(Cone) 
     if (from_centre != 0) add_pair(sums, side * side / 2 - from_centre, pair, args.variables, values);
   } else {
     int shell = 0;
-    for (double inner = bins.lag * bins.lag / 2; shell <= bins.lags && pair.distance * pair.distance <= inner;
-         inner /= 2)
-      ++shell;
+    double inner = bins.lag * bins.lag / 2;
+    for (; shell <= bins.lags && pair.distance * pair.distance <= inner; ++shell) inner /= 2;
     if (shell <= bins.lags)
       add_pair(sums, (Index)facet_of(pair.lag) * (bins.lags + 1) + shell, pair, args.variables, values);
   }

@@ -5,7 +5,7 @@
 namespace fieldwalk::geo {
 namespace {
 
-const HostMesh& checked(Monitor& monitor, const HostMesh& mesh, const std::string& name) {
+HostMesh checked(Monitor& monitor, HostMesh mesh, const std::string& name) {
   const MeshMeasures measures = measure(mesh);
   if (!(measures.gap_area < 0.05 * measures.area)) {
     throw InputError(
@@ -30,7 +30,7 @@ struct Contact {
 }  // namespace
 
 Boundary::Boundary(Device& device, Monitor& monitor, HostMesh closed, const std::string& name)
-    : mesh(std::move(closed)), solid(device, checked(monitor, mesh, name)) {}
+    : mesh(checked(monitor, std::move(closed), name)), solid(device, mesh) {}
 
 void Zoning::set_logs(Device& device, const Samples& logged) {
   if (logged.size() == 0) throw InputError("no row has a code of a domain");

@@ -22,7 +22,7 @@ struct Column {
 using Columns = std::vector<Column>;
 
 template <class Read>
-Column column(std::string name, Read read) {
+Column column(std::string name, const Read& read) {
   return {std::move(name), read, std::is_same_v<decltype(read(Index{})), float>};
 }
 

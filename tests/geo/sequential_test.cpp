@@ -33,6 +33,7 @@ std::vector<int> nearest_earlier(const HostArray<Vec3d>& points, int slot) {
   }
   std::ranges::sort(near);
   std::vector<int> slots;
+  slots.reserve(near.size());
   for (int i = 0; i < min<int>(std::ssize(near), search.most); ++i) slots.push_back(near[i].second);
   return slots;
 }

@@ -2,6 +2,7 @@
 #include "geo/block_summary.h"
 #include "geo/direct_kriging.h"
 #include "geo/normal_score.h"
+#include "geo/reproduction.h"
 #include "small_deposit.h"
 
 namespace fieldwalk::geo {
@@ -78,6 +79,25 @@ TEST_P(Simulation, OnlyTheSeedChangesARealisationAndMemoryDoesNotGrowWithTheirCo
     EXPECT_EQ(run(131, 1).first[130], many[130]);
     EXPECT_NE(many[2], many[130]);
     EXPECT_EQ(run(260, 1).second, peak);
+  }
+}
+
+TEST_P(Simulation, ItsOwnChecksSeeTheSamplesAndTheModel) {
+  const BlockModel model = all_blocks({mine, {12, 8, 6}, {25, 25, 10}, {2, 2, 1}});
+  const Samples samples{{node_position(model.grid.points(), {7, 30, 4}), mine + 20.1}, {1.5, -1}};
+  const Transform transform{samples.values};
+  const SimulationSettings settings{.variograms = {nested}, .realisations = 24};
+  Reproduction reproduction(samples, transform, model, settings);
+  simulate(device(), monitor, samples, transform, model, settings,
+           [&](const Tile& tile) { reproduction.observe(tile); });
+  EXPECT_EQ(reproduction.data().on_points, 1);
+  EXPECT_EQ(reproduction.data().simulated[0], 1.5);
+  EXPECT_NEAR(variance_of(reproduction.grades().back()), 1, 0.15);
+  for (int axis = 0; axis < 3; ++axis) {
+    const Reproduction::Continuity continuity = reproduction.continuity(axis);
+    ASSERT_GE(continuity.distances.size(), 8);
+    for (std::size_t lag = 0; lag < continuity.model.size(); ++lag)
+      EXPECT_NEAR(mean(continuity.realised[lag]) / continuity.model[lag], 1, 0.07);
   }
 }
 

@@ -15,7 +15,7 @@ std::string attribute_text(std::string_view text) {
 class AppendedArrays {
  public:
   template <class T, class Element>
-  std::string add(std::string_view type, std::string_view name, int components, Index count, Element element) {
+  std::string add(std::string_view type, std::string_view name, int components, Index count, const Element& element) {
     const Uint64 bytes = count * components * sizeof(T);
     writers_.emplace_back([=](OutputStream& stream) {
       HostArray<T> values(count * components);

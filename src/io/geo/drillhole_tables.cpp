@@ -123,7 +123,7 @@ class HoleReader {
       const double to = known_number(table, row, columns[2]);
       if (from < 0 || to < from)
         throw InputError("{}: the interval from {} to {} does not run down the hole", table.place(row), from, to);
-      geo::Drillhole& hole = hole_of(table, row, columns[0]);
+      auto& hole = hole_of(table, row, columns[0]);  // NOLINT(misc-const-correctness): some visitors change it.
       if (to == from) {
         note("have an interval of no length, which has no weight", hole);
       } else {

@@ -42,7 +42,8 @@ std::vector<double> ParameterLines::numbers(int count, std::string_view what) {
 }
 
 std::string ParameterLines::word(std::string_view what) {
-  if (++taken_ > std::ssize(lines_) || split_words(lines_[taken_ - 1]).empty())
+  ++taken_;
+  if (taken_ > std::ssize(lines_) || split_words(lines_[taken_ - 1]).empty())
     throw InputError("{}, line {}: should have {}", path_.string(), taken_, what);
   return std::string(split_words(lines_[taken_ - 1]).front());
 }

@@ -176,6 +176,23 @@ TEST_P(GeoCommand, APastedFitGivesTheSameResultAsNone) {
   EXPECT_EQ(summary()["settings"]["simulation"]["variograms"].size(), 2);
 }
 
+TEST_P(GeoCommand, TonnageIsTakenForEachRealisationAndThenSummarised) {
+  geo("simulate",
+      plan_samples() +
+          "[simulation]\nrealisations = 150\nmethod = 'sgs'\nrealisations_per_path = 70\n[output]\ngeo_eas = true\n"
+          "[reserves]\nlength_unit = 'm'\ndensity = 2\nthickness = 1\ngrade_unit = 'percent'\ncutoffs = [4]\n");
+  const std::vector<double> grades = numbers("realisations.dat", "value");
+  std::vector<double> metal(150);
+  std::vector<double> probabilities(100);
+  for (std::size_t i = 0; i < grades.size(); ++i) {
+    metal.at(i / 100) += grades[i] >= 4 ? 2 * grades[i] : 0;
+    probabilities[i % 100] += grades[i] >= 4 ? 1.0 / 150 : 0;
+  }
+  for (const int percent : {10, 50, 90})
+    EXPECT_NEAR(numbers("grade_tonnage.csv", fmt::format("metal_p{}", percent))[0], percentile(metal, percent), 1e-4);
+  EXPECT_THAT(numbers("blocks.csv", "probability_4"), Pointwise(DoubleNear(1e-6), probabilities));
+}
+
 TEST_P(GeoCommand, LeavingOutAHoleIsHarderThanLeavingOutASample) {
   geo("validate", plan_samples());
   std::vector<double> squares = numbers("validation.csv", "hole_estimate");

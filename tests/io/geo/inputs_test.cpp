@@ -80,6 +80,17 @@ TEST_F(Drillholes, UntidyButClearTablesAreReadAndReported) {
                                         warns_of("gaps"), warns_of("vertical"), warns_of("'NS'")));
 }
 
+TEST_F(Drillholes, OddHolesAreListedInTheAudit) {
+  std::string surveys = "B,5,0,10\n";
+  for (int depth = 0; depth < 10; ++depth) surveys += fmt::format("A,{},0,-80\n", depth);
+  const auto holes = read("A,0,0,0\nB,9,0,0\nB,9,0,0\n", surveys, "A,0,6,1\nA,5,9,2\nB,0,9,1\n");
+  EXPECT_GT(holes[1].trace().position(2).z, 0);
+  for (const auto& [what, hole] :
+       {std::pair{"upwards", "B"}, {"depth 0", "B"}, {"repeated collar", "B"}, {"overlapping", "A"}})
+    EXPECT_THAT(monitor.findings(),
+                testing::Contains(testing::FieldsAre(testing::HasSubstr(what), 1, ElementsAre(hole))));
+}
+
 TEST_F(Drillholes, UnclearTablesAreRefused) {
   EXPECT_THAT([&] { read("A,0,0,0\nA,1,0,0\n", "A,0,0,90\n", "A,0,1,1\n"); }, is_refused("collar.csv, line 3"));
   EXPECT_THAT([&] { read("A,0,0,0\n", "A,0,0,90\nA,9,0,-80\n", "A,0,1,1\n"); }, is_refused("dip_down"));
