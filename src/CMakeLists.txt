@@ -31,7 +31,7 @@ foreach(tool IN LISTS tools)
   add_layer(cli/${tool} USES cli ${tool} io/${tool})
   list(APPEND tool_layers bench/${tool} cli/${tool})
 endforeach()
-add_layer(program USES cli bench ${tool_layers} MAY_USE cli/image cli/geo cli/sph LIBRARIES CLI11::CLI11)
+add_layer(program USES cli bench ${tool_layers} MAY_USE cli/image cli/geo cli/sph sph LIBRARIES CLI11::CLI11)
 
 add_executable(fieldwalk main.cpp)
 target_link_libraries(fieldwalk PRIVATE fieldwalk_program)

@@ -14,6 +14,8 @@ foreach(source IN LISTS sources)
 endforeach()
 target_include_directories(fieldwalk_tests PRIVATE .)
 target_link_libraries(fieldwalk_tests PRIVATE GTest::gmock_main rapidcheck)
+# Some tests signal the program itself.
+add_dependencies(fieldwalk_tests fieldwalk)
 # The tests' own loops are short, and compiling them takes longer than running them.
 target_compile_options(fieldwalk_tests PRIVATE -O1)
 target_precompile_headers(fieldwalk_tests PRIVATE support/testing.h)

@@ -18,6 +18,13 @@ inline double percentile(std::vector<double> values, double percent) {
   return percentile_between(place, values[place.below], above);
 }
 
+/// The place of one of the probes that are spread over `count`.
+inline Index probe_place(Index count, Index probe) {
+  // The golden ratio's multiples spread evenly, and fall in step with no grid.
+  constexpr double golden = 0.6180339887498949;
+  return static_cast<Index>(std::fmod(static_cast<double>(probe) * golden, 1.0) * static_cast<double>(count));
+}
+
 template <class Range>
 double mean(const Range& values) {
   return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());

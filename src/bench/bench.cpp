@@ -20,12 +20,6 @@ double median_seconds(Device& device, const std::function<void()>& work) {
   return percentile(times, 50);
 }
 
-Index probe_place(Index count, Index probe) {
-  // The golden ratio's multiples spread evenly, and fall in step with no grid.
-  constexpr double golden = 0.6180339887498949;
-  return static_cast<Index>(std::fmod(static_cast<double>(probe) * golden, 1.0) * static_cast<double>(count));
-}
-
 std::vector<double> probe_errors(Index count, Index probes, const std::function<double(Index)>& error) {
   std::vector<double> errors(probes);
 #pragma omp parallel for schedule(dynamic)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/monitor.h"
+#include "base/statistics.h"
 #include "compute/device.h"
 #include "io/file.h"
 
@@ -43,6 +44,14 @@ struct Scaling {
   Check agreement{"worst relative difference in metal between devices", 0, 1e-4};
 };
 
+/// A whole step of all particles, in the seconds of each of `step_stages`.
+inline constexpr std::array step_stages{"tree", "neighbours", "gravity", "transfers"};
+struct StepTime {
+  Index particles;
+  std::array<double, step_stages.size()> seconds;
+  Check check;
+};
+
 struct Bench {
   Device& device;
   Monitor& monitor;
@@ -61,9 +70,6 @@ struct Bench {
 
 /// The median time of up to 9 runs, after one to warm up.
 double median_seconds(Device& device, const std::function<void()>& work);
-
-/// The place of one of the probes that are spread over `count`.
-Index probe_place(Index count, Index probe);
 
 /// The worst of `error` at about `probes` places spread over `count`. A NaN is worst of all.
 double worst_error(Index count, Index probes, const std::function<double(Index)>& error);

@@ -22,4 +22,7 @@ void scaling(Bench& bench);
 void gravity(Bench& bench);
 void gas(Bench& bench);
 
+/// From 1e4 particles up, until the next count would not fit or would take too long.
+std::vector<StepTime> step_times(Device& device, bool is_plain, int shrink);
+
 }  // namespace fieldwalk::bench

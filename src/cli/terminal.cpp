@@ -23,7 +23,7 @@ void catch_interruptions() {
 
 Terminal::Terminal(Monitor& monitor, bool quiet) : quiet_(quiet) {
   monitor.on_progress = [this](std::string_view task, double fraction) {
-    if (is_interrupted != 0) throw RunError("interrupted");
+    if (is_interrupted != 0) throw Interrupted();
     if (!quiet_) show_progress(task, fraction);
   };
   monitor.on_warning = [this](const std::string& warning) {

@@ -5,6 +5,11 @@
 
 namespace fieldwalk::cli {
 
+class Interrupted : public RunError {
+ public:
+  Interrupted() : RunError("interrupted") {}
+};
+
 /// Shows a monitor's progress and warnings on standard error: a bar on a terminal, and otherwise a line for each task.
 class Terminal {
  public:

@@ -1,6 +1,8 @@
 #include "io/file.h"
 
+#include <fcntl.h>
 #include <sha2.h>
+#include <unistd.h>
 
 #include <array>
 #include <cstring>
@@ -76,6 +78,13 @@ void OutputStream::close() {
 
 void OutputStream::check() {
   if (!stream_) throw RunError("{}: cannot be written: {}", path_.string(), std::strerror(errno));
+}
+
+void force_to_disk(const Path& path) {
+  const int file = open(path.c_str(), O_RDONLY);
+  const bool is_safe = file >= 0 && (fsync(file) == 0 || errno == EINVAL);
+  if (file >= 0) close(file);
+  if (!is_safe) throw RunError("{}: cannot be written; is the disk full?", path.string());
 }
 
 void write_bytes(const Path& path, std::string_view bytes) {

@@ -41,6 +41,9 @@ class OutputStream {
 
 void write_bytes(const Path& path, std::string_view bytes);
 
+/// Waits until the file would survive a loss of power.
+void force_to_disk(const Path& path);
+
 template <class T>
 std::string_view bytes_of(const T* values, std::size_t count) {
   return {reinterpret_cast<const char*>(values), count * sizeof(T)};

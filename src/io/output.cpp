@@ -10,6 +10,8 @@
 namespace fieldwalk::io {
 namespace {
 
+constexpr std::string_view partial_prefix = ".partial-";
+
 /// Fails early, since a job may run for hours before it writes.
 void require_writable(const Path& folder) {
   Path existing = absolute(folder.empty() ? "." : folder);
@@ -25,7 +27,7 @@ void require_writable(const Path& folder) {
 PartialFile::PartialFile(Path destination) : destination_(std::move(destination)) {
   const Path folder = absolute(destination_).parent_path();
   create_directories(folder);
-  path_ = folder / fmt::format(".partial-{}-{}", getpid(), destination_.filename().string());
+  path_ = folder / fmt::format("{}{}-{}", partial_prefix, getpid(), destination_.filename().string());
 }
 
 PartialFile::PartialFile(PartialFile&& other) noexcept
@@ -41,6 +43,12 @@ void PartialFile::publish() {
   path_.clear();
 }
 
+void publish_bytes(const Path& path, std::string_view bytes) {
+  PartialFile file(path);
+  write_bytes(file.path(), bytes);
+  file.publish();
+}
+
 void check_destination(const Path& path, bool overwrite) {
   if (is_directory(path) || !path.has_filename())
     throw InputError("{}: is a folder, but this command writes a file", path.string());
@@ -49,10 +57,11 @@ void check_destination(const Path& path, bool overwrite) {
   require_writable(path.parent_path());
 }
 
-ResultFolder::ResultFolder(Path path, const std::string& result_names, bool overwrite) : path_(std::move(path)) {
+ResultFolder::ResultFolder(Path path, const std::string& result_names, bool overwrite, Contents contents)
+    : path_(std::move(path)) {
   require_writable(path_);
   if (!exists(path_)) return;
-  const std::regex pattern(result_names + R"(|summary\.json|report\.html)");
+  const std::regex pattern(result_names + (contents == with_report ? R"(|summary\.json|report\.html)" : ""));
   for (const auto& entry : std::filesystem::directory_iterator(path_)) {
     if (std::regex_match(entry.path().filename().string(), pattern)) earlier_.push_back(entry.path());
   }
@@ -67,6 +76,13 @@ void ResultFolder::protect(const Path& input) const {
     std::error_code missing;
     if (equivalent(file, input, missing))
       throw InputError("{}: is an input, and the result would replace it; choose another -o", input.string());
+  }
+}
+
+void ResultFolder::go_on() {
+  earlier_.clear();
+  for (const auto& entry : std::filesystem::directory_iterator(path_)) {
+    if (entry.path().filename().string().starts_with(partial_prefix)) remove(entry.path());
   }
 }
 

@@ -22,17 +22,24 @@ class PartialFile {
   Path destination_, path_;
 };
 
+void publish_bytes(const Path& path, std::string_view bytes);
+
 /// Refuses a destination that is a folder, or that exists and may not be overwritten.
 void check_destination(const Path& path, bool overwrite);
 
 /// The folder of a job. Files of other names in it are left alone.
 class ResultFolder {
  public:
+  enum Contents : bool { without_report, with_report };
+
   /// `result_names` matches the files that this job may write, besides its summary and report.
-  ResultFolder(Path path, const std::string& result_names, bool overwrite);
+  ResultFolder(Path path, const std::string& result_names, bool overwrite, Contents contents = with_report);
 
   /// Refuses to go on if replacing the earlier result would remove this input.
   void protect(const Path& input) const;
+
+  /// Adds to the earlier result, in place of replacing it. Clears away what a killed job left half written.
+  void go_on();
 
   /// Where to write the file of this name.
   Path stage(const std::string& name);

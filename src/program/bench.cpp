@@ -11,18 +11,24 @@ using Workload = std::pair<std::string, void (*)(bench::Bench&)>;
 
 std::vector<Workload> workloads() {
   return {
-      {"tree", bench::tree},       {"knn", bench::knn},
-      {"warp", bench::warp},       {"compose", bench::compose},
+      {"tree", bench::tree},
+      {"knn", bench::knn},
+      {"warp", bench::warp},
+      {"compose", bench::compose},
 #ifdef FIELDWALK_IMAGE
-      {"tps", bench::tps},         {"register", bench::registration},
+      {"tps", bench::tps},
+      {"register", bench::registration},
 #endif
 #ifdef FIELDWALK_GEO
-      {"krige", bench::krige},     {"turning-bands", bench::turning_bands},
-      {"sgs", bench::sgs},         {"fft", bench::fft},
-      {"scaling", bench::scaling},
+      {"krige", bench::krige},
+      {"turning-bands", bench::turning_bands},
+      {"sgs", bench::sgs},
+      {"fft", bench::fft},
+      {"geo-scaling", bench::scaling},
 #endif
 #ifdef FIELDWALK_SPH
-      {"gravity", bench::gravity}, {"sph", bench::gas},
+      {"gravity", bench::gravity},
+      {"sph", bench::gas},
 #endif
   };
 }
@@ -58,6 +64,10 @@ void run_bench(const Options& options, const BenchArguments& arguments) {
   for (const io::Path& file : {arguments.json, arguments.charts}) {
     if (!file.empty()) io::check_destination(file, options.overwrite);
   }
+  if (arguments.scaling) return run_step_scaling(options, arguments);
+  if (!arguments.merge.empty()) throw InputError("--merge needs --scaling");
+  if (io::has_suffix(arguments.charts, ".svg"))
+    throw InputError("--charts writes SVG only with --scaling; name an HTML file");
   if (!arguments.deposit.empty()) io::require_readable(arguments.deposit);
   Options silent = options;
   silent.quiet = true;
@@ -93,10 +103,7 @@ void run_bench(const Options& options, const BenchArguments& arguments) {
   }
   job.finish();
   for (const auto& [path, text] : {std::pair{arguments.json, to_text(record)}, {arguments.charts, charts.html()}}) {
-    if (path.empty()) continue;
-    io::PartialFile file(path);
-    io::write_bytes(file.path(), text);
-    file.publish();
+    if (!path.empty()) io::publish_bytes(path, text);
   }
   if (record.contains("scaling") && arguments.charts.empty())
     fmt::print("--charts FILE draws the scaling in a page of HTML\n");

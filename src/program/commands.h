@@ -16,8 +16,11 @@ struct BenchArguments {
   std::vector<std::string> names;
   io::Path json, charts, deposit;
   std::optional<int> shrink;
+  bool scaling = false, merge_only = false;
+  std::vector<io::Path> merge;
 };
 std::vector<std::string> workload_names();
 void run_bench(const Options& options, const BenchArguments& arguments);
+void run_step_scaling(const Options& options, const BenchArguments& arguments);
 
 }  // namespace fieldwalk::cli

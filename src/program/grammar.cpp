@@ -165,20 +165,50 @@ void add_geo(CLI::App& program, Options& options) {
 #endif
 
 #ifdef FIELDWALK_SPH
-void add_physics(CLI::App& command, GasArguments& arguments) {
-  command.add_option("file", arguments.file, "Particles, in GADGET's format 1 or HDF5")->required();
+template <class Value>
+CLI::Option* add_setting(CLI::App& command, const GasOption& option, Json& given) {
+  return command.add_option_function<Value>(
+      option.name(), [&given, key = option.key](const Value& value) { given[key] = value; }, option.help);
+}
+
+void add_settings(CLI::App& command, GasArguments& arguments, bool is_run) {
+  command.add_option("file", arguments.file, "Particles, in any of GADGET's formats")->required();
   command.add_option("--config", arguments.config, "A TOML file of settings, which options override");
-  command.add_option("--G", arguments.gravitational_constant, "The gravitational constant; 1 by default");
-  command.add_option("--gamma", arguments.gamma, "The adiabatic index; 5/3 by default");
-  command.add_option("--softening", arguments.softening,
-                     "Plummer-equivalent; a quarter of the core's particle spacing by default");
-  command.add_option("--theta", arguments.theta,
-                     "A fixed opening angle; by default nodes open by their estimated error");
-  command.add_flag("--no-gravity", arguments.no_gravity, "Leave out self-gravity");
-  command.add_option("--kernel", arguments.kernel, "The smoothing kernel")
-      ->check(CLI::IsMember({"cubic"}))
+  GasSetup defaults;
+  Json& given = arguments.given;
+  for (const GasOption& option : options_of(defaults)) {
+    if (!is_run && !option.is_for_forces) continue;
+    if (option.kind == GasOption::number) add_setting<double>(command, option, given);
+    if (option.kind == GasOption::count) add_setting<Index>(command, option, given);
+    if (option.kind == GasOption::choice)
+      add_setting<std::string>(command, option, given)->check(CLI::IsMember(option.choices));
+    if (option.kind == GasOption::triple)
+      add_setting<std::vector<double>>(command, option, given)->delimiter(',')->expected(3)->allow_extra_args(false);
+    if (option.kind == GasOption::flag)
+      command.add_flag_callback(option.name(), [&given, key = option.key] { given[key] = true; }, option.help);
+  }
+}
+
+void add_render(CLI::App& group, Options& options) {
+  CLI::App& command = add_command(group, options, "render", "Draw the density, with a colour bar",
+                                  "A PNG file, or a folder for the frames of a run");
+  auto& arguments = runs(command, options, run_render);
+  const auto add_numbers = [&](const char* name, std::vector<double>& values, int count, const char* help) {
+    command.add_option(name, values, help)->delimiter(',')->expected(count)->allow_extra_args(false);
+  };
+  command.add_option("snapshot", arguments.source, "A file of particles, or the folder of a run")->required();
+  command.add_option("--axis", arguments.axis, "The line of sight")
+      ->check(CLI::IsMember({"x", "y", "z"}))
       ->capture_default_str();
-  command.add_option("--neighbours", arguments.neighbours, "Within a smoothing length; 64 by default");
+  command.add_flag("--slice", arguments.slice,
+                   "The density in the plane through the centre, in place of its projection");
+  add_numbers("--centre", arguments.centre, 3, "X,Y,Z; by default the box's centre, or the median position");
+  command.add_option("--width", arguments.width, "By default the box's, or four times the median radius");
+  add_numbers("--range", arguments.range, 2, "LOW,HIGH of the logarithmic colour scale");
+  add_numbers("--box", arguments.box, 3, "LX,LY,LZ of a periodic box; fieldwalk's own snapshots record theirs");
+  command.add_option("--pixels", arguments.pixels, "Along the longer side")
+      ->check(CLI::Range(16, 8192))
+      ->capture_default_str();
 }
 
 void add_sph(CLI::App& program, Options& options) {
@@ -186,21 +216,28 @@ void add_sph(CLI::App& program, Options& options) {
   CLI::App& init =
       add_command(group, options, "init", "Make the initial conditions of a test problem", "The HDF5 snapshot");
   auto& problem = runs(init, options, run_init);
-  init.add_option("problem", problem.problem, "The problem")->required()->check(CLI::IsMember({"evrard"}));
-  init.add_option("-n", problem.count, "The count of particles")->required()->check(CLI::Range(1.0, 1e9));
+  init.add_option("problem", problem.problem, "The problem")->required()->check(CLI::IsMember(sph::problem_names()));
+  init.add_option("-n", problem.count, "The count of particles; a box takes the nearest that fills it")
+      ->required()
+      ->check(CLI::Range(1.0, 1e9));
+  init.add_flag("--glass", problem.glass, "Relax a glass, in place of a lattice");
+  init.add_option("--seed", problem.seed, "Of the glass, and of random velocities")->capture_default_str();
 
   CLI::App& run =
       add_command(group, options, "run", "Evolve particles in time", "The folder for the snapshots and energy.csv");
   auto& evolution = runs(run, options, run_evolution);
-  add_physics(run, evolution);
-  run.add_option("--until", evolution.schedule.until, "The absolute time at which to end");
-  run.add_option("--steps", evolution.schedule.steps, "The count of steps after which to end");
-  run.add_option("--snapshot-every", evolution.schedule.snapshot_every, "The time between snapshots");
-  run.add_option("--max-step", evolution.schedule.max_step, "The longest step; a hundredth of the run by default");
+  add_settings(run, evolution, true);
+  run.add_flag("--resume", evolution.resume, "Go on from the folder's checkpoint, perhaps to a later end");
 
   CLI::App& forces = add_command(group, options, "forces", "Add densities, accelerations and potentials to particles",
                                  "The HDF5 snapshot");
-  add_physics(forces, runs(forces, options, run_forces));
+  auto& arguments = runs(forces, options, run_forces);
+  add_settings(forces, arguments, false);
+  forces
+      .add_option("--check", arguments.direct_sums,
+                  "Print the tree's error against direct sums, for this many particles")
+      ->check(CLI::PositiveNumber);
+  add_render(group, options);
 }
 #endif
 
@@ -218,7 +255,12 @@ void add_general(CLI::App& program, Options& options) {
   auto& arguments = runs(bench, options, run_bench);
   bench.add_option("names", arguments.names, "The workloads; all by default")->check(CLI::IsMember(workload_names()));
   bench.add_option("--json", arguments.json, "Write the measurements here too");
-  bench.add_option("--charts", arguments.charts, "Write the charts of `scaling` here, as HTML");
+  bench.add_flag("--scaling", arguments.scaling,
+                 "With `sph`: time a step against the count of particles, on every device");
+  bench.add_option("--merge", arguments.merge, "With --scaling: the --json files of other machines, to chart too");
+  bench.add_flag("--merge-only", arguments.merge_only, "Measure nothing here")->needs("--merge");
+  bench.add_option("--charts", arguments.charts,
+                   "Write the charts of `geo-scaling` or --scaling here, as HTML; the latter as .svg too");
   bench
       .add_option("--shrink", arguments.shrink,
                   "Divide each side of a workload by this; 1 on a GPU and 4 otherwise by default")

@@ -6,8 +6,9 @@ namespace fieldwalk::cli {
 
 Json report_scaling(report::Page& page, const bench::Scaling& scaling) {
   const std::vector<bench::Scaling::Size>& alone = scaling.devices.front().sizes;
-  report::Chart times{.x_label = "blocks", .y_label = "seconds", .is_logarithmic = true};
-  report::Chart gains{.x_label = "blocks", .y_label = "speed-up over one thread", .is_logarithmic = true};
+  report::Chart times{.x_label = "blocks", .y_label = "seconds", .is_x_logarithmic = true, .is_y_logarithmic = true};
+  report::Chart gains{
+      .x_label = "blocks", .y_label = "speed-up over one thread", .is_x_logarithmic = true, .is_y_logarithmic = true};
   std::multimap<Index, std::vector<std::string>> rows;
   Json record{{"name", scaling.name}, {"error", scaling.agreement.error}, {"passed", scaling.agreement.passed()}};
   for (const auto& [device, label, sizes] : scaling.devices) {
@@ -32,7 +33,7 @@ Json report_scaling(report::Page& page, const bench::Scaling& scaling) {
   };
   const std::string what =
       fmt::format("{}, 100 realisations, with their mean reserves at a cutoff of 0.3 %", scaling.name);
-  fmt::print("{:<14}{}\n", "scaling", what);
+  fmt::print("{:<14}{}\n", "geo-scaling", what);
   print(header);
   report::Page::Rows table;
   for (const auto& [blocks, cells] : rows) print(table.emplace_back(cells));

@@ -8,5 +8,6 @@
 #include "cli/geo/commands.h"
 #endif
 #ifdef FIELDWALK_SPH
-#include "cli/sph/commands.h"
+#include "cli/sph/setup.h"
+#include "sph/problems.h"
 #endif

@@ -5,13 +5,14 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <utility>
 
 #include "report/html.h"
 
 namespace fieldwalk::report {
 namespace {
 
-constexpr std::array colours{"#2a62b8", "#d9541e", "#2b8c5a", "#222222"};
+constexpr std::array colours{"#2a62b8", "#d9541e", "#2b8c5a", "#222222", "#9b3fb5", "#b8960c", "#1799ab", "#c2305e"};
 constexpr double left = 76;
 constexpr double right = 464;
 constexpr double top = 30;
@@ -20,11 +21,11 @@ constexpr double bottom = 270;
 /// Round ticks that hold all the finite values, laid between two places in the picture.
 class Axis {
  public:
-  Axis(std::vector<double> values, const Chart& chart, double from, double to)
-      : is_logarithmic_(chart.is_logarithmic), from_(from), to_(to) {
+  Axis(std::vector<double> values, bool is_logarithmic, bool starts_at_zero, double from, double to)
+      : is_logarithmic_(is_logarithmic), from_(from), to_(to) {
     for (double& value : values) value = scaled(value);
     std::erase_if(values, [](double value) { return !std::isfinite(value); });
-    if (values.empty() || chart.starts_at_zero) values.push_back(0);
+    if (values.empty() || starts_at_zero) values.push_back(0);
     const auto [low, high] = std::ranges::minmax(values);
     if (!is_logarithmic_) ticks_ = round_steps(low, high, 5);
     for (auto power = static_cast<int>(std::floor(low)); is_logarithmic_ && (ticks_.size() < 2 || power < high + 1);
@@ -64,6 +65,14 @@ std::string frame(const Chart& chart, const Axis& across, const Axis& up) {
          label(-(top + bottom) / 2, 14, "middle", chart.y_label, "transform=\"rotate(-90)\"");
 }
 
+const char* colour_of(const Chart& chart, std::size_t s) {
+  return colours[(chart.series[s].colour < 0 ? s : chart.series[s].colour) % colours.size()];
+}
+
+std::string line_pen(const Series& series) {
+  return series.marks == Marks::dashes ? R"(stroke-width="1.6" stroke-dasharray="4 3")" : R"(stroke-width="1.6")";
+}
+
 std::string draw(const Series& series, const std::vector<double>& x, const Axis& across, const Axis& up,
                  const char* colour) {
   const auto point = [&](std::size_t i, double y) {
@@ -76,16 +85,46 @@ std::string draw(const Series& series, const std::vector<double>& x, const Axis&
   for (std::size_t i = 0; i < series.y.size(); ++i) {
     const std::string at = point(i, series.y[i]);
     if (at.empty()) continue;
-    path += (series.marks == Marks::line && !path.empty() ? "L" : "M") + at;
-    if (series.marks != Marks::line) path += series.marks == Marks::dots ? "h0" : fmt::format("V{}", bottom);
+    const bool is_joined = series.marks == Marks::line || series.marks == Marks::dashes;
+    path += (is_joined && !path.empty() ? "L" : "M") + at;
+    if (!is_joined) path += series.marks == Marks::dots ? "h0" : fmt::format("V{}", bottom);
   }
-  std::string pen = R"(stroke-width="1.6")";
+  std::string pen = line_pen(series);
   if (series.marks == Marks::dots)
     pen = fmt::format(R"(stroke-width="{}" stroke-linecap="round")", series.y.size() > 200 ? 2.5 : 6);
   if (series.marks == Marks::bars && x.size() > 1)
     pen = fmt::format(R"(stroke-width="{:.1f}" opacity=".45")", 0.9 * (across(x[1]) - across(x[0])));
   return fmt::format(R"(<polygon points="{0}" fill="{2}" opacity=".25"/><path d="{1}" fill="none" stroke="{2}" {3}/>)",
                      band, path, colour, pen);
+}
+
+std::string plot(const Chart& chart) {
+  std::vector<double> places = chart.x;
+  std::vector<double> heights;
+  for (const Series& series : chart.series) {
+    places.insert(places.end(), series.x.begin(), series.x.end());
+    for (const auto* values : {&series.y, &series.low, &series.high})
+      heights.insert(heights.end(), values->begin(), values->end());
+  }
+  const Axis across(places, chart.is_x_logarithmic, chart.starts_at_zero, left, right);
+  const Axis up(heights, chart.is_y_logarithmic, chart.starts_at_zero, bottom, top);
+  std::string svg = frame(chart, across, up);
+  for (std::size_t s = 0; s < chart.series.size(); ++s) {
+    const Series& series = chart.series[s];
+    svg += draw(series, series.x.empty() ? chart.x : series.x, across, up, colour_of(chart, s));
+  }
+  return svg;
+}
+
+std::string key(double& x, double y, const std::string& name, const char* colour) {
+  const double start = std::exchange(x, x + 14 + 7 * static_cast<double>(name.size()));
+  return label(start, y, "start", name, fmt::format(R"(fill="{}" font-weight="bold")", colour));
+}
+
+std::string document(double height, const std::string& body) {
+  return fmt::format(R"(<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 480 {}" width="480" font-size="12" )"
+                     R"(font-family="sans-serif" style="background:#fff">{}</svg>)",
+                     height, body);
 }
 
 }  // namespace
@@ -108,25 +147,36 @@ std::vector<double> round_steps(double low, double high, int count) {
 }
 
 std::string to_svg(const Chart& chart) {
-  std::vector<double> places = chart.x;
-  std::vector<double> heights;
-  for (const Series& series : chart.series) {
-    places.insert(places.end(), series.x.begin(), series.x.end());
-    for (const auto* values : {&series.y, &series.low, &series.high})
-      heights.insert(heights.end(), values->begin(), values->end());
-  }
-  const Axis across(places, chart, left, right);
-  const Axis up(heights, chart, bottom, top);
-  std::string svg = R"(<svg viewBox="0 0 480 312" width="480" font-size="12">)" + frame(chart, across, up);
-  double legend = left;
+  std::string svg = plot(chart);
+  double x = left;
+  for (std::size_t s = 0; s < chart.series.size(); ++s) svg += key(x, 18, chart.series[s].name, colour_of(chart, s));
+  return document(312, svg);
+}
+
+std::string to_svg(const Chart& chart, const std::vector<std::string>& parts,
+                   const std::vector<std::vector<double>>& shares) {
+  constexpr std::array tints{"#6b7a8f", "#c9a66b", "#7fa99b", "#b07d8c"};
+  constexpr double bars = 290;
+  std::string svg = plot(chart);
+  double y = 330;
+  double x = 170;
+  for (std::size_t part = 0; part < parts.size(); ++part) svg += key(x, y, parts[part], tints[part % tints.size()]);
   for (std::size_t s = 0; s < chart.series.size(); ++s) {
-    const Series& series = chart.series[s];
-    const char* colour = colours[s % colours.size()];
-    svg += draw(series, series.x.empty() ? chart.x : series.x, across, up, colour);
-    svg += label(legend, 18, "start", series.name, fmt::format(R"(fill="{}" font-weight="bold")", colour));
-    legend += 14 + 7 * static_cast<double>(series.name.size());
+    y += 16;
+    svg += fmt::format(R"(<path d="M4 {}h18" stroke="{}" {}/>)", y - 4, colour_of(chart, s), line_pen(chart.series[s]));
+    svg += label(26, y, "start", chart.series[s].name, R"(font-size="10")");
+    x = bars;
+    for (std::size_t part = 0; part < parts.size(); ++part) {
+      const double length = shares[s][part] * (right - bars);
+      svg += fmt::format(R"(<path d="M{:.1f} {}h{:.1f}" stroke="{}" stroke-width="12"/>)", x, y - 4, length,
+                         tints[part % tints.size()]);
+      if (length > 16)
+        svg += label(x + length / 2, y, "middle", fmt::format("{:.0f}", 100 * shares[s][part]),
+                     R"(font-size="10" fill="#fff")");
+      x += length;
+    }
   }
-  return svg + "</svg>";
+  return document(y + 10, svg);
 }
 
 }  // namespace fieldwalk::report

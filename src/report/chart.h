@@ -5,7 +5,7 @@
 
 namespace fieldwalk::report {
 
-enum class Marks { line, dots, bars };
+enum class Marks { line, dashes, dots, bars };
 
 /// Marks, with a band around them if `low` and `high` are given. Points that are NaN are left out.
 struct Series {
@@ -13,17 +13,23 @@ struct Series {
   std::vector<double> y, low, high;
   Marks marks = Marks::line;
   std::vector<double> x;  ///< In place of the chart's.
+  int colour = -1;        ///< By default, its place among the series.
 };
 
 struct Chart {
   std::string x_label, y_label;
   std::vector<double> x;
   std::vector<Series> series;
-  bool is_logarithmic = false;  ///< On both axes.
+  bool is_x_logarithmic = false, is_y_logarithmic = false;
   bool starts_at_zero = false;
 };
 
 std::string to_svg(const Chart& chart);
+
+/// The chart, with a row below it for each series in place of the legend: its name, and a bar of the shares of its
+/// parts.
+std::string to_svg(const Chart& chart, const std::vector<std::string>& parts,
+                   const std::vector<std::vector<double>>& shares);
 
 /// About `count` round numbers at equal steps, from at most `low` to at least `high`.
 std::vector<double> round_steps(double low, double high, int count);

@@ -65,8 +65,8 @@ void Page::figure(const Picture& picture, std::string_view caption, std::optiona
   body_ += element("figcaption", caption) + "</figure>\n";
 }
 
-void Page::figure(const Chart& chart, std::string_view caption) {
-  body_ += "<figure>" + to_svg(chart) + element("figcaption", caption) + "</figure>\n";
+void Page::drawing(const std::string& svg, std::string_view caption) {
+  body_ += "<figure>" + svg + element("figcaption", caption) + "</figure>\n";
 }
 
 std::string Page::html() const {

@@ -30,7 +30,10 @@ class Page {
   void table(const std::vector<std::string>& header, const Rows& rows);
 
   void figure(const Picture& picture, std::string_view caption, std::optional<Scale> scale = {});
-  void figure(const Chart& chart, std::string_view caption);
+  void figure(const Chart& chart, std::string_view caption) { drawing(to_svg(chart), caption); }
+
+  /// SVG from this layer, which is not escaped again.
+  void drawing(const std::string& svg, std::string_view caption);
 
   /// Adds what another page holds, without its title.
   void append(const Page& other) { body_ += other.body_; }

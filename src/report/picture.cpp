@@ -54,6 +54,13 @@ void draw_dot(Picture& picture, double right, double up, double radius, Colour c
   }
 }
 
+void fill(Picture& picture, int top, int left, int rows, int columns, Colour colour) {
+  for (int row = max(0, top); row < min(picture.height, top + rows); ++row) {
+    for (int column = max(0, left); column < min(picture.width, left + columns); ++column)
+      set_pixel(picture, row, column, colour);
+  }
+}
+
 std::string encode_png(const Picture& picture) {
   png_image image{.version = PNG_IMAGE_VERSION,
                   .width = static_cast<png_uint_32>(picture.width),

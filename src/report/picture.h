@@ -26,6 +26,9 @@ Picture paint(double aspect, const std::function<Colour(double right, double up)
 /// Places are shares of the way, as above, and the radius is in pixels. What falls outside the picture is left out.
 void draw_dot(Picture& picture, double right, double up, double radius, Colour colour);
 
+/// Fills a rectangle, given in pixels from the top left.
+void fill(Picture& picture, int top, int left, int rows, int columns, Colour colour);
+
 std::string encode_png(const Picture& picture);
 
 }  // namespace fieldwalk::report

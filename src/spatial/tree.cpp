@@ -6,6 +6,14 @@
 #include "spatial/tree.kernel.h"
 
 namespace fieldwalk {
+namespace {
+
+void fit_all_boxes(Tree& tree) {
+  for (const SizeClass pass : size_classes(tree))
+    launch(tree.device(), fit_boxes, tree.nodes.size(), pass, tree.points, tree.nodes);
+}
+
+}  // namespace
 
 Tree build_tree(const Buffer<Vec3d>& points, int leaf_size) {
   Device& device = points.device();
@@ -28,9 +36,13 @@ Tree build_tree(const Buffer<Vec3d>& points, int leaf_size) {
 
   Tree tree{std::move(sorted.points), std::move(sorted.order), {device, 2 * leaves - 1}, {device, leaves}, leaf_size};
   launch(device, link_nodes, tree.nodes.size(), shape, leaves, sorted.keys, starts, tree.nodes, tree.leaves);
-  for (const SizeClass pass : size_classes(tree))
-    launch(device, fit_boxes, tree.nodes.size(), pass, tree.points, tree.nodes);
+  fit_all_boxes(tree);
   return tree;
+}
+
+void refit_tree(Tree& tree, const Buffer<Vec3d>& points) {
+  tree.points = gather(points, tree.order);
+  fit_all_boxes(tree);
 }
 
 std::vector<SizeClass> size_classes(const Tree& tree) {

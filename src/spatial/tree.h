@@ -19,6 +19,10 @@ struct Tree {
 /// A tree of no points is one empty leaf.
 Tree build_tree(const Buffer<Vec3d>& points, int leaf_size = 16);
 
+/// Moves the tree's points to new positions, given in the order of the input, and fits its boxes to them. Walks stay
+/// right, but slow down as the points mix.
+void refit_tree(Tree& tree, const Buffer<Vec3d>& points);
+
 /// The passes of a sum up the tree. The first does the leaves.
 std::vector<SizeClass> size_classes(const Tree& tree);
 

@@ -4,14 +4,27 @@
 #include "sph/bodies.kernel.h"
 
 namespace fieldwalk::sph {
+namespace {
 
-Bodies sort_bodies(const Buffer<Vec3d>& positions, const Buffer<float>& masses) {
-  Device& device = positions.device();
-  Bodies bodies{build_tree(positions, FW_LANES), {device, positions.size()}};
+void place(Bodies& bodies, const Buffer<float>& masses, const Buffer<float>& is_target) {
   const Tree& tree = bodies.tree;
-  launch(device, place_bodies, tree.leaves.size(), tree.nodes, tree.leaves, tree.points, tree.order, masses,
-         bodies.offsets_and_masses);
+  launch(tree.device(), place_bodies, tree.leaves.size(), tree.nodes, tree.leaves, tree.points, tree.order, masses,
+         is_target, bodies.offsets_and_masses, bodies.targets);
+}
+
+}  // namespace
+
+Bodies sort_bodies(const Buffer<Vec3d>& positions, const Buffer<float>& masses, const Buffer<float>& is_target) {
+  Bodies bodies{build_tree(positions, FW_LANES), {positions.device(), positions.size()}};
+  bodies.targets = {positions.device(), bodies.tree.leaves.size()};
+  place(bodies, masses, is_target);
   return bodies;
+}
+
+void move_bodies(Bodies& bodies, const Buffer<Vec3d>& positions, const Buffer<float>& masses,
+                 const Buffer<float>& is_target) {
+  refit_tree(bodies.tree, positions);
+  place(bodies, masses, is_target);
 }
 
 }  // namespace fieldwalk::sph

@@ -1,7 +1,7 @@
 // Sums over every particle, in doubles and on the host, by which tests and benchmarks judge the tree.
 #pragma once
 
-#include "sph/particles.h"
+#include "sph/settings.h"
 
 namespace fieldwalk::sph {
 
@@ -10,9 +10,16 @@ struct DirectGravity {
   double potential;
 };
 
-/// With G = 1. The softened law comes from integrating the spline's mass, not from the tree's polynomials.
-DirectGravity direct_gravity(const Particles& particles, Index target, double softening);
+/// The softened law comes from integrating the spline's mass, not from the tree's polynomials.
+DirectGravity direct_gravity(const Particles& particles, Index target, const Settings& settings);
 
-double direct_density(const Particles& particles, Index target, double support);
+double direct_density(const Particles& particles, Index target, double support, const Settings& settings);
+
+struct GravityErrors {
+  std::vector<double> accelerations, potentials;
+};
+
+/// The relative errors in a snapshot, for at most `count` particles that are spread over all.
+GravityErrors gravity_errors(const Snapshot& snapshot, const Settings& settings, Index count);
 
 }  // namespace fieldwalk::sph

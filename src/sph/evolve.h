@@ -6,24 +6,34 @@
 
 namespace fieldwalk::sph {
 
-/// A run ends at the time `until` or after `steps`.
+enum class Timesteps { block, global };
+
+/// A run ends at the time `until`, or when it has taken `steps` since its first start.
 struct Schedule {
   std::optional<double> until;
   std::optional<Index> steps;
   std::optional<double> snapshot_every;
   std::optional<double> max_step;  ///< By default, a hundredth of the time to `until`.
+  Timesteps timesteps = Timesteps::block;
+  double checkpoint_every = 1800;  ///< In seconds of the wall clock.
 };
 
 /// Checks a schedule for a run from `start`, and fills in its defaults.
 Schedule completed(Schedule schedule, double start);
 
-/// Both are called at the start and at the end, and between them at each multiple of their interval. Without a longest
-/// step, energies come after every step. At any one time, the energies come first.
-struct Sinks {
-  std::function<void(Snapshot)> snapshot;
-  std::function<void(const Energies&)> energies;
+/// What a run has put out so far. Totals are taken at the start, at the end and at each multiple of the longest step,
+/// or without one, whenever all particles meet.
+struct Record {
+  std::vector<Totals> log;
+  Index snapshots = 0;
+  double time = 0;  ///< Of the last of either.
 };
 
-void evolve(Simulation& simulation, Monitor& monitor, const Schedule& schedule, const Sinks& sinks);
+/// Takes a checkpoint, with the snapshot that is due then, if any. The record already counts both.
+using Sink = std::function<void(std::optional<Snapshot>, Checkpoint)>;
+
+/// Runs to the schedule's end. An empty record begins a run, and any other resumes one. If the monitor cancels the
+/// run, a last checkpoint goes to the sink first.
+void evolve(Simulation& simulation, Monitor& monitor, const Schedule& schedule, Record& record, const Sink& sink = {});
 
 }  // namespace fieldwalk::sph

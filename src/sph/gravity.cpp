@@ -3,36 +3,70 @@
 #include "compute/launch.h"
 #include "sph/gravity.kernel.h"
 #include "sph/moments.kernel.h"
-#include "sph/settings.h"
+#include "sph/plain_gravity.kernel.h"
 
 namespace fieldwalk::sph {
+namespace {
 
-Buffer<Vec4> gravity_of(const Bodies& bodies, double constant, double softening, std::optional<double> theta,
-                        const Buffer<Vec4>& earlier) {
+/// All are empty if the softenings are equal.
+struct MixedSupports {
+  Buffer<float> of_bodies, widest, narrowest;
+};
+
+MixedSupports mixed_supports(const Tree& tree, const Buffer<float>& softenings) {
+  if (softenings.size() == 0) return {};
+  MixedSupports mixed{.of_bodies = {tree.device(), softenings.size()}};
+  const auto maxima = [&](double factor) {
+    launch(tree.device(), sort_supports, softenings.size(), static_cast<float>(factor), tree.order, softenings,
+           mixed.of_bodies);
+    return node_maxima(tree, mixed.of_bodies);
+  };
+  mixed.narrowest = maxima(-softening_support);
+  mixed.widest = maxima(softening_support);
+  return mixed;
+}
+
+}  // namespace
+
+Softenings softenings_of(Device& device, const Particles& particles, const Settings& settings, const Units& units) {
+  if (!settings.gravity) return {INFINITY};
+  HostArray<float> each;
+  for (int type = 0; type < particle_types; ++type)
+    each.insert(each.end(), particles.counts[type], static_cast<float>(settings.softening_of(type) / units.length));
+  const auto [least, greatest] = std::ranges::minmax(each);
+  return {least, least < greatest ? upload(device, each) : Buffer<float>()};
+}
+
+void update_gravity(Buffer<Vec4>& gravity, const Bodies& bodies, const Softenings& softenings, const Settings& settings,
+                    const Units& units) {
   const Tree& tree = bodies.tree;
   Device& device = tree.device();
   Buffer<Multipole> poles(device, tree.nodes.size());
   Buffer<float> roughness(device, tree.nodes.size());
-  for (const SizeClass pass : size_classes(tree)) {
+  for (const SizeClass pass : size_classes(tree))
     launch(device, sum_moments, poles.size(), pass, tree.nodes, bodies.offsets_and_masses, poles, roughness);
-  }
-  const auto walk = [&](double widest_angle, const Buffer<Vec4>& rough_gravity) {
-    const auto support = static_cast<float>(softening_support * softening);
+  const MixedSupports mixed = mixed_supports(tree, softenings.each);
+
+  const auto walk = [&](double widest_angle, float tolerance) {
     // Where forces cancel no tolerance can be met, so the walk stops opening at a narrowest angle.
-    const GravityArgs args{.strength = static_cast<float>(constant),
-                           .support = support,
-                           .over_support = 1 / support,
-                           .tolerance = 1.5e-4f,
+    const GravityArgs args{.strength = static_cast<float>(settings.gravitational_constant * units.mass / units.length /
+                                                          units.specific_energy()),
+                           .support = static_cast<float>(softening_support * softenings.common),
+                           .tolerance = tolerance,
                            .least_radii = static_cast<float>(1 / max(widest_angle, 1e-12)),
                            .most_radii = 6};
-    Buffer<Vec4> gravity(device, tree.points.size());
-    launch(device, walk_gravity, tree.leaves.size(), args, tree.nodes, poles, roughness, tree.leaves, tree.order,
-           bodies.offsets_and_masses, rough_gravity, gravity);
-    return gravity;
+    const auto run = [&](const auto& kernel, Index size) {
+      launch(device, kernel, size, args, tree.nodes, poles, roughness, tree.leaves, tree.order,
+             bodies.offsets_and_masses, bodies.targets, mixed.of_bodies, mixed.widest, mixed.narrowest, gravity);
+    };
+    if (settings.walk == Walk::tuned) run(walk_gravity, tree.leaves.size());
+    if (settings.walk == Walk::plain) run(walk_gravity_plainly, tree.leaves.size() * FW_LANES);
   };
-  constexpr double widest_angle = 0.8;
-  if (theta) return walk(*theta, {});
-  return earlier.size() > 0 ? walk(widest_angle, earlier) : walk(widest_angle, walk(0.95, {}));
+  if (gravity.size() == 0) {
+    gravity = Buffer<Vec4>::zeros(device, tree.points.size());
+    if (!settings.theta) walk(0.95, 0);
+  }
+  walk(settings.theta.value_or(0.8), settings.theta ? 0 : 1.5e-4f);
 }
 
 }  // namespace fieldwalk::sph

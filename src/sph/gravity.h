@@ -1,14 +1,21 @@
 #pragma once
 
-#include <optional>
-
 #include "sph/bodies.h"
+#include "sph/units.h"
 
 namespace fieldwalk::sph {
 
-/// Each particle's acceleration, with its potential in w, in the order of the input. `softening` is Plummer-equivalent.
-/// An `earlier` result for nearly the same positions saves the rough walk that sets each particle's tolerance.
-Buffer<Vec4> gravity_of(const Bodies& bodies, double constant, double softening, std::optional<double> theta,
-                        const Buffer<Vec4>& earlier);
+/// Plummer-equivalent lengths in the device's units.
+struct Softenings {
+  float common = 0;
+  Buffer<float> each;  ///< Empty if all particles have the common one.
+};
+
+Softenings softenings_of(Device& device, const Particles& particles, const Settings& settings, const Units& units);
+
+/// Gives each target its acceleration, with its potential in w, in the order of the input. The earlier values set each
+/// particle's tolerance; if `gravity` is empty, that takes one more, rough walk.
+void update_gravity(Buffer<Vec4>& gravity, const Bodies& bodies, const Softenings& softenings, const Settings& settings,
+                    const Units& units);
 
 }  // namespace fieldwalk::sph

@@ -1,43 +1,53 @@
-// The particles of one leaf walk the tree together, one to a lane. They work in single precision, on offsets from the
-// centre of that leaf.
+// The targets in one leaf walk the tree together, one to a lane. They work in single precision, on offsets from the
+// centre of that leaf, or of one of its periodic images: the walk's origin.
 #pragma once
 
 #include "compute/lanes.shared.h"
-#include "spatial/node.shared.h"
+#include "sph/period.shared.h"
 
 namespace fieldwalk::sph {
 
-/// A lane's particle. Spare lanes repeat the last one, so they change no vote.
+FW_FN bool has_target(Uint32 targets, int lane) { return (targets >> lane & 1) != 0; }
+
+/// A lane's particle. Lanes without a target repeat the first one, so they change no vote.
+FW_FN int target_of(Node home, Uint32 targets, int lane) {
+  return first_point(home) + (has_target(targets, lane) ? lane : lowest_bit(targets));
+}
+
+/// The source that a lane fetches. Spare lanes repeat the last one.
 FW_FN int member_of(Node leaf, int lane) { return first_point(leaf) + min(lane, leaf.count - 1); }
 
-FW_FN void load_offsets(LaneVectors* offsets, Node leaf, FW_IN(Vec4) bodies) {
+FW_FN void load_offsets(LaneVectors* offsets, Node home, Uint32 targets, FW_IN(Vec4) bodies) {
   FW_EACH_LANE {
-    set_lane_vector(offsets, slot, xyz(bodies[member_of(leaf, lane)]));
+    set_lane_vector(offsets, slot, xyz(bodies[target_of(home, targets, lane)]));
   }
 }
 
-/// Puts a leaf's bodies where every lane can read them, as offsets from the centre of `home`.
-FW_FN void stage_bodies(FW_LOCAL Vec4* staged, Node leaf, Node home, FW_IN(Vec4) bodies) {
-  const Vec3 shift = offset_between(centre_place(home), centre_place(leaf));
+FW_FN Vec4 shifted(Vec4 body, Vec3 shift) { return vec4(xyz(body) + shift, body.w); }
+
+/// Puts a leaf's bodies where every lane can read them, as offsets from the origin.
+FW_FN void stage_bodies(FW_LOCAL Vec4* staged, Node leaf, Place origin, FW_IN(Vec4) bodies) {
+  const Vec3 shift = offset_between(origin, centre_place(leaf));
   sync_lanes();
   FW_EACH_LANE {
-    const Vec4 body = bodies[member_of(leaf, lane)];
-    staged[lane] = vec4(xyz(body) + shift, body.w);
+    staged[lane] = shifted(bodies[member_of(leaf, lane)], shift);
   }
   sync_lanes();
+}
+
+FW_FN bool reaches_node(Vec3 offset, float reach, Node node, Place origin) {
+  return box_gap_squared(offset_between(origin, centre_place(node)) - offset, unpack(node.extent)) < reach * reach;
 }
 
 /// The first leaf from node `at` onwards that a lane reaches, or that reaches a lane if `node_reaches` is given.
-FW_FN int next_leaf_in_reach(FW_LOCAL Votes* votes, FW_IN(Node) nodes, FW_IN(float) node_reaches, int at, Node home,
+FW_FN int next_leaf_in_reach(FW_LOCAL Votes* votes, FW_IN(Node) nodes, FW_IN(float) node_reaches, int at, Place origin,
                              const LaneVectors* offsets, const float* reaches) {
   while (at >= 0) {
     const Node node = nodes[at];
-    const Vec3 centre = offset_between(centre_place(home), centre_place(node));
     const float node_reach = node_reaches ? node_reaches[at] : 0.0f;
     int is_near[FW_SLOTS];
     FW_EACH_LANE {
-      const float reach = max(reaches[slot], node_reach);
-      is_near[slot] = box_gap_squared(centre - lane_vector(offsets, slot), unpack(node.extent)) < reach * reach;
+      is_near[slot] = reaches_node(lane_vector(offsets, slot), max(reaches[slot], node_reach), node, origin);
     }
     if (!ballot(votes, is_near)) {
       at = node.next;

@@ -2,40 +2,63 @@
 
 #include "compute/launch.h"
 #include "sph/density.kernel.h"
+#include "sph/plain_hydro.kernel.h"
 #include "sph/pressure.kernel.h"
 
 namespace fieldwalk::sph {
 
-Density density_of(const Bodies& gas, double neighbours, Buffer<float> supports) {
+Period period_of(const Settings& settings, const Units& units) {
+  return settings.box ? Period{*settings.box / units.length, 27} : Period{{0, 0, 0}, 1};
+}
+
+GasLaw gas_law_of(const Settings& settings, const Units& units) {
+  return {settings.equation, static_cast<float>(settings.gamma),
+          static_cast<float>(std::pow(settings.sound_speed.value_or(0) / units.speed, 2)),
+          static_cast<float>(settings.critical_density.value_or(0) / units.density())};
+}
+
+Density density_of(const Bodies& gas, const Settings& settings, const Units& units, Density guess) {
   const Tree& tree = gas.tree;
   Device& device = tree.device();
   const Index count = tree.points.size();
+  const Period period = period_of(settings, units);
   // The caps meet piles of coincident particles and systems of too few. Lengths here are near 1: see Units.
-  const float diagonal = 2 * length(unpack(tree.nodes.read(0).extent));
-  const DensityArgs args{static_cast<float>(neighbours), 1e-7f, max(4 * diagonal, 1.0f)};
-  if (supports.size() == 0) {
-    supports = {device, count};
-    launch(device, guess_supports, count, args, tree.nodes, tree.order, supports);
+  const float greatest = settings.box ? -0.499f * largest_component(-to_vec3(period.sides))
+                                      : max(8 * length(unpack(tree.nodes.read(0).extent)), 1.0f);
+  const DensityArgs args{period, settings.kernel, static_cast<float>(settings.neighbours.value_or(0)), 1e-7f, greatest};
+  if (guess.supports.size() == 0) {
+    guess = {{device, count}, {device, count}, {device, count}};
+    launch(device, guess_supports, count, args, tree.nodes, tree.order, guess.supports);
   }
-  Density density{std::move(supports), {device, count}, {device, count}};
-  launch(device, solve_density, tree.leaves.size(), args, tree.nodes, tree.leaves, tree.order, gas.offsets_and_masses,
-         density.supports, density.densities, density.omegas);
-  return density;
+  const auto solve = [&](const auto& kernel, Index size) {
+    launch(device, kernel, size, args, tree.nodes, tree.leaves, tree.order, gas.offsets_and_masses, gas.targets,
+           guess.supports, guess.densities, guess.omegas);
+  };
+  if (settings.walk == Walk::tuned) solve(solve_density, tree.leaves.size());
+  if (settings.walk == Walk::plain) solve(solve_density_plainly, tree.leaves.size() * FW_LANES);
+  return guess;
 }
 
-GasRates gas_rates_of(const Bodies& gas, const Density& density, const Buffer<Vec4>& motions,
-                      const Settings& settings) {
+Buffer<GasRates> gas_rates_of(const Bodies& gas, const Flow& flow, const Settings& settings, const Units& units,
+                              Buffer<int>& is_woken) {
   const Tree& tree = gas.tree;
   Device& device = tree.device();
   const Index count = tree.points.size();
   Buffer<Fluid> fluids(device, count);
   Buffer<float> supports(device, count);
-  launch(device, describe_fluid, count, static_cast<float>(settings.gamma), tree.order, motions, density.supports,
-         density.densities, density.omegas, fluids, supports);
-  GasRates rates{{device, count}, {device, count}, {device, count}};
-  launch(device, sum_pressure, tree.leaves.size(), static_cast<float>(settings.viscosity), tree.nodes,
-         node_maxima(tree, supports), tree.leaves, tree.order, gas.offsets_and_masses, fluids, supports, rates.rates,
-         rates.divergences, rates.signal_speeds);
+  launch(device, describe_fluid, count, gas_law_of(settings, units), settings.kernel, tree.order, flow.motions,
+         flow.density.supports, flow.density.densities, flow.density.omegas, flow.states, flow.limits, fluids,
+         supports);
+  const PressureArgs args{period_of(settings, units), settings.kernel, static_cast<float>(settings.beta),
+                          static_cast<float>(settings.equation == adiabatic ? settings.conductivity : 0),
+                          settings.gravity};
+  Buffer<GasRates> rates(device, count);
+  const auto sum = [&](const auto& kernel, Index size) {
+    launch(device, kernel, size, args, tree.nodes, node_maxima(tree, supports), tree.leaves, tree.order,
+           gas.offsets_and_masses, gas.targets, fluids, supports, rates, is_woken);
+  };
+  if (settings.walk == Walk::tuned) sum(sum_pressure, tree.leaves.size());
+  if (settings.walk == Walk::plain) sum(sum_pressure_plainly, tree.leaves.size() * FW_LANES);
   return rates;
 }
 

@@ -1,25 +1,35 @@
-// The sums over neighbours. Arrays are in the order of the input.
+// The sums over neighbours, in the device's units. Arrays are in the order of the input.
 #pragma once
 
 #include "sph/bodies.h"
-#include "sph/settings.h"
+#include "sph/gas_state.shared.h"
+#include "sph/period.shared.h"
+#include "sph/units.h"
 
 namespace fieldwalk::sph {
+
+Period period_of(const Settings& settings, const Units& units);
+GasLaw gas_law_of(const Settings& settings, const Units& units);
 
 struct Density {
   Buffer<float> supports, densities;
   Buffer<float> omegas;  ///< The correction for the gradient of the support, or 0 where that had to be capped.
 };
 
-/// Solves (4 pi / 3) H^3 density = neighbours mass, from the guessed `supports`, if there are any.
-Density density_of(const Bodies& gas, double neighbours, Buffer<float> supports = {});
+/// Solves (4 pi / 3) H^3 density = neighbours mass for the targets, from a `guess` if there is one. The other particles
+/// keep their guess.
+Density density_of(const Bodies& gas, const Settings& settings, const Units& units, Density guess = {});
 
-struct GasRates {
-  Buffer<Vec4> rates;  ///< Acceleration, and heating in w.
-  Buffer<float> divergences, signal_speeds;
+/// The gas at one moment, besides its positions.
+struct Flow {
+  const Density& density;
+  const Buffer<Vec4>& motions;  ///< Velocities, and heats in w.
+  const Buffer<GasState>& states;
+  const Buffer<float>& limits;  ///< Of the steps.
 };
 
-/// `motions` holds velocities, and internal energies in w.
-GasRates gas_rates_of(const Bodies& gas, const Density& density, const Buffer<Vec4>& motions, const Settings& settings);
+/// The rates of the targets. Neighbours whose steps are too long beside theirs are flagged in `is_woken`.
+Buffer<GasRates> gas_rates_of(const Bodies& gas, const Flow& flow, const Settings& settings, const Units& units,
+                              Buffer<int>& is_woken);
 
 }  // namespace fieldwalk::sph

@@ -22,6 +22,18 @@ void check_particle(const Particles& particles, int type, Index i) {
 
 }  // namespace
 
+Particles particles_at(HostArray<Vec3d> positions, double mass, std::optional<double> energy) {
+  const Index count = std::ssize(positions);
+  Particles particles{.positions = std::move(positions)};
+  particles.counts[energy ? 0 : 1] = count;
+  particles.velocities.assign(count, {0, 0, 0});
+  particles.masses.assign(count, mass / static_cast<double>(count));
+  particles.ids.resize(count);
+  std::iota(particles.ids.begin(), particles.ids.end(), 1);
+  if (energy) particles.internal_energies.assign(count, *energy);
+  return particles;
+}
+
 void check_particles(const Particles& particles) {
   if (particles.size() == 0) throw InputError("there are no particles");
   if (!isfinite(particles.time)) throw InputError("the header's Time is not finite");

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <array>
-#include <string>
+#include <optional>
 
 #include "base/host_array.h"
 #include "base/vector.h"
@@ -9,6 +9,8 @@
 namespace fieldwalk::sph {
 
 inline constexpr int particle_types = 6;
+inline constexpr std::array<const char*, particle_types> type_names{"gas",   "halo",  "disk",
+                                                                    "bulge", "stars", "boundary"};
 
 /// Particles in the order of their GADGET types. Type 0 is gas, and the others are collisionless.
 struct Particles {
@@ -21,6 +23,12 @@ struct Particles {
 
   Index size() const { return std::ssize(positions); }
   Index gas() const { return counts[0]; }
+
+  int type_of(Index particle) const {
+    int type = 0;
+    while (particle >= counts[type]) particle -= counts[type++];
+    return type;
+  }
 };
 
 /// Particles with what follows from their positions.
@@ -30,6 +38,9 @@ struct Snapshot {
   HostArray<Vec3d> accelerations;                  ///< By gravity alone.
   HostArray<double> potentials;
 };
+
+/// Particles at rest, of equal masses that sum to `mass`. They are gas if they have an internal energy.
+Particles particles_at(HostArray<Vec3d> positions, double mass, std::optional<double> energy);
 
 /// Throws an InputError that names the first impossible particle and its dataset.
 void check_particles(const Particles& particles);

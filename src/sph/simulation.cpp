@@ -1,127 +1,97 @@
+// Starts a simulation, and reads from it. stepping.cpp advances it.
 #include "sph/simulation.h"
 
 #include "compute/algorithms.h"
 #include "compute/launch.h"
-#include "compute/stage.h"
-#include "sph/gravity.h"
-#include "sph/leapfrog.kernel.h"
+#include "sph/totals.kernel.h"
 
 namespace fieldwalk::sph {
-namespace {
 
-template <class From, class Convert>
-auto converted(const HostArray<From>& values, const Convert& convert) {
-  HostArray<std::invoke_result_t<Convert, From>> result(values.size());
-  std::ranges::transform(values, result.begin(), convert);
-  return result;
-}
-
-template <class From>
-auto scaled(const HostArray<From>& values, double factor) {
-  return converted(values, [&](From value) { return value * factor; });
-}
-
-}  // namespace
-
-Simulation::Simulation(Device& device, Monitor& monitor, const Particles& particles, const Settings& settings)
+Simulation::Simulation(Device& device, Monitor& monitor, const Particles& particles, const Settings& settings,
+                       const Checkpoint* checkpoint)
     : device_(device),
       monitor_(monitor),
       settings_(completed(settings, particles)),
       units_(units_for(particles, settings_)),
       constants_{.counts = particles.counts, .masses = particles.masses, .ids = particles.ids},
-      time_(particles.time),
-      positions_(upload(device, scaled(particles.positions, 1 / units_.length))),
-      velocities_(upload(device, scaled(particles.velocities, 1 / units_.speed))),
-      masses_(upload(device,
-                     converted(particles.masses, [&](double mass) { return static_cast<float>(mass / units_.mass); }))),
-      internal_energies_(upload(device, scaled(particles.internal_energies, 1 / units_.specific_energy()))),
-      gravity_(Buffer<Vec4>::zeros(device, particles.size())),
-      gas_{.rates = Buffer<Vec4>::zeros(device, particles.gas())} {
-  update_forces(0);
-}
-
-void Simulation::update_forces(double lead) {
-  const Index gas = constants_.gas();
-  const auto stage = [&](const char* name, const auto& work) { return timed_stage(device_, monitor_, name, work); };
-  Buffer<Vec4> motions(device_, gas);
-  launch(device_, predict_motions, gas, lead, gravity_, gas_.rates, velocities_, internal_energies_, motions);
-
-  Bodies bodies;
-  if (settings_.gravity) {
-    bodies = stage("tree", [&] { return sort_bodies(positions_, masses_); });
-    const double constant = settings_.gravitational_constant * units_.mass / units_.length / units_.specific_energy();
-    const double softening = settings_.softening.value_or(0) / units_.length;
-    if (steps_ == 0) gravity_ = {};
-    gravity_ = stage("gravity", [&] { return gravity_of(bodies, constant, softening, settings_.theta, gravity_); });
+      masses_(upload(device, in_single(particles.masses, units_.mass))),
+      softenings_(softenings_of(device, particles, settings_, units_)) {
+  if (checkpoint) {
+    restore(*checkpoint);
+  } else {
+    start(particles);
   }
-  if (gas == 0) return;
-  if (bodies.tree.points.size() != gas) {
-    bodies =
-        stage("tree", [&] { return sort_bodies(Buffer<Vec3d>::borrow(device_, positions_.memory(), gas), masses_); });
+}
+
+void Simulation::start(const Particles& particles) {
+  if (const std::optional<Vec3d> box = settings_.box) {
+    const auto outside =
+        std::ranges::count_if(particles.positions, [&](Vec3d at) { return length(way_into_box(at, *box)) > 0; });
+    if (outside > 0)
+      monitor_.warn(fmt::format("{} particles lay outside the box, and were moved to their images in it", outside));
   }
-  density_ = stage("density", [&] { return density_of(bodies, settings_.neighbours, std::move(density_.supports)); });
-  gas_ = stage("pressure", [&] { return gas_rates_of(bodies, density_, motions, settings_); });
-
-  if (has_warned_of_caps_ || reduce(density_.omegas, Reduction::min) > 0) return;
-  has_warned_of_caps_ = true;
-  const HostArray<float> omegas = density_.omegas.download();
-  monitor_.warn(
-      fmt::format("at time {:g} the smoothing length was capped for {} gas particles, first of all particle {}: "
-                  "there is too little gas for {:g} neighbours, or too much on one point",
-                  time_, std::ranges::count(omegas, 0.0f),
-                  constants_.ids[std::ranges::min_element(omegas) - omegas.begin()], settings_.neighbours));
+  const Index count = particles.size();
+  clock_ = {particles.time, particles.time};
+  state_ = {.phases = Buffer<double>::zeros(device_, count),
+            .limits = upload(device_, HostArray<float>(count, INFINITY)),
+            .positions = upload(device_, scaled(particles.positions, 1 / units_.length)),
+            .velocities = upload(device_, scaled(particles.velocities, 1 / units_.speed)),
+            .changes = Buffer<Vec4>::zeros(device_, count),
+            .gravity = Buffer<Vec4>::zeros(device_, settings_.gravity ? 0 : count),
+            .heats = upload(device_, scaled(particles.internal_energies, 1 / units_.specific_energy())),
+            .gas = Buffer<GasState>::zeros(device_, particles.gas()),
+            .is_woken = Buffer<int>::zeros(device_, particles.gas())};
+  advance(1, {});
+  plan_steps();
+  launch(device_, settle_heats, particles.gas(), gas_law_of(settings_, units_), state_.gas, state_.heats);
 }
 
-double Simulation::longest_step() const {
-  const double softening = settings_.gravity ? settings_.softening.value_or(0) / units_.length : INFINITY;
-  const StepArgs args{static_cast<float>(settings_.courant), static_cast<float>(softening), constants_.gas()};
-  Buffer<float> limits(device_, positions_.size());
-  launch(device_, limit_steps, limits.size(), args, gravity_, gas_.rates, density_.supports, gas_.signal_speeds,
-         internal_energies_, limits);
-  const double step = reduce(limits, Reduction::min) * units_.time();
-  if (step > 1e-14 * max(fabs(time_), units_.time())) return step;
-  const HostArray<float> each = limits.download();
-  throw RunError("after step {}, at time {:g}, particle {} {}", steps_, time_,
-                 constants_.ids[std::ranges::min_element(each) - each.begin()],
-                 step < 0 ? "has an acceleration or a rate of heating that is not finite"
-                          : "needs a step too short to advance the time");
+void Simulation::restore(const Checkpoint& checkpoint) {
+  clock_ = checkpoint.clock;
+  each_array([&](const char* /*name*/, bool /*is_gas*/, auto& own, const auto& saved) { own = upload(device_, saved); },
+             state_, checkpoint.state);
+  sort(state_.anchors, {});
+  plan_steps();
 }
 
-void Simulation::kick_by(double span) {
-  launch(device_, kick, positions_.size(), constants_.gas(), span, gravity_, gas_.rates, velocities_,
-         internal_energies_);
+Checkpoint Simulation::checkpoint() const {
+  Checkpoint checkpoint{clock_};
+  each_array([](const char* /*name*/, bool /*is_gas*/, const auto& own, auto& saved) { saved = own.download(); },
+             state_, checkpoint.state);
+  return checkpoint;
 }
 
-void Simulation::step_to(double time) {
-  const double span = (time - time_) / units_.time();
-  kick_by(span / 2);
-  launch(device_, drift, positions_.size(), constants_.gas(), span, velocities_, gas_.divergences, positions_,
-         density_.supports);
-  time_ = time;
-  ++steps_;
-  update_forces(span / 2);
-  kick_by(span / 2);
+Totals Simulation::totals() const {
+  const Index count = masses_.size();
+  const Index partials = ceil_div(count, particles_per_partial_total);
+  Buffer<double> rows(device_, total_rows * partials);
+  launch(device_, sum_totals, partials, partials, count, constants_.gas(), gas_law_of(settings_, units_), masses_,
+         state_.positions, state_.velocities, state_.heats, state_.gas, state_.gravity, rows);
+  const std::vector<double> sums = reduce_rows(rows, Reduction::sum, total_rows);
+  const double momentum = units_.mass * units_.speed;
+  const double energy = momentum * units_.speed;
+  return {time(),
+          sums[0] * energy,
+          sums[1] * energy,
+          sums[2] * energy,
+          sums[3] * energy,
+          vec3d(sums[4], sums[5], sums[6]) * momentum,
+          vec3d(sums[7], sums[8], sums[9]) * (momentum * units_.length)};
 }
 
-Energies Simulation::energies() const {
-  const Index count = positions_.size();
-  Buffer<double> rows(device_, 3 * count);
-  launch(device_, list_energies, count, count, constants_.gas(), masses_, velocities_, internal_energies_, gravity_,
-         rows);
-  const std::vector<double> sums = reduce_rows(rows, Reduction::sum, 3);
-  const double unit = units_.mass * units_.specific_energy();
-  return {time_, sums[0] * unit, sums[1] * unit, sums[2] * unit};
-}
-
-Snapshot Simulation::snapshot() const {
+Snapshot Simulation::snapshot(bool with_gravity) const {
   Snapshot snapshot{constants_};
-  snapshot.particles.time = time_;
-  snapshot.particles.positions = scaled(positions_.download(), units_.length);
-  snapshot.particles.velocities = scaled(velocities_.download(), units_.speed);
-  snapshot.particles.internal_energies = scaled(internal_energies_.download(), units_.specific_energy());
-  snapshot.densities = scaled(density_.densities.download(), units_.mass / std::pow(units_.length, 3));
-  snapshot.smoothing_lengths = scaled(density_.supports.download(), units_.length);
-  const HostArray<Vec4> gravity = gravity_.download();
+  snapshot.particles.time = time();
+  snapshot.particles.positions = scaled(state_.positions.download(), units_.length);
+  snapshot.particles.velocities = scaled(state_.velocities.download(), units_.speed);
+  Buffer<double> energies = state_.heats.clone();
+  launch(device_, settle_heats, energies.size(), gas_law_of(settings_, units_), state_.gas, energies);
+  snapshot.particles.internal_energies = scaled(energies.download(), units_.specific_energy());
+  const HostArray<GasState> gas = state_.gas.download();
+  snapshot.densities = converted(gas, [&](GasState own) { return own.density * units_.density(); });
+  snapshot.smoothing_lengths = converted(gas, [&](GasState own) { return own.support * units_.length; });
+  if (!with_gravity) return snapshot;
+  const HostArray<Vec4> gravity = state_.gravity.download();
   snapshot.accelerations =
       converted(gravity, [&](Vec4 field) { return to_vec3d(xyz(field)) * (units_.speed / units_.time()); });
   snapshot.potentials = converted(gravity, [&](Vec4 field) { return field.w * units_.specific_energy(); });

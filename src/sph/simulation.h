@@ -1,54 +1,82 @@
 #pragma once
 
 #include "base/monitor.h"
+#include "sph/gravity.h"
 #include "sph/hydro.h"
-#include "sph/units.h"
+#include "sph/state.h"
 
 namespace fieldwalk::sph {
 
-struct Energies {
+struct Totals {
   double time = 0, kinetic = 0, thermal = 0, potential = 0;
+  double radiated = 0;  ///< The heat that isothermal or barotropic gas has given away.
+  Vec3d momentum, angular_momentum;
 
-  double total() const { return kinetic + thermal + potential; }
+  double energy() const { return kinetic + thermal + potential; }
+  double conserved_energy() const { return energy() + radiated; }
 };
 
-/// Particles on a device, with the forces that act on them now.
+/// Particles on a device, with the forces that act on them. A step throws a RunError that names the particle if a rate
+/// is not finite, or if the next step could not advance the time.
 class Simulation {
  public:
-  Simulation(Device& device, Monitor& monitor, const Particles& particles, const Settings& settings);
+  /// Starts from the particles, or goes on from a checkpoint of a run that started from them.
+  Simulation(Device& device, Monitor& monitor, const Particles& particles, const Settings& settings,
+             const Checkpoint* checkpoint = nullptr);
 
   const Settings& settings() const { return settings_; }
-  double time() const { return time_; }
-  Index steps() const { return steps_; }
+  const Clock& clock() const { return clock_; }
+  double time() const { return clock_.time_at(clock_.phase); }
 
-  /// The longest stable step, which may be infinite. Throws a RunError that names the particle if there is none.
-  double longest_step() const;
+  /// Whether all particles are at the same time, which the next four need.
+  bool is_synchronised() const { return clock_.phase == 1; }
+  /// The longest step that is safe for all, which may be infinite.
+  double longest_step() const { return longest_step_; }
+  Totals totals() const;
+  Snapshot snapshot(bool with_gravity = true) const;
+  /// Lets each particle take its own steps, until all meet again at `end`.
+  void begin_cycle(double end);
 
-  /// One leapfrog step.
-  void step_to(double time);
+  /// Within a cycle, when the first step ends, and the advance to then of the particles that are due.
+  double next_time() const { return clock_.time_at(next_phase_); }
+  bool next_step_ends_cycle() const { return next_phase_ == 1; }
+  void step();
 
-  Energies energies() const;
-  Snapshot snapshot() const;
+  /// Brings all particles to a time that is no later than any of their steps allows.
+  void step_all_to(double time);
+
+  Checkpoint checkpoint() const;
 
  private:
-  void update_forces(double lead);
-  void kick_by(double span);
+  void start(const Particles& particles);
+  void restore(const Checkpoint& checkpoint);
+
+  /// Ends the steps of the particles that are due, or of all if `is_due` is empty.
+  void advance(double phase, const Buffer<float>& is_due);
+  void sort(const Buffer<Vec3d>& positions, const Buffer<float>& is_due);
+  void plan_steps();
+  [[noreturn]] void refuse_to_go_on() const;
+  void warn_of_caps(const Buffer<float>& omegas);
+
+  const Bodies& gas_bodies() const { return gas_apart_.tree.points.size() > 0 ? gas_apart_ : bodies_; }
+  double cycle_span() const { return (clock_.cycle_end - clock_.cycle_start) / units_.time(); }
 
   Device& device_;
   Monitor& monitor_;
   Settings settings_;
   Units units_;
   Particles constants_;  ///< Counts, identifiers and masses.
-  double time_;
-  Index steps_ = 0;
+  Buffer<float> masses_;
+  Softenings softenings_;
   bool has_warned_of_caps_ = false;
 
-  Buffer<Vec3d> positions_, velocities_;
-  Buffer<float> masses_;
-  Buffer<double> internal_energies_;
-  Buffer<Vec4> gravity_;
-  Density density_;
-  GasRates gas_;
+  Clock clock_;
+  State<Buffer> state_;
+
+  Bodies bodies_;     ///< All particles, under gravity.
+  Bodies gas_apart_;  ///< The gas, unless that is the same.
+  Buffer<double> step_ends_;
+  double next_phase_ = 1, longest_step_ = 0;
 };
 
 }  // namespace fieldwalk::sph

@@ -12,11 +12,26 @@ struct Units {
 
   double time() const { return length / speed; }
   double specific_energy() const { return speed * speed; }
+  double density() const { return mass / (length * length * length); }
 };
 
 Units units_for(const Particles& particles, const Settings& settings);
 
-/// Checks the settings and the particles, and fills in the settings that depend on them.
-Settings completed(Settings settings, const Particles& particles);
+template <class From, class Convert>
+auto converted(const HostArray<From>& values, const Convert& convert) {
+  HostArray<std::invoke_result_t<Convert, From>> result(values.size());
+#pragma omp parallel for
+  for (std::size_t i = 0; i < values.size(); ++i) result[i] = convert(values[i]);
+  return result;
+}
+
+template <class From>
+auto scaled(const HostArray<From>& values, double factor) {
+  return converted(values, [&](From value) { return value * factor; });
+}
+
+inline HostArray<float> in_single(const HostArray<double>& values, double unit) {
+  return converted(values, [&](double value) { return static_cast<float>(value / unit); });
+}
 
 }  // namespace fieldwalk::sph

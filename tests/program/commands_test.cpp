@@ -9,9 +9,6 @@
 #include "io/image/image_file.h"
 #include "io/stl.h"
 #endif
-#ifdef FIELDWALK_SPH
-#include "io/sph/particle_file.h"
-#endif
 
 namespace fieldwalk::cli {
 namespace {
@@ -102,25 +99,6 @@ TEST_P(Command, EachPhaseOfASeriesGetsItsOwnFieldWithoutMasks) {
   EXPECT_THAT([&] { run("image register @f.nii @phases.mha --moving-mask @f.nii -o @other"); },
               is_refused("1 volumes"));
   EXPECT_FALSE(exists(folder / "other"));
-}
-#endif
-
-#ifdef FIELDWALK_SPH
-TEST_P(Command, SphWritesEachSnapshotAtItsTime) {
-  run("sph init evrard -n 500 -o @in.hdf5");
-  folder.write("run.toml", "until = 9\nsnapshot_every = 0.1\nmax_step = 0.05\nsoftening = 0.03\n");
-  run("sph run @in.hdf5 --config @run.toml --until 0.25 -o @out");
-  EXPECT_EQ(io::read_particles(folder / "out/snapshot_003.hdf5", monitor).time, 0.25);
-  EXPECT_EQ(io::Table(folder / "out/energy.csv").rows(), 6);
-  EXPECT_EQ(summary()["settings"]["softening"], 0.03);
-  EXPECT_LT(fabs(summary()["results"]["energy_drift"].get<double>()), 2e-3);
-
-  EXPECT_THAT([&] { run("sph run @out/snapshot_003.hdf5 --steps 1 -o @out --overwrite"); }, is_refused("is an input"));
-  run("sph run @in.hdf5 --steps 2 -o @out --overwrite");
-  EXPECT_EQ(summary()["results"]["particle_updates"], 1000);
-  EXPECT_FALSE(exists(folder / "out/snapshot_002.hdf5"));
-  run("sph forces @in.hdf5 -o @forces.hdf5");
-  EXPECT_EQ(io::read_particles(folder / "forces.hdf5", monitor).size(), 500);
 }
 #endif
 

@@ -2,27 +2,36 @@
 
 #include <optional>
 
-#include "cli/options.h"
-#include "sph/evolve.h"
+#include "cli/job.h"
 
 namespace fieldwalk::cli {
 
 struct InitArguments {
   std::string problem;
   double count = 0;
+  bool glass = false;
+  Uint64 seed = 1;
 };
 void run_init(const Options& options, const InitArguments& arguments);
 
-/// What is not given comes from the config file, and otherwise from the defaults.
 struct GasArguments {
   io::Path file, config;
-  std::optional<double> gravitational_constant, gamma, softening, theta, neighbours;
-  std::string kernel = "cubic";
-  bool no_gravity = false;
-  sph::Schedule schedule;
+  Json given = Json::object();  ///< The settings on the command line, by their keys in cli/sph/setup.h.
+  bool resume = false;          ///< Of `run`.
+  Index direct_sums = 0;        ///< Of `forces`.
 };
-void run_evolution(const Options& options, const GasArguments& given);
+void run_evolution(const Options& options, const GasArguments& arguments);
 void run_forces(const Options& options, const GasArguments& arguments);
+
+struct RenderArguments {
+  io::Path source;
+  std::string axis = "z";
+  bool slice = false;
+  std::vector<double> centre, range, box;
+  std::optional<double> width;
+  int pixels = 800;
+};
+void run_render(const Options& options, const RenderArguments& arguments);
 
 /// Writes Evrard's sphere into a folder, and returns the command that collapses it.
 std::vector<std::string> make_sph_demo(const io::Path& folder);

@@ -1,13 +1,13 @@
 #pragma once
 
 #include "report/page.h"
-#include "sph/simulation.h"
+#include "sph/render.h"
 
 namespace fieldwalk::cli {
 
-/// The mass of the core and its surroundings, seen along z.
-void add_density_map(report::Page& page, const sph::Snapshot& snapshot);
+/// For the logarithms of the values: one scale for all the maps, from their peak down by at most four powers of ten.
+report::Scale scale_for(const std::vector<sph::DensityMap>& maps);
 
-void add_energy_curves(report::Page& page, const std::vector<sph::Energies>& log);
+report::Picture paint_map(const sph::DensityMap& map, report::Scale scale);
 
 }  // namespace fieldwalk::cli

@@ -2,8 +2,10 @@
 
 #include <bit>
 #include <numeric>
+#include <utility>
 
 #include "base/error.h"
+#include "base/text.h"
 
 namespace fieldwalk::io {
 namespace {
@@ -30,44 +32,60 @@ struct Numbers {
   Vec3d vector(Index i) const { return {real(3 * i), real(3 * i + 1), real(3 * i + 2)}; }
 };
 
-/// Fortran records: each has its length before and after it.
+/// Fortran records: each has its length before and after it. In format 2, a short record names the one that follows.
 class Records {
  public:
   explicit Records(std::string_view bytes)
-      : rest_(bytes), is_big_endian_(bytes.starts_with('\0') && bytes.substr(1).starts_with('\0')) {
-    if (bytes.size() > 8 && bytes.substr(4, 4) == "HEAD")
-      throw InputError("it is in GADGET's format 2; save it as format 1 or HDF5");
-    if (bytes.size() < 4 || length_at(0) != header_bytes) throw InputError("it is neither HDF5 nor GADGET's format 1");
+      : rest_(bytes),
+        is_big_endian_(bytes.starts_with('\0') && bytes.substr(1).starts_with('\0')),
+        is_labelled_(bytes.size() > 8 && bytes.substr(4, 4) == "HEAD") {
+    if (!is_labelled_ && (bytes.size() < 4 || length_at(rest_) != header_bytes))
+      throw InputError("it is neither HDF5 nor GADGET's format 1 or 2");
   }
 
-  /// The next record, which holds `count` numbers.
-  Numbers take(const char* name, Index count) {
-    const Index length = rest_.size() >= 4 ? length_at(0) : 0;
-    if (std::ssize(rest_) < length + 8) throw InputError("it is cut short in the block of {}", name);
-    if (length != length_at(length + 4) || (length != 4 * count && length != 8 * count)) {
+  /// The record of this label, or without labels the next one. It holds `count` numbers.
+  Numbers take(std::string_view label, const char* name, Index count) {
+    std::string_view body;
+    if (!is_labelled_) body = next_record(rest_, name);
+    for (std::string_view rest = rest_; is_labelled_;) {
+      if (rest.empty()) throw InputError("it has no block {}, for the {}", label, name);
+      const std::string_view found = trim(next_record(rest, name).substr(0, 4));
+      body = next_record(rest, name);
+      if (found == label) break;
+    }
+    const Index length = std::ssize(body);
+    if (length != 4 * count && length != 8 * count) {
       throw InputError("the block of {} has {} bytes, which does not fit the {} numbers that the header promises", name,
                        length, count);
     }
-    const Numbers numbers{rest_.substr(4, length), length == 4 * count ? 4 : 8, is_big_endian_};
-    rest_.remove_prefix(length + 8);
-    return numbers;
+    return {body, length == 4 * count ? 4 : 8, is_big_endian_};
   }
 
  private:
-  Index length_at(Index offset) const {
-    return static_cast<Index>(Numbers{rest_.substr(offset), 4, is_big_endian_}.integer(0));
+  Index length_at(std::string_view place) const {
+    return static_cast<Index>(Numbers{place, 4, is_big_endian_}.integer(0));
+  }
+
+  std::string_view next_record(std::string_view& rest, const char* name) const {
+    const Index length = rest.size() >= 4 ? length_at(rest) : 0;
+    if (std::ssize(rest) < length + 8) throw InputError("it is cut short before the end of the {}", name);
+    if (length != length_at(rest.substr(length + 4))) throw InputError("it is damaged before the end of the {}", name);
+    return std::exchange(rest, rest.substr(length + 8)).substr(4, length);
   }
 
   std::string_view rest_;
-  bool is_big_endian_;
+  bool is_big_endian_, is_labelled_;
 };
 
 GadgetHeader header_of(const Numbers& words) {
   const Numbers doubles{words.bytes, 8, words.is_big_endian};
   GadgetHeader header{
-      .time = doubles.real(9), .box_size = doubles.real(16), .files = static_cast<Index>(words.integer(31))};
+      .time = doubles.real(9), .files = static_cast<Index>(words.integer(31)), .holds_entropy = words.integer(48) == 1};
+  if (doubles.real(16) > 0) header.notes.box = vec3d(1, 1, 1) * doubles.real(16);
+  header.notes.is_cosmological = doubles.real(10) > 0 && doubles.real(17) > 0;
   for (int type = 0; type < sph::particle_types; ++type) {
     header.counts[type] = static_cast<Index>(words.integer(type));
+    header.totals[type] = static_cast<Index>(words.integer(24 + type));
     header.masses[type] = doubles.real(3 + type);
   }
   return header;
@@ -76,7 +94,7 @@ GadgetHeader header_of(const Numbers& words) {
 HostArray<double> masses_of(const GadgetHeader& header, Records& records) {
   Index listed = 0;
   for (int type = 0; type < sph::particle_types; ++type) listed += header.masses[type] == 0 ? header.counts[type] : 0;
-  const Numbers own = listed > 0 ? records.take("masses", listed) : Numbers{};
+  const Numbers own = listed > 0 ? records.take("MASS", "masses", listed) : Numbers{};
   HostArray<double> masses;
   Index next = 0;
   for (int type = 0; type < sph::particle_types; ++type) {
@@ -91,18 +109,19 @@ HostArray<double> masses_of(const GadgetHeader& header, Records& records) {
 GadgetFile read_gadget_binary(const Path& path) {
   const std::string bytes = read_bytes(path);
   Records records(bytes);
-  const GadgetHeader header = header_of(records.take("the header", header_bytes / 4));
+  const GadgetHeader header = header_of(records.take("HEAD", "header", header_bytes / 4));
   const Index count = std::reduce(header.counts.begin(), header.counts.end());
-  const Numbers positions = records.take("positions", 3 * count);
-  const Numbers velocities = records.take("velocities", 3 * count);
-  const Numbers ids = records.take("identifiers", count);
+  if (count == 0) return {header};
+  const Numbers positions = records.take("POS", "positions", 3 * count);
+  const Numbers velocities = records.take("VEL", "velocities", 3 * count);
+  const Numbers ids = records.take("ID", "identifiers", count);
   sph::Particles particles{.masses = masses_of(header, records)};
   for (Index i = 0; i < count; ++i) {
     particles.positions.push_back(positions.vector(i));
     particles.velocities.push_back(velocities.vector(i));
     particles.ids.push_back(ids.integer(i));
   }
-  const Numbers energies = header.counts[0] > 0 ? records.take("internal energies", header.counts[0]) : Numbers{};
+  const Numbers energies = header.counts[0] > 0 ? records.take("U", "internal energies", header.counts[0]) : Numbers{};
   for (Index i = 0; i < header.counts[0]; ++i) particles.internal_energies.push_back(energies.real(i));
   return {header, std::move(particles)};
 }

@@ -5,7 +5,7 @@
 
 namespace fieldwalk::io {
 
-/// GADGET's format 1, in either byte order, with numbers of 4 or 8 bytes.
+/// GADGET's formats 1 and 2, in either byte order, with numbers of 4 or 8 bytes.
 GadgetFile read_gadget_binary(const Path& path);
 
 }  // namespace fieldwalk::io

@@ -11,12 +11,53 @@ std::string type_name(int type) { return fmt::format("PartType{}", type); }
 
 double element(const std::vector<double>& values, std::size_t i) { return i < values.size() ? values[i] : 0; }
 
-GadgetHeader read_header(const Hdf5Group& group) {
+/// The first number of an attribute, if that is there and positive.
+std::optional<double> positive(const Hdf5Group& file, const std::string& group, const std::string& name) {
+  const double value = file.has(group) ? element(file.group(group).attribute(name), 0) : 0;
+  return value > 0 ? std::optional(value) : std::nullopt;
+}
+
+std::optional<PhysicalUnits> read_units(const Hdf5Group& file) {
+  // AREPO has them in the first of these, and GADGET-4 in the second.
+  for (const char* group : {"Header", "Parameters", "Units"}) {
+    const auto length = positive(file, group, "UnitLength_in_cm");
+    const auto mass = positive(file, group, "UnitMass_in_g");
+    const auto speed = positive(file, group, "UnitVelocity_in_cm_per_s");
+    if (length && mass && speed) return PhysicalUnits{*length, *mass, *speed};
+  }
+  const auto length = positive(file, "Units", "Unit length in cgs (U_L)");
+  const auto mass = positive(file, "Units", "Unit mass in cgs (U_M)");
+  const auto time = positive(file, "Units", "Unit time in cgs (U_t)");
+  if (length && mass && time) return PhysicalUnits{*length, *mass, *length / *time};
+  return {};
+}
+
+RunNotes read_notes(const Hdf5Group& file) {
+  const Hdf5Group header = file.group("Header");
+  RunNotes notes{.units = read_units(file),
+                 .gravitational_constant = positive(file, "Fieldwalk", "G"),
+                 .gamma = positive(file, "Fieldwalk", "Gamma")};
+  std::vector<double> sides = header.attribute("BoxSides");
+  notes.is_surely_periodic = sides.size() == 3;
+  if (sides.size() != 3) sides = header.attribute("BoxSize");
+  if (sides.size() != 3) sides.assign(3, element(sides, 0));
+  if (sides[0] > 0) notes.box = {sides[0], sides[1], sides[2]};
+  if (!notes.gravitational_constant)
+    notes.gravitational_constant = positive(file, "Parameters", "GravityConstantInternal");
+  notes.is_cosmological = positive(file, "Header", "Redshift").has_value();
+  return notes;
+}
+
+GadgetHeader read_header(const Hdf5Group& file) {
+  const Hdf5Group group = file.group("Header");
   const std::vector<double> counts = group.attribute("NumPart_ThisFile");
   if (counts.empty()) throw InputError("/Header has no NumPart_ThisFile");
   GadgetHeader header{.time = element(group.attribute("Time"), 0),
-                      .box_size = element(group.attribute("BoxSize"), 0),
-                      .files = std::llround(element(group.attribute("NumFilesPerSnapshot"), 0))};
+                      .files = std::llround(element(group.attribute("NumFilesPerSnapshot"), 0)),
+                      .holds_entropy = positive(file, "Header", "Flag_Entropy_ICs").has_value(),
+                      .notes = read_notes(file)};
+  for (int type = 0; type < sph::particle_types; ++type)
+    header.totals[type] = std::llround(element(group.attribute("NumPart_Total"), type));
   for (std::size_t type = 0; type < counts.size(); ++type) {
     if (counts[type] == 0) continue;
     if (type >= sph::particle_types)
@@ -29,7 +70,7 @@ GadgetHeader read_header(const Hdf5Group& group) {
   return header;
 }
 
-void write_header(const Hdf5Group& header, const sph::Particles& particles) {
+void write_header(const Hdf5Group& header, const sph::Particles& particles, std::optional<Vec3d> box) {
   const std::vector<Uint32> counts(particles.counts.begin(), particles.counts.end());
   header.set_attribute("NumPart_ThisFile", counts);
   header.set_attribute("NumPart_Total", counts);
@@ -38,19 +79,29 @@ void write_header(const Hdf5Group& header, const sph::Particles& particles) {
   header.set_attribute("Time", std::vector{particles.time});
   header.set_attribute("NumFilesPerSnapshot", std::vector{1});
   header.set_attribute("HubbleParam", std::vector{1.0});
-  for (const char* name : {"Redshift", "BoxSize", "Omega0", "OmegaLambda"})
-    header.set_attribute(name, std::vector{0.0});
+  header.set_attribute("BoxSize", std::vector{box ? max(box->x, max(box->y, box->z)) : 0.0});
+  if (box) header.set_attribute("BoxSides", std::vector{box->x, box->y, box->z});
+  for (const char* name : {"Redshift", "Omega0", "OmegaLambda"}) header.set_attribute(name, std::vector{0.0});
 }
 
-void write_provenance(const Hdf5Group& group, const std::optional<sph::Settings>& settings) {
+void write_units(const Hdf5Group& group, PhysicalUnits units) {
+  group.set_attribute("UnitLength_in_cm", std::vector{units.length});
+  group.set_attribute("UnitMass_in_g", std::vector{units.mass});
+  group.set_attribute("UnitVelocity_in_cm_per_s", std::vector{units.speed});
+  group.set_attribute("UnitTime_in_s", std::vector{units.length / units.speed});
+}
+
+void write_provenance(const Hdf5Group& group, const sph::Settings& settings) {
   group.set_attribute("Format", std::vector{format_version});
-  if (!settings) return;
-  group.set_attribute("Kernel", "cubic");
+  group.set_attribute("Kernel", sph::kernel_names[settings.kernel]);
   group.set_attribute("SmoothingLengthConvention", "the kernel's full support");
-  group.set_attribute("Neighbours", std::vector{settings->neighbours});
-  group.set_attribute("Gamma", std::vector{settings->gamma});
-  group.set_attribute("G", std::vector{settings->gravity ? settings->gravitational_constant : 0});
-  group.set_attribute("Softening", std::vector{settings->softening.value_or(0)});
+  group.set_attribute("EquationOfState", sph::equation_names[settings.equation]);
+  group.set_attribute("Gamma", std::vector{settings.gamma});
+  group.set_attribute("G", std::vector{settings.gravity ? settings.gravitational_constant : 0});
+  if (settings.neighbours) group.set_attribute("Neighbours", std::vector{*settings.neighbours});
+  std::vector<double> softenings(sph::particle_types);
+  for (int type = 0; type < sph::particle_types; ++type) softenings[type] = settings.softening_of(type);
+  if (settings.softening) group.set_attribute("Softening", softenings);
 }
 
 }  // namespace
@@ -60,7 +111,7 @@ GadgetFile read_gadget_hdf5(const Path& path) {
   if (file.has("Fieldwalk") && element(file.group("Fieldwalk").attribute("Format"), 0) > format_version) {
     throw InputError("a newer fieldwalk wrote it; upgrade to read it");
   }
-  const GadgetHeader header = read_header(file.group("Header"));
+  const GadgetHeader header = read_header(file);
   sph::Particles particles;
   for (int type = 0; type < sph::particle_types; ++type) {
     const Index count = header.counts[type];
@@ -69,12 +120,14 @@ GadgetFile read_gadget_hdf5(const Path& path) {
     group.read("Coordinates", count, particles.positions);
     group.read("Velocities", count, particles.velocities);
     group.read("ParticleIDs", count, particles.ids);
-    if (group.has("Masses") || header.masses[type] == 0) {
-      group.read("Masses", count, particles.masses);
+    // SWIFT has its own names for black holes' masses, and for energies.
+    const char* const masses = group.has("DynamicalMasses") ? "DynamicalMasses" : "Masses";
+    if (group.has(masses) || header.masses[type] == 0) {
+      group.read(masses, count, particles.masses);
     } else {
       particles.masses.insert(particles.masses.end(), count, header.masses[type]);
     }
-    // SWIFT's snapshots use the plural.
+
     if (type == 0)
       group.read(group.has("InternalEnergies") ? "InternalEnergies" : "InternalEnergy", count,
                  particles.internal_energies);
@@ -82,10 +135,15 @@ GadgetFile read_gadget_hdf5(const Path& path) {
   return {header, std::move(particles)};
 }
 
-void write_gadget_hdf5(const Path& path, const sph::Snapshot& snapshot, const std::optional<sph::Settings>& settings) {
+void write_gadget_hdf5(const Path& path, const sph::Snapshot& snapshot, const sph::Settings& settings,
+                       std::optional<PhysicalUnits> units) {
   const sph::Particles& particles = snapshot.particles;
   const Hdf5Group file = Hdf5Group::create(path);
-  write_header(file.add_group("Header"), particles);
+  write_header(file.add_group("Header"), particles, settings.box);
+  if (units) {
+    write_units(file.group("Header"), *units);
+    write_units(file.add_group("Units"), *units);
+  }
   write_provenance(file.add_group("Fieldwalk"), settings);
   Index first = 0;
   for (int type = 0; type < sph::particle_types; first += particles.counts[type++]) {

@@ -4,13 +4,31 @@
 
 namespace fieldwalk::io {
 
+/// A file's units, in centimetres, grams, and centimetres a second.
+struct PhysicalUnits {
+  double length = 1, mass = 1, speed = 1;
+
+  bool operator==(const PhysicalUnits&) const = default;
+};
+
+/// What a file says of the run that it belongs to.
+struct RunNotes {
+  std::optional<Vec3d> box;
+  bool is_surely_periodic = false;  ///< Other codes give a box to open systems too.
+  std::optional<PhysicalUnits> units;
+  std::optional<double> gravitational_constant, gamma;
+  bool is_cosmological = false;
+};
+
 /// What both of GADGET's formats say before their particles.
 struct GadgetHeader {
   std::array<Index, sph::particle_types> counts{};
+  std::array<Index, sph::particle_types> totals{};   ///< Over all the files of the snapshot.
   std::array<double, sph::particle_types> masses{};  ///< 0 where each particle has its own.
   double time = 0;
-  double box_size = 0;
   Index files = 1;
+  bool holds_entropy = false;  ///< In place of the internal energy.
+  RunNotes notes;
 };
 
 struct GadgetFile {

@@ -115,6 +115,17 @@ std::vector<double> Hdf5Group::attribute(const std::string& name) const {
   return values;
 }
 
+std::string Hdf5Group::text_attribute(const std::string& name) const {
+  const Handle attribute(H5Aopen(id_, name.c_str(), H5P_DEFAULT));
+  const Handle type(H5Tcopy(H5T_C_S1));
+  std::string text(H5Aget_storage_size(*attribute) + 1, '\0');
+  H5Tset_size(*type, text.size());
+  if (H5Sget_simple_extent_npoints(*Handle(H5Aget_space(*attribute))) != 1 ||
+      H5Aread(*attribute, *type, text.data()) < 0)
+    throw InputError("{}/{} is missing, or is not text", name_, name);
+  return text.substr(0, text.find('\0'));
+}
+
 template <class T>
 void Hdf5Group::set_attribute(const std::string& name, const std::vector<T>& values) const {
   write_attribute(id_, name, native_type<T>(), values.size(), values.data());
@@ -139,6 +150,7 @@ void Hdf5Group::read(const std::string& name, Index rows, Array& values) const {
     throw InputError("{}/{} has {} x {} numbers, but the header promises {} x {}", name_, name, shape[0], shape[1],
                      rows, columns);
   }
+  if (rows == 0) return;
   values.resize(values.size() + rows);
   if (H5Dread(*dataset, native_type<T>(), *Handle(memory_space<T>(rows)), H5S_ALL, H5P_DEFAULT,
               &values[values.size() - rows]) < 0) {
@@ -165,6 +177,8 @@ template void Hdf5Group::set_attribute(const std::string&, const std::vector<dou
 template void Hdf5Group::read(const std::string&, Index, HostArray<double>&) const;
 template void Hdf5Group::read(const std::string&, Index, HostArray<Uint64>&) const;
 template void Hdf5Group::read(const std::string&, Index, HostArray<Vec3d>&) const;
+template void Hdf5Group::read(const std::string&, Index, HostArray<Uint32>&) const;
+template void Hdf5Group::write(const std::string&, std::span<const Uint32>) const;
 template void Hdf5Group::write(const std::string&, std::span<const double>) const;
 template void Hdf5Group::write(const std::string&, std::span<const Uint64>) const;
 template void Hdf5Group::write(const std::string&, std::span<const Vec3d>) const;

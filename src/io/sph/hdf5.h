@@ -28,12 +28,14 @@ class Hdf5Group {
   /// Empty if it is absent.
   std::vector<double> attribute(const std::string& name) const;
 
+  std::string text_attribute(const std::string& name) const;
+
   /// These take int, Uint32 or double. A list of one is written as a scalar.
   template <class T>
   void set_attribute(const std::string& name, const std::vector<T>& values) const;
   void set_attribute(const std::string& name, const std::string& text) const;
 
-  /// Appends a dataset, which must have `rows`. These take double, Uint64 or Vec3d.
+  /// Appends a dataset, which must have `rows`. These take double, Uint32, Uint64 or Vec3d.
   template <class Array>
   void read(const std::string& name, Index rows, Array& values) const;
 

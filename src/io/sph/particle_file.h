@@ -1,12 +1,17 @@
 #pragma once
 
-#include "base/monitor.h"
 #include "io/file.h"
-#include "sph/particles.h"
+#include "io/sph/gadget_header.h"
 
 namespace fieldwalk::io {
 
-/// GADGET's HDF5 or its format 1, whichever the file holds. Impossible particles are refused.
-sph::Particles read_particles(const Path& path, Monitor& monitor);
+struct ParticleFile {
+  sph::Particles particles;
+  RunNotes notes;
+};
+
+/// Reads any of GADGET's formats, whichever the file holds, and refuses impossible particles. A snapshot in several
+/// files is named by any of them, or by their name without its number.
+ParticleFile read_particles(const Path& path);
 
 }  // namespace fieldwalk::io

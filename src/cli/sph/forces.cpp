@@ -1,0 +1,34 @@
+#include "base/statistics.h"
+#include "cli/sph/setup.h"
+#include "io/sph/gadget_hdf5.h"
+#include "sph/direct_sum.h"
+
+namespace fieldwalk::cli {
+namespace {
+
+void print_errors(const sph::GravityErrors& errors) {
+  fmt::print("Relative errors against direct sums, for {} particles\n{:<14}{:>10}{:>10}{:>10}\n",
+             errors.potentials.size(), "", "median", "99 %", "worst");
+  for (const auto& [name, values] : {std::pair{"acceleration", errors.accelerations}, {"potential", errors.potentials}})
+    fmt::print("{:<14}{:>10.2e}{:>10.2e}{:>10.2e}\n", name, percentile(values, 50), percentile(values, 99),
+               std::ranges::max(values));
+}
+
+}  // namespace
+
+void run_forces(const Options& options, const GasArguments& arguments) {
+  io::check_destination(options.output, options.overwrite);
+  const Json given = given_settings(arguments);
+  const sph::Settings settings = setup_from(given).settings;
+  if (arguments.direct_sums > 0 && !settings.gravity) throw InputError("--check compares gravity, which is turned off");
+  Job job(options);
+  const io::ParticleFile input = job.read([&] { return io::read_particles(arguments.file); });
+  compare_notes(job.monitor(), arguments.file, input.notes, given);
+  const sph::Simulation simulation(job.device(), job.monitor(), input.particles, settings);
+  const sph::Snapshot snapshot = simulation.snapshot();
+  job.finish(
+      [&](const io::Path& path) { io::write_gadget_hdf5(path, snapshot, simulation.settings(), input.notes.units); });
+  if (arguments.direct_sums > 0) print_errors(gravity_errors(snapshot, simulation.settings(), arguments.direct_sums));
+}
+
+}  // namespace fieldwalk::cli

@@ -1,0 +1,88 @@
+#include "cli/sph/run_report.h"
+#include "cli/sph/run_writer.h"
+#include "cli/sph/setup.h"
+
+namespace fieldwalk::cli {
+namespace {
+
+io::SavedRun run_to_resume(const io::Path& folder, const sph::Particles& particles) {
+  if (!exists(folder / checkpoint_name))
+    throw InputError("{}: has no {} to resume from; leave out --resume to start anew", folder.string(),
+                     checkpoint_name);
+  io::SavedRun run = io::read_checkpoint(folder / checkpoint_name, particles);
+  if (!Json::accept(run.settings))
+    throw InputError("{}: its settings are damaged", (folder / checkpoint_name).string());
+  return run;
+}
+
+void check_end(const sph::Schedule& schedule, const io::SavedRun& run) {
+  const sph::Clock& clock = run.checkpoint.clock;
+  const double time = max(run.record.time, clock.time_at(clock.phase));
+  const bool is_past = schedule.steps ? *schedule.steps < clock.steps + (clock.phase < 1 ? 1 : 0)
+                                      : schedule.until.value_or(0) < time - 1e-13 * fabs(time);
+  if (is_past)
+    throw InputError("the run to resume is at time {} and step {} already; give a later end", time, clock.steps);
+}
+
+Json results_of(const sph::Simulation& simulation, const sph::Record& record, Index count) {
+  return {{"particles", count},
+          {"steps", simulation.clock().steps},
+          {"particle_updates", simulation.clock().updates},
+          {"peak_rank_particles", count},
+          {"snapshots", record.snapshots},
+          {"time", record.time},
+          {"energy_drift", record.log.back().conserved_energy() / record.log.front().conserved_energy() - 1}};
+}
+
+}  // namespace
+
+void run_evolution(const Options& options, const GasArguments& arguments) {
+  if (arguments.resume && options.overwrite) throw InputError("give either --resume or --overwrite");
+  io::ResultFolder folder(options.output, R"(snapshot_\d+\.hdf5|energy\.csv|checkpoint\.hdf5)",
+                          options.overwrite || arguments.resume);
+  folder.protect(arguments.file);
+  Json given = given_settings(arguments);
+  Job job(options);
+  io::ParticleFile input = job.read([&] { return io::read_particles(arguments.file); });
+  io::SavedRun saved = job.read([&] {
+    return arguments.resume ? run_to_resume(options.output, input.particles)
+                            : io::SavedRun{.fingerprint = io::fingerprint_of(input.particles)};
+  });
+  if (arguments.resume) given = resumed_settings(given, Json::parse(saved.settings));
+  compare_notes(job.monitor(), arguments.file, input.notes, given);
+  GasSetup setup = setup_from(given);
+  setup.schedule = completed(setup.schedule, input.particles.time);
+  if (arguments.resume) check_end(setup.schedule, saved);
+
+  const Index count = input.particles.size();
+  {
+    sph::Simulation simulation = job.compute([&] {
+      const sph::Checkpoint checkpoint = std::move(saved.checkpoint);
+      return sph::Simulation(job.device(), job.monitor(), std::exchange(input.particles, {}), setup.settings,
+                             arguments.resume ? &checkpoint : nullptr);
+    });
+    setup.settings = simulation.settings();
+    job.settings = describe(setup);
+    if (arguments.resume) folder.go_on();
+
+    RunWriter writer(folder, setup.settings, input.notes.units);
+    const auto save = [&](std::optional<sph::Snapshot> snapshot, sph::Checkpoint checkpoint) {
+      job.write([&] {
+        writer.save(std::move(snapshot), {job.settings.dump(), saved.fingerprint, saved.record, std::move(checkpoint)});
+      });
+    };
+    try {
+      job.compute([&] { evolve(simulation, job.monitor(), setup.schedule, saved.record, save); });
+    } catch (const Interrupted&) {
+      writer.wait();
+      throw RunError("interrupted at time {:g}; the same command with --resume goes on from there", simulation.time());
+    }
+    job.write([&] { writer.wait(); });
+    job.results = results_of(simulation, saved.record, count);
+  }
+  job.settings["file"] = arguments.file;
+  job.finish(folder,
+             job.write([&] { return report_on_run(job.device(), options.output, saved.record, setup.settings); }));
+}
+
+}  // namespace fieldwalk::cli

@@ -1,0 +1,95 @@
+#include "cli/sph/run_report.h"
+
+#include "cli/sph/maps.h"
+#include "cli/sph/run_writer.h"
+#include "io/sph/particle_file.h"
+#include "sph/radial_profile.h"
+
+namespace fieldwalk::cli {
+namespace {
+
+void add_snapshots(report::Page& page, Device& device, const io::Path& folder, Index snapshots,
+                   std::optional<Vec3d> box) {
+  const auto chart = [](const char* what, bool is_logarithmic) {
+    return report::Chart{
+        .x_label = "radius", .y_label = what, .is_x_logarithmic = true, .is_y_logarithmic = is_logarithmic};
+  };
+  std::array charts{chart("density", true), chart("radial velocity", false), chart("internal energy", true)};
+  std::vector<sph::DensityMap> maps;
+  sph::View view;
+  const Index shown = min<Index>(snapshots, 4);
+  for (Index i = 0; i < shown; ++i) {
+    const io::Path path = folder / snapshot_name(i * (snapshots - 1) / max<Index>(shown - 1, 1));
+    // Snapshots may have been moved away in the course of a long run.
+    if (!exists(path)) continue;
+    const sph::Snapshot gas = sph::smoothed(device, io::read_particles(path).particles, box);
+    const sph::View own = sph::usual_view(gas.particles, box);
+    if (maps.empty()) view = own;
+    view.centre = own.centre;
+    view.is_slice = box.has_value();
+    maps.push_back(render(device, gas, view));
+    const sph::RadialProfile profile = sph::radial_profile(gas, view.centre);
+    const std::array curves{profile.densities, profile.velocities, profile.energies};
+    for (std::size_t c = 0; c < charts.size(); ++c)
+      charts[c].series.push_back(
+          {.name = fmt::format("t = {:.3g}", gas.particles.time), .y = curves[c], .x = profile.radii});
+  }
+  page.heading("Density");
+  const report::Scale scale = scale_for(maps);
+  for (const sph::DensityMap& map : maps) {
+    page.figure(paint_map(map, scale),
+                fmt::format("log10 of the {} at time {:g}; the picture is {:.3g} wide",
+                            box ? "density at the middle z" : "mass per area along z", map.time, view.width),
+                scale);
+  }
+  page.heading("Radial profiles");
+  for (const report::Chart& each : charts) {
+    if (each.series.empty() || std::ranges::count(each.series.back().y, 0) == std::ssize(each.series.back().y))
+      continue;
+    page.figure(each, box ? "Means in shells about the box's centre" : "Means in shells about the median position");
+  }
+}
+
+void add_log(report::Page& page, const std::vector<sph::Totals>& log, const sph::Settings& settings) {
+  const sph::Totals first = log.front();
+  const auto curve = [&](const char* name, const auto& value) {
+    report::Series series{name};
+    for (const sph::Totals& now : log) series.y.push_back(std::invoke(value, now));
+    return series;
+  };
+  const std::vector<double> times = curve("", &sph::Totals::time).y;
+  report::Chart energies{"time",
+                         "energy",
+                         times,
+                         {curve("kinetic", &sph::Totals::kinetic), curve("thermal", &sph::Totals::thermal),
+                          curve("potential", &sph::Totals::potential), curve("total", &sph::Totals::energy)}};
+  if (settings.equation != sph::adiabatic) energies.series.push_back(curve("radiated", &sph::Totals::radiated));
+  const auto drift = [&](const sph::Totals& now) {
+    return 100 * (now.conserved_energy() - first.conserved_energy()) / fabs(first.conserved_energy());
+  };
+  report::Chart momenta{"time", "size of the change", times, {curve("momentum", [&](const sph::Totals& now) {
+                          return length(now.momentum - first.momentum);
+                        })}};
+  if (!settings.box) {
+    momenta.series.push_back(curve("angular momentum", [&](const sph::Totals& now) {
+      return length(now.angular_momentum - first.angular_momentum);
+    }));
+  }
+  page.heading("Conservation");
+  page.figure(energies, "The energies of the whole system");
+  page.figure(report::Chart{"time", "% of the first total", times, {curve("change in energy", drift)}},
+              "The total, with any heat that was radiated, should not change");
+  page.figure(momenta, "The tree and block steps keep these only nearly");
+}
+
+}  // namespace
+
+report::Page report_on_run(Device& device, const io::Path& folder, const sph::Record& record,
+                           const sph::Settings& settings) {
+  report::Page page("Gas dynamics");
+  add_snapshots(page, device, folder, record.snapshots, settings.box);
+  add_log(page, record.log, settings);
+  return page;
+}
+
+}  // namespace fieldwalk::cli

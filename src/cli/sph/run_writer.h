@@ -1,0 +1,35 @@
+#pragma once
+
+#include <future>
+
+#include "io/output.h"
+#include "io/sph/checkpoint_file.h"
+#include "io/sph/gadget_header.h"
+
+namespace fieldwalk::cli {
+
+inline constexpr const char* checkpoint_name = "checkpoint.hdf5";
+std::string snapshot_name(Index number);
+
+/// Writes a run's files on a thread of its own, while the next steps compute. HDF5 is not to be used meanwhile.
+class RunWriter {
+ public:
+  RunWriter(io::ResultFolder& folder, const sph::Settings& settings, std::optional<io::PhysicalUnits> units)
+      : folder_(folder), settings_(settings), units_(units) {}
+
+  /// Waits for the last files, and begins these. The snapshot is the last one that the run's record counts.
+  void save(std::optional<sph::Snapshot> snapshot, io::SavedRun run);
+
+  /// Throws if the writing failed.
+  void wait();
+
+ private:
+  void write(const std::optional<sph::Snapshot>& snapshot, const io::SavedRun& run);
+
+  io::ResultFolder& folder_;
+  sph::Settings settings_;
+  std::optional<io::PhysicalUnits> units_;
+  std::future<void> writing_;
+};
+
+}  // namespace fieldwalk::cli

@@ -1,0 +1,49 @@
+// The smoothing kernels. With H its full support, a kernel is profile(r / H) / (profile_volume H^3).
+#pragma once
+
+#include "compute/dialect.h"
+
+namespace fieldwalk::sph {
+
+/// The cubic spline, and Wendland's C2 and C4 functions (Dehnen and Aly 2012). Kernels take a shape as an int.
+enum Shape { cubic, wendland2, wendland4 };
+
+/// Calls a function with the shape as a constant, so that the choice is made outside its loops.
+#define FW_WITH_SHAPE(shape, function, ...) \
+  if ((shape) == cubic) {                   \
+    function(cubic, __VA_ARGS__);           \
+  } else if ((shape) == wendland2) {        \
+    function(wendland2, __VA_ARGS__);       \
+  } else {                                  \
+    function(wendland4, __VA_ARGS__);       \
+  }
+
+FW_FN float profile_volume(int shape) {
+  if (shape == cubic) return (float)(FW_PI / 8);
+  return shape == wendland2 ? (float)(2 * FW_PI / 21) : (float)(32 * FW_PI / 495);
+}
+
+FW_FN float profile(int shape, float q) {
+  const float outer = max(1 - q, 0.0f);
+  const float inner = max(0.5f - q, 0.0f);
+  const float cube = outer * outer * outer;
+  if (shape == cubic) return 2 * cube - 8 * inner * inner * inner;
+  // Past the support, q itself may be too large to square.
+  const float within = 1 - outer;
+  return shape == wendland2 ? cube * outer * (1 + 4 * within) : cube * cube * (1 + within * (6 + 35.0f / 3 * within));
+}
+
+/// How fast the profile falls: the negative of its derivative.
+FW_FN float profile_fall(int shape, float q) {
+  const float outer = max(1 - q, 0.0f);
+  const float inner = max(0.5f - q, 0.0f);
+  const float square = outer * outer;
+  if (shape == cubic) return 6 * square - 24 * inner * inner;
+  const float within = 1 - outer;
+  return within * square * outer * (shape == wendland2 ? 20 : square * (56.0f / 3 + 280.0f / 3 * within));
+}
+
+/// How many neighbours a particle itself counts for.
+FW_FN float own_neighbours(int shape) { return (float)(4 * FW_PI / 3) / profile_volume(shape); }
+
+}  // namespace fieldwalk::sph

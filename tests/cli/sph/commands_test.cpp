@@ -1,0 +1,117 @@
+#include <spawn.h>
+#include <sys/wait.h>
+
+#include <csignal>
+#include <thread>
+
+#include "io/sph/particle_file.h"
+#include "io/table.h"
+#include "support/command_test.h"
+
+namespace fieldwalk::cli {
+namespace {
+
+class SphCommandTest : public CommandTest {
+ protected:
+  std::string bytes(const std::string& name) const { return io::read_bytes(folder / name); }
+
+  /// Runs the program itself, and signals it as soon as `is_time` holds.
+  int stop(const std::string& arguments, int signal, const std::function<bool()>& is_time) const {
+    const io::Path program = read_symlink(io::Path("/proc/self/exe")).replace_filename("fieldwalk");
+    std::string line = fmt::format("cd '{}' && exec '{}' {} --device {} --quiet 2>errors", (folder / "").string(),
+                                   program.string(), arguments, GetParam());
+    std::string shell = "sh", flag = "-c";
+    const std::array<char*, 4> words{shell.data(), flag.data(), line.data(), nullptr};
+    pid_t child = 0;
+    EXPECT_EQ(posix_spawnp(&child, "sh", nullptr, nullptr, words.data(), environ), 0);
+    int status = 0;
+    for (bool is_sent = false; waitpid(child, &status, WNOHANG) == 0; std::this_thread::yield()) {
+      if (!is_sent && is_time()) is_sent = kill(child, signal) == 0;
+    }
+    return status;
+  }
+};
+ON_EVERY_DEVICE_AS(SphCommand, SphCommandTest);
+
+TEST_P(SphCommand, SphWritesEachSnapshotAtItsTime) {
+  run("sph init evrard -n 500 -o @in.hdf5");
+  folder.write("run.toml", "until = 9\nsnapshot_every = 0.1\nmax_step = 0.05\nsoftening = 0.03\n");
+  run("sph run @in.hdf5 --config @run.toml --until 0.25 -o @out");
+  EXPECT_EQ(io::read_particles(folder / "out/snapshot_003.hdf5").particles.time, 0.25);
+  EXPECT_EQ(io::Table(folder / "out/energy.csv").rows(), 6);
+  EXPECT_EQ(summary()["settings"]["softening"], 0.03);
+  EXPECT_LT(fabs(summary()["results"]["energy_drift"].get<double>()), 2e-3);
+
+  EXPECT_THAT([&] { run("sph run @out/snapshot_003.hdf5 --steps 1 -o @out --overwrite"); }, is_refused("is an input"));
+  run("sph run @in.hdf5 --steps 2 --timesteps global -o @out --overwrite");
+  EXPECT_EQ(summary()["results"]["particle_updates"], 1000);
+  EXPECT_FALSE(exists(folder / "out/snapshot_002.hdf5"));
+  testing::internal::CaptureStdout();
+  run("sph forces @in.hdf5 -o @forces.hdf5 --check 50");
+  EXPECT_THAT(testing::internal::GetCapturedStdout(), testing::ContainsRegex("acceleration +[0-9.]+e-0[4-9]"));
+  EXPECT_EQ(io::read_particles(folder / "forces.hdf5").particles.size(), 500);
+}
+
+TEST_P(SphCommand, AResumedRunHasTheSameBytesWhereverTheFirstEnded) {
+  run("sph init sedov -n 1000 -o @blast.hdf5");
+  run("sph init evrard -n 400 -o @sphere.hdf5");
+  for (const std::string start :
+       {"sph run @blast.hdf5 --no-gravity --box 1,1,1", "sph run @sphere.hdf5 --timesteps global"}) {
+    run(start + " --max-step 0.02 --until 0.05 -o @whole --overwrite");
+    run(start + " --max-step 0.02 --steps 1 -o @out --overwrite");
+    for (const char* until : {"0.0317", "0.04", "0.05", "0.05"}) run(start + " --resume -o @out --until " + until);
+    EXPECT_EQ(summary()["results"]["snapshots"], 5);
+    EXPECT_TRUE(bytes("whole/snapshot_001.hdf5") == bytes("out/snapshot_004.hdf5"));
+    EXPECT_THAT([&] { run(start + " --resume -o @out --until 0.01"); }, is_refused("later end"));
+    EXPECT_THAT([&] { run(start + " --resume -o @out --until 1 --gamma 1.4"); }, is_refused("--gamma", "1.4"));
+  }
+  EXPECT_THAT([&] { run("sph run @blast.hdf5 --resume -o @out --until 1"); }, is_refused("other particles"));
+  EXPECT_THAT([&] { run("sph run @blast.hdf5 --resume -o @none --until 1"); }, is_refused("no checkpoint"));
+}
+
+TEST_P(SphCommand, ARunSurvivesSignalsAndAKillInTheMiddleOfAWrite) {
+  run("sph init evrard -n 600 -o @in.hdf5");
+  const std::string settings = " --until 1.5 --snapshot-every 0.1 --max-step 0.05";
+  run("sph run @in.hdf5 -o @whole" + settings);
+  const auto has = [&](const char* name) { return [&, name] { return exists(folder / "out" / name); }; };
+  const std::string start = "sph run in.hdf5 -o out" + settings;
+  EXPECT_EQ(WEXITSTATUS(stop(start, SIGINT, has("snapshot_002.hdf5"))), 1);
+  EXPECT_THAT(bytes("errors"), testing::HasSubstr("--resume"));
+  EXPECT_EQ(WEXITSTATUS(stop(start + " --resume", SIGTERM, has("snapshot_006.hdf5"))), 1);
+  const auto is_writing = [&] {
+    return std::ranges::any_of(std::filesystem::directory_iterator(folder / "out"),
+                               [](const auto& entry) { return entry.path().string().ends_with("-checkpoint.hdf5"); });
+  };
+  EXPECT_TRUE(WIFSIGNALED(stop(start + " --resume --checkpoint-every 0", SIGKILL,
+                               [&] { return has("snapshot_010.hdf5")() && is_writing(); })));
+  run("sph run @in.hdf5 -o @out --resume --checkpoint-every 100");
+  for (const std::string name : {"snapshot_011.hdf5", "snapshot_015.hdf5", "energy.csv"})
+    EXPECT_TRUE(bytes("whole/" + name) == bytes("out/" + name)) << name;
+  EXPECT_FALSE(is_writing());
+}
+
+TEST_P(SphCommand, WarnsOfWhatTheFileSuggestsAndRendersFrames) {
+  run("sph init sod -n 1 -o @in.hdf5");
+  run("sph run @in.hdf5 --no-gravity --steps 1 -o @out");
+  EXPECT_THAT(summary()["warnings"].get<std::vector<std::string>>(),
+              testing::AllOf(warns_of("--box 2,1,1"), warns_of("--gamma 1.4")));
+  run("sph render @in.hdf5 --slice --axis y --pixels 64 -o @one.png");
+  run("sph render @out --pixels 64 --range 0.01,1 -o @out");
+  for (const char* name : {"one.png", "out/frame_001.png"}) EXPECT_THAT(bytes(name), testing::StartsWith("\x89PNG"));
+  EXPECT_EQ(summary()["results"]["steps"], 1);
+  EXPECT_THAT([&] { run("sph render @in.hdf5 --range 1,0 -o @two.png"); }, is_refused("--range"));
+}
+
+TEST_P(SphCommand, ScalingMergesRecordsIntoOneChart) {
+  testing::internal::CaptureStdout();
+  run("bench sph --scaling --shrink 16 --json @here.json");
+  run("bench sph --scaling --merge @here.json @here.json --merge-only --json @both.json --charts @both.svg");
+  testing::internal::GetCapturedStdout();
+  EXPECT_EQ(json::parse(bytes("both.json"))["step_scaling"].size(), 4);
+  EXPECT_THAT(bytes("both.svg"), testing::AllOf(testing::HasSubstr("the plain walk"), testing::HasSubstr("gravity")));
+  folder.write("bad.json", R"({"format": 1, "step_scaling": [{"walk": 3}]})");
+  EXPECT_THAT([&] { run("bench sph --scaling --merge @bad.json"); }, is_refused("bad.json", "damaged"));
+}
+
+}  // namespace
+}  // namespace fieldwalk::cli

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "compute/random.h"
+#include "sph/evolve.h"
+#include "sph/problems.h"
+#include "support/testing.h"
+
+namespace fieldwalk::sph {
+
+/// Unequal masses at rest, at random in a Plummer sphere. The first `gas` are gas.
+inline Particles plummer(Index count, Index gas) {
+  Particles particles = evrard_sphere(count);
+  particles.counts = {gas, count - gas};
+  particles.internal_energies.resize(gas);
+  RandomStream random(1);
+  for (Index i = 0; i < count; ++i) {
+    particles.positions[i] = random.direction() / sqrt(std::pow(random.uniform(0.001, 0.99), -2.0 / 3) - 1);
+    particles.masses[i] *= random.uniform(0.5, 1.5);
+  }
+  return particles;
+}
+
+struct Log {
+  std::vector<Snapshot> snapshots;
+  std::vector<Totals> totals;
+  Clock clock;
+
+  double drift() const {
+    double worst = 0;
+    for (const Totals& now : totals)
+      worst = max(fabs(now.conserved_energy() / totals[0].conserved_energy() - 1), worst);
+    return worst;
+  }
+};
+
+inline Log run(Simulation simulation, const Schedule& schedule) {
+  std::vector<Snapshot> snapshots;
+  Monitor monitor;
+  Record record;
+  evolve(simulation, monitor, completed(schedule, simulation.time()), record,
+         [&](std::optional<Snapshot> snapshot, const Checkpoint& /*checkpoint*/) {
+           if (snapshot) snapshots.push_back(std::move(*snapshot));
+         });
+  return {snapshots, record.log, simulation.clock()};
+}
+
+}  // namespace fieldwalk::sph
