@@ -20,7 +20,9 @@ def sod_density(x: Array, time: float) -> Array:
     flow = behind_fan(pressure)
     shocked = 0.125 * (6 * pressure + 0.1) / (pressure + 0.6)
     fan = np.clip((5 - x / time / sound) / 6, pressure ** (1 / 7), 1) ** 5
-    return np.select([x < flow * time, x < flow * time * shocked / (shocked - 0.125)], [fan, shocked], 0.125)
+    return np.asarray(
+        np.select([x < flow * time, x < flow * time * shocked / (shocked - 0.125)], [fan, shocked], 0.125)
+    )
 
 
 def sedov_density(radius: Array, time: float) -> Array:

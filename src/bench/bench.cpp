@@ -34,8 +34,8 @@ double worst_error(Index count, Index probes, const std::function<double(Index)>
   return std::ranges::max(probe_errors(count, probes, error));
 }
 
-Ceilings measure_ceilings(Device& device, int shrink) {
-  const Index bytes = (Index{1} << 30) / shrink;
+Ceilings measure_ceilings(Device& device, double shrink) {
+  const Index bytes = static_cast<Index>(0x1p30 / max(shrink, 1.0));
   auto from = Buffer<Byte>::zeros(device, bytes);
   const Buffer<Byte> to(device, bytes);
   const HostArray<Byte> host(bytes / 4, 0);

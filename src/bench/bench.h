@@ -52,15 +52,20 @@ struct StepTime {
   Check check;
 };
 
+inline Int3 shrunk_size(Int3 size, double shrink) {
+  const Vec3d sides = to_vec3d(size) / shrink;
+  return {static_cast<int>(sides.x), static_cast<int>(sides.y), static_cast<int>(sides.z)};
+}
+
 struct Bench {
   Device& device;
   Monitor& monitor;
-  int shrink;  ///< Each side of a workload is divided by this.
+  double shrink;  ///< Each side of a workload is divided by this.
   io::Path deposit;
   std::function<void(const Measurement&)> on_result;
   std::function<void(const Scaling&)> on_scaling;
 
-  Index shrunk(Index count) const { return count / (Index{shrink} * shrink * shrink); }
+  Index shrunk(Index count) const { return static_cast<Index>(static_cast<double>(count) / std::pow(shrink, 3)); }
 
   void report(Measurement result) const {
     result.peak_bytes = device.pool().peak_bytes();
@@ -82,6 +87,6 @@ struct Ceilings {
   double copy, upload, flops;
 };
 
-Ceilings measure_ceilings(Device& device, int shrink);
+Ceilings measure_ceilings(Device& device, double shrink);
 
 }  // namespace fieldwalk::bench

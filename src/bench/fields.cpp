@@ -7,7 +7,7 @@
 namespace fieldwalk::bench {
 namespace {
 
-Grid cube(const Bench& bench) { return {ints3(512, 512, 512) / bench.shrink, translation({})}; }
+Grid cube(const Bench& bench) { return {shrunk_size({512, 512, 512}, bench.shrink), translation({})}; }
 
 /// Up to 8 voxels along each axis.
 HostField smooth_field(const Grid& grid) {

@@ -23,6 +23,6 @@ void gravity(Bench& bench);
 void gas(Bench& bench);
 
 /// From 1e4 particles up, until the next count would not fit or would take too long.
-std::vector<StepTime> step_times(Device& device, bool is_plain, int shrink);
+std::vector<StepTime> step_times(Device& device, bool is_plain, double shrink);
 
 }  // namespace fieldwalk::bench

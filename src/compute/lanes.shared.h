@@ -36,4 +36,20 @@ FW_FN float largest_of_lanes(FW_LOCAL float* scratch, const float* values) {
   return largest;
 }
 
+FW_FN float sum_of_lanes(FW_LOCAL float* scratch, const float* values) {
+  FW_EACH_LANE {
+    scratch[lane] = values[slot];
+  }
+  sync_lanes();
+  float sum = 0;
+  for (int lane = 0; lane < FW_LANES; ++lane) sum += scratch[lane];
+  sync_lanes();
+  return sum;
+}
+
+FW_FN bool has_lane(Uint32 mask, int lane) { return (mask >> lane & 1) != 0; }
+
+/// How many lanes of a mask come before this one: its place when they are packed together.
+FW_FN int lanes_before(Uint32 mask, int lane) { return count_bits(mask & ((1U << lane) - 1)); }
+
 }  // namespace fieldwalk

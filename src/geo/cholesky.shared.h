@@ -1,7 +1,8 @@
 // Each lane factors a matrix of its own, and the lanes' elements lie side by side in memory.
 //
-// Rows come in panels of four, so that an element that is read serves four of them. A matrix of n rows, n a multiple of
-// four, is followed by one panel of right-hand sides b. Factoring A = L L' turns each b into L^-1 b on the way.
+// Rows come in panels of four, and are worked in squares, so that an element that is read serves four others. A matrix
+// of n rows, n a multiple of four, is followed by one panel of right-hand sides b. Factoring A = L L' turns each b into
+// L^-1 b on the way.
 #pragma once
 
 #include "compute/dialect.h"
@@ -19,39 +20,69 @@ FW_FN Index element_at(int row, int column) {
 FW_FN int whole_panels(int rows) { return (int)ceil_div(rows, panel_rows) * panel_rows; }
 FW_FN Index system_size(int n) { return element_at(n, n); }
 
-/// Leaves the reciprocals of L's diagonal in its place. A row whose pivot is under `least_pivot` adds nothing to the
-/// rows before it, and gets no weight.
-FW_FN void factor_system(FW_OUT(double) matrix, int n, double least_pivot) {
-  for (int top = 0; top <= n; top += panel_rows) {
-    for (int column = 0; column < min(n, top + panel_rows); ++column) {
-      const Index entries = element_at(top, column);
-      const Index diagonal = element_at(column, column);
-      double rest[panel_rows][FW_SLOTS];
-      FW_EACH_LANE {
-        FW_UNROLL for (int r = 0; r < panel_rows; ++r) rest[r][slot] = matrix[entries + (Index)r * FW_LANES + lane];
+/// Four rows by four columns, for each lane.
+struct Square {
+  double at[panel_rows][panel_rows][FW_SLOTS];
+};
+
+#define FW_EACH_OF_PANEL(index) FW_UNROLL for (int index = 0; (index) < panel_rows; ++(index))
+
+FW_FN double square_element(FW_IN(double) square, int row, int column, int lane) {
+  return square[(column * panel_rows + row) * FW_LANES + lane];
+}
+
+/// What is left of a square once the columns before it have been eliminated.
+FW_FN void reduce_square(Square* rest, FW_IN(double) matrix, int top, int left) {
+  FW_EACH_LANE {
+    FW_EACH_OF_PANEL(r)
+    FW_EACH_OF_PANEL(c) rest->at[r][c][slot] = square_element(matrix + element_at(top, left), r, c, lane);
+  }
+  for (int first = 0; first < left; first += panel_rows) {
+    FW_IN(double) own = matrix + element_at(top, first);
+    FW_IN(double) above = matrix + element_at(left, first);
+    FW_EACH_LANE {
+      FW_EACH_OF_PANEL(k) FW_EACH_OF_PANEL(r) FW_EACH_OF_PANEL(c) {
+        rest->at[r][c][slot] -= square_element(own, r, k, lane) * square_element(above, c, k, lane);
       }
-      const Index panel = element_at(top, 0);
-      const Index above = element_at(column, 0);
-      for (Index k = 0; k < entries - panel; k += panel_rows * FW_LANES) {
-        FW_EACH_LANE {
-          const double factor = matrix[above + k + lane];
-          FW_UNROLL for (int r = 0; r < panel_rows; ++r) rest[r][slot] -=
-              matrix[panel + k + (Index)r * FW_LANES + lane] * factor;
-        }
+    }
+  }
+}
+
+FW_FN void divide_square(Square* rest, FW_IN(double) diagonal) {
+  FW_EACH_LANE {
+    FW_EACH_OF_PANEL(c) FW_EACH_OF_PANEL(r) {
+      FW_UNROLL for (int k = 0; k < c; ++k) rest->at[r][c][slot] -=
+          rest->at[r][k][slot] * square_element(diagonal, c, k, lane);
+      rest->at[r][c][slot] *= square_element(diagonal, c, c, lane);
+    }
+  }
+}
+
+FW_FN void factor_square(Square* rest, double least_pivot) {
+  FW_EACH_LANE {
+    FW_EACH_OF_PANEL(c) {
+      FW_UNROLL for (int r = c; r < panel_rows; ++r) {
+        FW_UNROLL for (int k = 0; k < c; ++k) rest->at[r][c][slot] -= rest->at[r][k][slot] * rest->at[c][k][slot];
       }
-      if (column >= top) {
-        FW_EACH_LANE {
-          double pivot = 0;
-          FW_UNROLL for (int r = 0; r < panel_rows; ++r) pivot = top + r == column ? rest[r][slot] : pivot;
-          matrix[diagonal + lane] = pivot > least_pivot ? 1 / sqrt(max(pivot, least_pivot)) : 0.0;
-        }
-      }
-      FW_UNROLL for (int r = 0; r < panel_rows; ++r) {
-        if (top + r <= column) continue;
-        FW_EACH_LANE {
-          matrix[entries + (Index)r * FW_LANES + lane] = rest[r][slot] * matrix[diagonal + lane];
-        }
-      }
+      const double pivot = rest->at[c][c][slot];
+      const double reciprocal = 1 / sqrt(max(pivot, least_pivot));
+      rest->at[c][c][slot] = pivot > least_pivot ? reciprocal : 0.0;
+      FW_UNROLL for (int r = c + 1; r < panel_rows; ++r) rest->at[r][c][slot] *= rest->at[c][c][slot];
+    }
+  }
+}
+
+/// Factors the panel from row `top`, once those above it are done. It leaves the reciprocals of L's diagonal in its
+/// place. A row whose pivot is under `least_pivot` adds nothing to the rows before it, and gets no weight.
+FW_FN void factor_panel(FW_OUT(double) matrix, int n, int top, double least_pivot) {
+  for (int left = 0; left <= top && left < n; left += panel_rows) {
+    Square rest;
+    reduce_square(&rest, matrix, top, left);
+    if (left < top) divide_square(&rest, matrix + element_at(left, left));
+    if (left == top) factor_square(&rest, least_pivot);
+    FW_OUT(double) square = matrix + element_at(top, left);
+    FW_EACH_LANE {
+      FW_EACH_OF_PANEL(r) FW_EACH_OF_PANEL(c) square[(c * panel_rows + r) * FW_LANES + lane] = rest.at[r][c][slot];
     }
   }
 }

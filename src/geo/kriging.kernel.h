@@ -39,56 +39,73 @@ FW_FN void set_lag(LaneLags* lags, int slot, Vec3d lag) {
   lags->z[slot] = lag.z;
 }
 
-FW_FN void add_term(double* sums, const LaneLags* lags, CovarianceTerm term, int shape) {
+FW_FN Vec3d lag_of(const LaneLags* lags, int slot) { return vec3d(lags->x[slot], lags->y[slot], lags->z[slot]); }
+
+/// The samples of a panel's rows, and their covariances with one other place. The four are independent, which keeps a
+/// processor busy through the long chains of a root and an exponential.
+struct Panel {
+  LaneLags samples[panel_rows], other;
+  double sums[panel_rows][FW_SLOTS];
+};
+
+FW_FN void add_term(Panel* panel, CovarianceTerm term, int shape) {
   FW_EACH_LANE {
-    sums[slot] += term.sill *
-                  correlation(shape, multiply(term.to_unit_range, vec3d(lags->x[slot], lags->y[slot], lags->z[slot])));
+    FW_EACH_OF_PANEL(r) {
+      const Vec3d lag = lag_of(&panel->samples[r], slot) - lag_of(&panel->other, slot);
+      panel->sums[r][slot] += term.sill * correlation(shape, multiply(term.to_unit_range, lag));
+    }
   }
 }
 
 /// Branches on the shape outside the loop over the lanes, so that the loop vectorises.
-FW_FN void add_covariances(double* sums, const LaneLags* lags, FW_IN(CovarianceTerm) terms, int count) {
+FW_FN void add_covariances(Panel* panel, FW_IN(CovarianceTerm) terms, int count) {
   for (int t = 0; t < count; ++t) {
     const CovarianceTerm term = terms[t];
-    if (term.shape == shape_spherical) add_term(sums, lags, term, shape_spherical);
-    if (term.shape == shape_exponential) add_term(sums, lags, term, shape_exponential);
-    if (term.shape == shape_gaussian) add_term(sums, lags, term, shape_gaussian);
+    if (term.shape == shape_spherical) add_term(panel, term, shape_spherical);
+    if (term.shape == shape_exponential) add_term(panel, term, shape_exponential);
+    if (term.shape == shape_gaussian) add_term(panel, term, shape_gaussian);
   }
 }
 
-/// Fills the row of sample i and its right-hand side. Past a lane's own count, the rows are those of the identity.
-FW_FN void fill_row(FW_OUT(double) matrix, FW_IN(double) offsets, int n, int i, const int* counts, KrigingArgs args,
-                    FW_IN(CovarianceTerm) terms, FW_IN(Vec3d) target_points) {
-  LaneLags lags;
-  double sums[FW_SLOTS];
-  for (int j = 0; j < i; ++j) {
-    FW_EACH_LANE {
-      set_lag(&lags, slot, offset_at(offsets, i, lane) - offset_at(offsets, j, lane));
-      sums[slot] = 0;
-    }
-    add_covariances(sums, &lags, terms, args.terms);
-    FW_EACH_LANE {
-      matrix[element_at(i, j) + lane] = i < counts[slot] ? sums[slot] : 0.0;
-    }
+/// Fills the rows from `top` and their right-hand sides. Past a lane's own count, the rows are those of the identity.
+FW_FN void fill_panel(FW_OUT(double) matrix, FW_IN(double) offsets, int n, int top, const int* counts, KrigingArgs args,
+                      FW_IN(CovarianceTerm) terms, FW_IN(Vec3d) target_points) {
+  Panel panel;
+  FW_EACH_LANE {
+    FW_EACH_OF_PANEL(r) set_lag(&panel.samples[r], slot, offset_at(offsets, top + r, lane));
   }
-  for (int j = i; j < whole_panels(i + 1); ++j) {
+  // The last column holds only a diagonal element.
+  for (int j = 0; j < top + panel_rows; ++j) {
+    FW_IN(double) other = offsets + 3 * (Index)j * FW_LANES;
     FW_EACH_LANE {
-      matrix[element_at(i, j) + lane] = j == i ? args.sill : 0.0;
+      set_lag(&panel.other, slot, offset_at(other, 0, lane));
+      FW_EACH_OF_PANEL(r) panel.sums[r][slot] = 0;
+    }
+    add_covariances(&panel, terms, j + 1 < top + panel_rows ? args.terms : 0);
+    FW_OUT(double) column = matrix + element_at(top, j);
+    FW_EACH_LANE {
+      FW_EACH_OF_PANEL(r) {
+        const double covariance = top + r < counts[slot] ? panel.sums[r][slot] : 0.0;
+        column[r * FW_LANES + lane] = top + r == j ? args.sill : covariance;
+      }
     }
   }
   const double nugget = args.target_points == 1 ? args.nugget : 0.0;
   FW_EACH_LANE {
-    sums[slot] = is_zero_lag(offset_at(offsets, i, lane)) ? nugget : 0.0;
+    FW_EACH_OF_PANEL(r) panel.sums[r][slot] = is_zero_lag(lag_of(&panel.samples[r], slot)) ? nugget : 0.0;
   }
   for (int p = 0; p < args.target_points; ++p) {
     const Vec3d point = target_points[p];
     FW_EACH_LANE {
-      set_lag(&lags, slot, offset_at(offsets, i, lane) - point);
+      set_lag(&panel.other, slot, point);
     }
-    add_covariances(sums, &lags, terms, args.terms);
+    add_covariances(&panel, terms, args.terms);
   }
-  FW_EACH_LANE {
-    matrix[element_at(n + row_of_target, i) + lane] = i < counts[slot] ? sums[slot] / args.target_points : 0.0;
+  FW_EACH_OF_PANEL(r) {
+    FW_OUT(double) side = matrix + element_at(n + row_of_target, top + r);
+    FW_EACH_LANE {
+      side[lane] = top + r < counts[slot] ? panel.sums[r][slot] / args.target_points : 0.0;
+    }
   }
 }
 
@@ -153,9 +170,12 @@ FW_GROUP_KERNEL(solve_kriging, Index group, KrigingArgs args, FW_IN(CovarianceTe
         matrix[element_at(n + row_of_values, i) + lane] = values && sample >= 0 ? values[sample] - args.mean : 0.0;
         matrix[element_at(n + panel_rows - 1, i) + lane] = 0;
       }
-      fill_row(matrix, offsets, n, i, counts, args, terms, target_points);
+      if ((i + 1) % panel_rows != 0) continue;
+      // A panel is factored while it is still in the cache.
+      fill_panel(matrix, offsets, n, i + 1 - panel_rows, counts, args, terms, target_points);
+      factor_panel(matrix, n, i + 1 - panel_rows, 1e-14 * args.sill);
     }
-    factor_system(matrix, n, 1e-14 * args.sill);
+    factor_panel(matrix, n, n, 0);
     store_estimates(matrix, n, first, counts, args, estimates, variances, slopes);
     if (!weights) continue;
     substitute_back(matrix, n, n + row_of_target);

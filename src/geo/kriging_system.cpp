@@ -52,7 +52,7 @@ void KrigingSystem::solve(KrigingArgs args, const std::vector<Vec3d>& target_poi
     args.target_points = static_cast<int>(target_points.size());
     args.rows = whole_panels(static_cast<int>(reduce(kriged.samples, Reduction::max)));
     const Index group_bytes = max<Index>(1, scratch_size(args.rows)) * Index{sizeof(double)};
-    const Index most_groups = min<Index>(device.info().resident_groups, ceil_div(args.targets, FW_LANES));
+    const Index most_groups = min<Index>(Index{2} * device.info().resident_groups, ceil_div(args.targets, FW_LANES));
     args.groups = clamp<Index>(2 * tile_bytes(device) / group_bytes, 1, most_groups);
     Buffer<double> scratch(device, args.groups * scratch_size(args.rows));
     launch(device, solve_kriging, args.groups, args, terms_, upload(device, target_points), neighbours.positions,

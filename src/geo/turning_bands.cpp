@@ -1,5 +1,6 @@
 #include "geo/turning_bands.h"
 
+#include "compute/algorithms.h"
 #include "compute/launch.h"
 #include "compute/stage.h"
 #include "geo/conditioning.h"
@@ -35,7 +36,8 @@ class TurningBands final : public Realiser {
           upload(device_, draw_waves(variogram_, args_.lattice.steps, args_.seed, first, 4 * quads_, args_.lines));
       waves_ = {device_, waves.size()};
       at_samples_ = {device_, quads_ * samples};
-      launch(device_, fix_waves, waves.size(), waves, waves_);
+      twice_cosines_ = {device_, waves.size()};
+      launch(device_, fix_waves, waves.size(), args_.lattice.per_block.x, waves, waves_, twice_cosines_);
       launch(device_, sum_waves_at_samples, quads_ * ceil_div(samples, FW_LANES), args_, samples,
              inverse(args_.lattice.steps), waves, conditioning_.positions(), at_samples_);
     });
@@ -46,7 +48,13 @@ class TurningBands final : public Realiser {
     const Index points = cells.size() * points_per_block(args_.lattice);
     Buffer<float> rows(device_, 4 * points * quads_);
     timed_stage(device_, monitor_, "turning_bands", [&] {
-      launch(device_, sum_waves_at_nodes, quads_ * ceil_div(points, FW_LANES), args_, points, waves_, cells, rows);
+      Buffer<int> ends(device_, cells.size());
+      launch(device_, mark_ends_of_runs, cells.size(), cells.size(), args_.lattice.cells.x, cells, ends);
+      const Buffer<int> starts = number_runs(ends);
+      const Index runs = starts.size() - 1;
+      launch(device_, sum_waves_at_nodes, ceil_div(runs * points_per_block(args_.lattice), FW_LANES) * 4 * quads_,
+             args_, points, runs, waves_, twice_cosines_, cells, starts, rows);
+      launch(device_, add_nugget, points, args_, points, quads_, cells, rows);
     });
     conditioning_.apply(at_samples_, points_in(args_.lattice, cells), rows);
     return rows;
@@ -62,6 +70,7 @@ class TurningBands final : public Realiser {
   BandsArgs args_{};
   int quads_ = 0;
   Buffer<FixedWave> waves_;
+  Buffer<float> twice_cosines_;
   Buffer<Vec4> at_samples_;
 };
 

@@ -11,7 +11,7 @@ namespace {
 Field compose_scaled(const Field& first, const Field& second, float scale) {
   Device& device = first.values.device();
   Field composed = unset_field(device, first.grid);
-  launch(device, compose_fields, first.grid.size, map_between(first.grid, second.grid), scale, first.values,
+  launch(device, compose_fields, stacks_in(first.grid.size), map_between(first.grid, second.grid), scale, first.values,
          second.values, composed.values);
   return composed;
 }

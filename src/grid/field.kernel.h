@@ -4,11 +4,16 @@
 
 namespace fieldwalk {
 
-FW_VOXEL_KERNEL(compose_fields, Int3 voxel, GridMap map, float scale, FW_IN(float) first, FW_IN(float) second,
+FW_VOXEL_KERNEL(compose_fields, Int3 stack, GridMap map, float scale, FW_IN(float) first, FW_IN(float) second,
                 FW_OUT(float) composed) {
-  const Vec3 step = load_vector(first, map.from_size, voxel) * scale;
-  store_vector(composed, map.from_size, voxel,
-               step + sample_vector(second, map.to_size, target_index(map, voxel, step)) * scale);
+  Vec3 steps[stacked_voxels];
+  load_stack(steps, first, map.from_size, stack);
+  FW_UNROLL for (int k = 0; k < stacked_voxels; ++k) {
+    const Int3 voxel = in_stack(map.from_size, stack, k);
+    const Vec3 step = steps[k] * scale;
+    store_vector(composed, map.from_size, voxel,
+                 step + sample_vector(second, map.to_size, target_index(map, voxel, step)) * scale);
+  }
 }
 
 FW_KERNEL(follow_field, Index item, Affine to_index, Int3 size, FW_IN(float) field, FW_OUT(Vec3d) points) {

@@ -6,7 +6,13 @@
 namespace fieldwalk {
 
 FW_FN Index voxel_count(Int3 size) { return (Index)size.x * size.y * size.z; }
-FW_FN Index voxel_index(Int3 size, Int3 voxel) { return ((Index)voxel.z * size.y + voxel.y) * size.x + voxel.x; }
+
+/// A plane has under 2^31 voxels, so one widening multiplication serves.
+FW_FN Index voxel_index(Int3 size, Int3 voxel) {
+  const int plane = size.x * size.y;
+  const int in_plane = voxel.y * size.x + voxel.x;
+  return (Index)voxel.z * plane + in_plane;
+}
 
 FW_FN Vec3 load_vector(FW_IN(float) field, Int3 size, Int3 voxel) {
   const Index at = voxel_index(size, voxel);
@@ -18,6 +24,20 @@ FW_FN void store_vector(FW_OUT(float) field, Int3 size, Int3 voxel, Vec3 value) 
   field[at] = value.x;
   field[at + voxel_count(size)] = value.y;
   field[at + 2 * voxel_count(size)] = value.z;
+}
+
+/// A thread that takes a stack of voxels along z has more loads in flight, and shares their set-up.
+enum { stacked_voxels = 4 };
+
+FW_FN Int3 stacks_in(Int3 size) { return ints3(size.x, size.y, (size.z + stacked_voxels - 1) / stacked_voxels); }
+
+/// The last stack repeats the top voxel.
+FW_FN Int3 in_stack(Int3 size, Int3 stack, int k) {
+  return ints3(stack.x, stack.y, min(stacked_voxels * stack.z + k, size.z - 1));
+}
+
+FW_FN void load_stack(Vec3* vectors, FW_IN(float) field, Int3 size, Int3 stack) {
+  FW_UNROLL for (int k = 0; k < stacked_voxels; ++k) vectors[k] = load_vector(field, size, in_stack(size, stack, k));
 }
 
 /// Leads from a voxel of one grid and a displacement in world coordinates to an index into another grid.
@@ -51,14 +71,15 @@ FW_FN Int3 nearest_voxel(Int3 size, Vec3 index) { return truncated(clamp_index(s
 struct Cell {
   Vec3 share;
   Index first;
-  int step_x, step_y, step_z;
+  Uint32 step_x, step_y, step_z;
 };
 
 FW_FN Cell cell_at(Int3 size, Vec3 index) {
   index = clamp_index(size, index);
   const Int3 corner = truncated(index);
-  const Cell cell = {index - to_vec3(corner), voxel_index(size, corner), corner.x + 1 < size.x ? 1 : 0,
-                     corner.y + 1 < size.y ? size.x : 0, corner.z + 1 < size.z ? size.x * size.y : 0};
+  const Cell cell = {index - to_vec3(corner), voxel_index(size, corner), corner.x + 1 < size.x ? 1U : 0U,
+                     corner.y + 1 < size.y ? (Uint32)size.x : 0U,
+                     corner.z + 1 < size.z ? (Uint32)(size.x * size.y) : 0U};
   return cell;
 }
 

@@ -26,7 +26,7 @@ Field resample(const Field& field, const Grid& grid) { return resample_component
 Volume warp(const Volume& image, const Field& field, std::optional<float> outside) {
   Device& device = field.values.device();
   Volume warped = unset_volume(device, field.grid);
-  launch(device, warp_linear, field.grid.size, map_between(field.grid, image.grid), outside ? 0 : 1,
+  launch(device, warp_linear, stacks_in(field.grid.size), map_between(field.grid, image.grid), outside ? 0 : 1,
          outside.value_or(0), image.values, field.values, warped.values);
   return warped;
 }

@@ -13,11 +13,16 @@ FW_VOXEL_KERNEL(resample_linear, Int3 voxel, GridMap map, int components, FW_IN(
   }
 }
 
-FW_VOXEL_KERNEL(warp_linear, Int3 voxel, GridMap map, int extends, float outside, FW_IN(float) image,
+FW_VOXEL_KERNEL(warp_linear, Int3 stack, GridMap map, int extends, float outside, FW_IN(float) image,
                 FW_IN(float) field, FW_OUT(float) warped) {
-  const Vec3 index = target_index(map, voxel, load_vector(field, map.from_size, voxel));
-  const float value = sample_linear(image, map.to_size, index);
-  warped[voxel_index(map.from_size, voxel)] = extends || is_inside(map.to_size, index) ? value : outside;
+  Vec3 steps[stacked_voxels];
+  load_stack(steps, field, map.from_size, stack);
+  FW_UNROLL for (int k = 0; k < stacked_voxels; ++k) {
+    const Int3 voxel = in_stack(map.from_size, stack, k);
+    const Vec3 index = target_index(map, voxel, steps[k]);
+    const float value = sample_linear(image, map.to_size, index);
+    warped[voxel_index(map.from_size, voxel)] = extends || is_inside(map.to_size, index) ? value : outside;
+  }
 }
 
 /// Copies elements of `width` bytes. The element after the image's last is the value for outside.

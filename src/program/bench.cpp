@@ -72,7 +72,7 @@ void run_bench(const Options& options, const BenchArguments& arguments) {
   Options silent = options;
   silent.quiet = true;
   Job job(silent);
-  const int shrink = arguments.shrink.value_or(job.device().info().is_gpu ? 1 : 4);
+  const double shrink = arguments.shrink.value_or(job.device().info().is_gpu ? 1 : 4);
   const bench::Ceilings ceilings = bench::measure_ceilings(job.device(), shrink);
   fmt::print("{}: copy {:.0f} GB/s, upload {:.1f} GB/s, single precision {:.3g} TFLOP/s\n", job.device().description(),
              ceilings.copy / 1e9, ceilings.upload / 1e9, ceilings.flops / 1e12);

@@ -15,7 +15,7 @@ void run_demo(const Options& options, const std::string& tool);
 struct BenchArguments {
   std::vector<std::string> names;
   io::Path json, charts, deposit;
-  std::optional<int> shrink;
+  std::optional<double> shrink;
   bool scaling = false, merge_only = false;
   std::vector<io::Path> merge;
 };

@@ -264,7 +264,7 @@ void add_general(CLI::App& program, Options& options) {
   bench
       .add_option("--shrink", arguments.shrink,
                   "Divide each side of a workload by this; 1 on a GPU and 4 otherwise by default")
-      ->check(CLI::Range(1, 16));
+      ->check(CLI::Range(0.25, 16.0));
   bench.add_option("--deposit", arguments.deposit, "A table of x, y, z and ns, in place of the made-up deposit");
 }
 

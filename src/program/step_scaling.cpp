@@ -17,7 +17,7 @@ Json read_curves(const io::Path& path) {
   return record["step_scaling"];
 }
 
-Json measure_curve([[maybe_unused]] Device& device, bool is_plain, [[maybe_unused]] int shrink) {
+Json measure_curve([[maybe_unused]] Device& device, bool is_plain, [[maybe_unused]] double shrink) {
   Json curve{{"device", device.description()}, {"walk", is_plain ? "plain" : "tuned"}};
 #ifdef FIELDWALK_SPH
   fmt::print("{}, {} walk\n{:>12}{:>12}{:>12}  % in {}\n", device.description(), is_plain ? "plain" : "tuned",

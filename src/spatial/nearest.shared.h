@@ -8,24 +8,27 @@ namespace fieldwalk {
 
 FW_FN double distance_squared(Vec3d a, Vec3d b) { return dot(a - b, a - b); }
 
+/// Of two points at one distance, the earlier in the tree is the nearer. So every way of searching finds the same.
+FW_FN bool is_farther(FW_IN(double) distances, FW_IN(int) indices, Index rank, double distance, int index) {
+  const double own = distances[rank * FW_LANES];
+  return own > distance || (own == distance && indices[rank * FW_LANES] > index);
+}
+
 /// Puts an entry in place of the top of a heap, whose farthest entry is first. Returns the new top's distance.
 FW_FN double replace_farthest(FW_OUT(double) distances, FW_OUT(int) indices, Index size, double distance, int index) {
   Index hole = 0;
-  double top = distance;
   for (Index child = 1; child < size; child = 2 * hole + 1) {
-    const double left = distances[child * FW_LANES];
-    const double right = child + 1 < size ? distances[(child + 1) * FW_LANES] : -1.0;
-    const double farther = max(left, right);
-    if (farther <= distance) break;
-    child += right > left ? 1 : 0;
-    top = max(top, farther);
-    distances[hole * FW_LANES] = farther;
+    if (child + 1 < size &&
+        is_farther(distances, indices, child + 1, distances[child * FW_LANES], indices[child * FW_LANES]))
+      ++child;
+    if (!is_farther(distances, indices, child, distance, index)) break;
+    distances[hole * FW_LANES] = distances[child * FW_LANES];
     indices[hole * FW_LANES] = indices[child * FW_LANES];
     hole = child;
   }
   distances[hole * FW_LANES] = distance;
   indices[hole * FW_LANES] = index;
-  return top;
+  return distances[0];
 }
 
 /// The leaf reached by always taking the nearer child.
@@ -43,14 +46,19 @@ FW_FN Node likely_leaf(FW_IN(Node) nodes, Place place) {
 struct NearestArgs {
   double beyond_squared;  ///< The least squared distance that is too far.
   int k, points;
-  int seeds;  ///< The points that give a first bound, besides those of the query's own leaf.
+  int seeds;      ///< The points that give a first bound, besides those of the query's own leaf.
+  int is_sieved;  ///< Only the queries that the sieve left unsure remain.
 };
+
+/// In place of a query's first index.
+enum { unsure = -2 };
 
 /// Offers a point to the heap, and returns the new farthest distance.
 FW_FN double offer(const Screen* screen, Vec3d offset, int point, double farthest, int k, FW_OUT(double) distances,
                    FW_OUT(int) indices) {
   const double distance = screen ? screened_distance(screen, offset, point, farthest) : dot(offset, offset);
-  return distance < farthest ? replace_farthest(distances, indices, k, distance, point) : farthest;
+  const bool is_nearer = distance < farthest || (!screen && distance == farthest && point < indices[0]);
+  return is_nearer ? replace_farthest(distances, indices, k, distance, point) : farthest;
 }
 
 /// Lists the nearest points that pass the screen, if there is one: nearest first, by their places in the tree.

@@ -3,8 +3,10 @@
 #include <numeric>
 
 #include "compute/launch.h"
+#include "spatial/morton.h"
 #include "spatial/screened_search.kernel.h"
 #include "spatial/search.kernel.h"
+#include "spatial/sieve.kernel.h"
 
 namespace fieldwalk {
 namespace {
@@ -12,13 +14,30 @@ namespace {
 /// A point at exactly the radius is inside.
 double beyond_squared(double radius) { return std::nextafter(radius * radius, unlimited); }
 
+/// Answers nearly all the queries where the sieve suits the search, and returns whether it does.
+bool try_sieve(const Tree& tree, const Buffer<Vec3d>& queries, NearestArgs args, ScreenRules rules,
+               const Buffer<int>& selves, Nearest& nearest) {
+  if (args.k < 4 || args.k > 64 || tree.leaf_size > sieve_leaf_size || rules.omitted == omit_own_group) return false;
+  // A grid's row is a long, thin group. On a CPU, sorting it into compact ones costs less than it saves.
+  const bool sorts = !tree.device().info().is_gpu && selves.size() == 0 && queries.size() > FW_LANES;
+  const Buffer<int> turns = sorts ? sort_along_curve(queries, FW_LANES).order : Buffer<int>();
+  const auto run = [&](const auto& kernel) {
+    launch(tree.device(), kernel, ceil_div(queries.size(), FW_LANES), args, rules, queries.size(), tree.nodes,
+           tree.points, tree.order, queries, turns, selves, nearest.distances_squared, nearest.indices);
+    return true;
+  };
+  if (args.k <= 16) return run(sieve_up_to_16);
+  return args.k <= 24 ? run(sieve_up_to_24) : run(sieve_up_to_64);
+}
+
 }  // namespace
 
 Nearest find_nearest(const Tree& tree, const Buffer<Vec3d>& queries, int k, double radius) {
   Device& device = tree.device();
   const Index size = interleaved_size(queries.size(), k);
   Nearest nearest{k, {device, size}, {device, size}};
-  const NearestArgs args{beyond_squared(radius), k, static_cast<int>(tree.points.size()), k};
+  NearestArgs args{beyond_squared(radius), k, static_cast<int>(tree.points.size()), k};
+  args.is_sieved = try_sieve(tree, queries, args, {}, {}, nearest);
   if (k > 0)
     launch(device, search_nearest, queries.size(), args, tree.nodes, tree.points, tree.order, queries,
            nearest.distances_squared, nearest.indices);
@@ -34,13 +53,14 @@ Nearest find_screened(const Tree& tree, const Buffer<Vec3d>& queries, int k, dou
   Nearest nearest{k, {device, size}, {device, size}};
   constexpr double rounding = 1 + 0x1p-19;  // Of `screened_distance`.
   const auto points = static_cast<int>(tree.points.size());
-  const NearestArgs args{radius * radius * rounding, k, points, static_cast<int>(min<Index>(Index{2} * k, points))};
+  NearestArgs args{radius * radius * rounding, k, points, static_cast<int>(min<Index>(Index{2} * k, points))};
   if (has_quotas) {
     Nearest candidates{k, {device, size}, {device, size}};
     launch(device, search_with_quotas, queries.size(), args, rules, tree.nodes, tree.points, tree.order, groups,
            queries, selves, candidates.distances_squared, candidates.indices, nearest.distances_squared,
            nearest.indices);
   } else {
+    args.is_sieved = try_sieve(tree, queries, args, rules, selves, nearest);
     launch(device, search_omitting, queries.size(), args, rules, tree.nodes, tree.points, tree.order, groups, queries,
            selves, nearest.distances_squared, nearest.indices);
   }

@@ -11,6 +11,12 @@ struct Bodies {
   Buffer<Uint32> targets;           ///< For each leaf, a bit for each particle whose forces are wanted.
 };
 
+/// An array of sources, with the spare elements that sph/group.shared.h asks for.
+template <class T>
+Buffer<T> padded(Device& device, Index count) {
+  return Buffer<T>::zeros(device, count + FW_LANES);
+}
+
 /// The targets are the particles whose `is_target` is not 0, or all of them if that is empty.
 Bodies sort_bodies(const Buffer<Vec3d>& positions, const Buffer<float>& masses, const Buffer<float>& is_target = {});
 

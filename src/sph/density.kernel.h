@@ -44,7 +44,7 @@ FW_GROUP_KERNEL(solve_density, Index group, DensityArgs args, FW_IN(Node) nodes,
   int is_open[FW_SLOTS];
   FW_EACH_LANE {
     searches[slot] = begin_search(args, supports[order[target_of(home, targets, lane)]]);
-    is_open[slot] = has_target(targets, lane);
+    is_open[slot] = has_lane(targets, lane);
   }
 
   for (int iteration = 0; iteration < most_refinements && ballot(&votes, is_open); ++iteration) {
@@ -67,7 +67,7 @@ FW_GROUP_KERNEL(solve_density, Index group, DensityArgs args, FW_IN(Node) nodes,
         const Node leaf = nodes[at];
         stage_bodies(staged, leaf, origin, bodies);
         const Uint32 near = bodies_in_reach(&votes, staged, leaf.count, home, longest);
-        FW_WITH_SHAPE(args.shape, weigh_bodies, staged, near, &own, over_support, weight, growth)
+        FW_WITH_SHAPE(args.shape, weigh_bodies(shape, staged, near, &own, over_support, weight, growth))
       }
     }
 
@@ -80,7 +80,7 @@ FW_GROUP_KERNEL(solve_density, Index group, DensityArgs args, FW_IN(Node) nodes,
   }
 
   FW_EACH_LANE {
-    if (has_target(targets, lane))
+    if (has_lane(targets, lane))
       store_search(searches[slot], args.shape, order[first_point(home) + lane], supports, densities, omegas);
   }
 }

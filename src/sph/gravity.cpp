@@ -47,26 +47,24 @@ void update_gravity(Buffer<Vec4>& gravity, const Bodies& bodies, const Softening
     launch(device, sum_moments, poles.size(), pass, tree.nodes, bodies.offsets_and_masses, poles, roughness);
   const MixedSupports mixed = mixed_supports(tree, softenings.each);
 
-  const auto walk = [&](double widest_angle, float tolerance) {
-    // Where forces cancel no tolerance can be met, so the walk stops opening at a narrowest angle.
-    const GravityArgs args{.strength = static_cast<float>(settings.gravitational_constant * units.mass / units.length /
-                                                          units.specific_energy()),
-                           .support = static_cast<float>(softening_support * softenings.common),
-                           .tolerance = tolerance,
-                           .least_radii = static_cast<float>(1 / max(widest_angle, 1e-12)),
-                           .most_radii = 6};
-    const auto run = [&](const auto& kernel, Index size) {
-      launch(device, kernel, size, args, tree.nodes, poles, roughness, tree.leaves, tree.order,
-             bodies.offsets_and_masses, bodies.targets, mixed.of_bodies, mixed.widest, mixed.narrowest, gravity);
-    };
-    if (settings.walk == Walk::tuned) run(walk_gravity, tree.leaves.size());
-    if (settings.walk == Walk::plain) run(walk_gravity_plainly, tree.leaves.size() * FW_LANES);
-  };
+  // Where forces cancel no tolerance can be met, so the walk stops opening at a narrowest angle.
+  const GravityArgs args{.strength = static_cast<float>(settings.gravitational_constant * units.mass / units.length /
+                                                        units.specific_energy()),
+                         .support = static_cast<float>(softening_support * softenings.common),
+                         .tolerance = settings.theta ? 0 : 1.5e-4f,
+                         .least_radii = static_cast<float>(1 / max(settings.theta.value_or(0.8), 1e-12)),
+                         .most_radii = 6,
+                         .series_tolerance = 2e-5f};
   if (gravity.size() == 0) {
-    gravity = Buffer<Vec4>::zeros(device, tree.points.size());
-    if (!settings.theta) walk(0.95, 0);
+    gravity = {device, tree.points.size()};
+    launch(device, guess_gravity, tree.leaves.size(), args, tree.nodes, poles, tree.leaves, tree.order, gravity);
   }
-  walk(settings.theta.value_or(0.8), settings.theta ? 0 : 1.5e-4f);
+  const auto walk = [&](const auto& kernel, Index size) {
+    launch(device, kernel, size, args, tree.nodes, poles, roughness, tree.leaves, tree.order, bodies.offsets_and_masses,
+           bodies.targets, mixed.of_bodies, mixed.widest, mixed.narrowest, gravity);
+  };
+  if (settings.walk == Walk::tuned) walk(walk_gravity, tree.leaves.size());
+  if (settings.walk == Walk::plain) walk(walk_gravity_plainly, tree.leaves.size() * FW_LANES);
 }
 
 }  // namespace fieldwalk::sph

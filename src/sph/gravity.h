@@ -14,7 +14,7 @@ struct Softenings {
 Softenings softenings_of(Device& device, const Particles& particles, const Settings& settings, const Units& units);
 
 /// Gives each target its acceleration, with its potential in w, in the order of the input. The earlier values set each
-/// particle's tolerance; if `gravity` is empty, that takes one more, rough walk.
+/// particle's tolerance; if `gravity` is empty, they are guessed.
 void update_gravity(Buffer<Vec4>& gravity, const Bodies& bodies, const Softenings& softenings, const Settings& settings,
                     const Units& units);
 

@@ -1,5 +1,7 @@
 // The targets in one leaf walk the tree together, one to a lane. They work in single precision, on offsets from the
 // centre of that leaf, or of one of its periodic images: the walk's origin.
+//
+// All lanes fetch from a leaf, however few its particles. So arrays of sources end in FW_LANES spare elements.
 #pragma once
 
 #include "compute/lanes.shared.h"
@@ -7,15 +9,10 @@
 
 namespace fieldwalk::sph {
 
-FW_FN bool has_target(Uint32 targets, int lane) { return (targets >> lane & 1) != 0; }
-
 /// A lane's particle. Lanes without a target repeat the first one, so they change no vote.
 FW_FN int target_of(Node home, Uint32 targets, int lane) {
-  return first_point(home) + (has_target(targets, lane) ? lane : lowest_bit(targets));
+  return first_point(home) + (has_lane(targets, lane) ? lane : lowest_bit(targets));
 }
-
-/// The source that a lane fetches. Spare lanes repeat the last one.
-FW_FN int member_of(Node leaf, int lane) { return first_point(leaf) + min(lane, leaf.count - 1); }
 
 FW_FN void load_offsets(LaneVectors* offsets, Node home, Uint32 targets, FW_IN(Vec4) bodies) {
   FW_EACH_LANE {
@@ -23,14 +20,18 @@ FW_FN void load_offsets(LaneVectors* offsets, Node home, Uint32 targets, FW_IN(V
   }
 }
 
-FW_FN Vec4 shifted(Vec4 body, Vec3 shift) { return vec4(xyz(body) + shift, body.w); }
+/// Written out, so that a CPU makes it one addition.
+FW_FN Vec4 shifted(Vec4 body, Vec3 shift) {
+  const Vec4 moved = {body.x + shift.x, body.y + shift.y, body.z + shift.z, body.w + 0.0f};
+  return moved;
+}
 
 /// Puts a leaf's bodies where every lane can read them, as offsets from the origin.
 FW_FN void stage_bodies(FW_LOCAL Vec4* staged, Node leaf, Place origin, FW_IN(Vec4) bodies) {
   const Vec3 shift = offset_between(origin, centre_place(leaf));
   sync_lanes();
   FW_EACH_LANE {
-    staged[lane] = shifted(bodies[member_of(leaf, lane)], shift);
+    staged[lane] = shifted(bodies[first_point(leaf) + lane], shift);
   }
   sync_lanes();
 }

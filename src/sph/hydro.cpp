@@ -45,19 +45,20 @@ Buffer<GasRates> gas_rates_of(const Bodies& gas, const Flow& flow, const Setting
   Device& device = tree.device();
   const Index count = tree.points.size();
   Buffer<Fluid> fluids(device, count);
-  Buffer<float> supports(device, count);
+  Buffer<float> supports = padded<float>(device, count);
+  Buffer<float> limits = padded<float>(device, count);
   launch(device, describe_fluid, count, gas_law_of(settings, units), settings.kernel, tree.order, flow.motions,
-         flow.density.supports, flow.density.densities, flow.density.omegas, flow.states, flow.limits, fluids,
-         supports);
+         flow.density.supports, flow.density.densities, flow.density.omegas, flow.states, flow.limits, fluids, supports,
+         limits);
   const PressureArgs args{period_of(settings, units), settings.kernel, static_cast<float>(settings.beta),
                           static_cast<float>(settings.equation == adiabatic ? settings.conductivity : 0),
                           settings.gravity};
   Buffer<GasRates> rates(device, count);
-  const auto sum = [&](const auto& kernel, Index size) {
+  const auto sum = [&](const auto& kernel, Index size, const auto&... more) {
     launch(device, kernel, size, args, tree.nodes, node_maxima(tree, supports), tree.leaves, tree.order,
-           gas.offsets_and_masses, gas.targets, fluids, supports, rates, is_woken);
+           gas.offsets_and_masses, gas.targets, fluids, supports, more..., rates, is_woken);
   };
-  if (settings.walk == Walk::tuned) sum(sum_pressure, tree.leaves.size());
+  if (settings.walk == Walk::tuned) sum(sum_pressure, tree.leaves.size(), limits);
   if (settings.walk == Walk::plain) sum(sum_pressure_plainly, tree.leaves.size() * FW_LANES);
   return rates;
 }

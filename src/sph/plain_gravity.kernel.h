@@ -9,21 +9,22 @@ namespace fieldwalk::sph {
 FW_KERNEL(walk_gravity_plainly, Index item, GravityArgs args, FW_IN(Node) nodes, FW_IN(Multipole) poles,
           FW_IN(float) roughness, FW_IN(int) leaves, FW_IN(int) order, FW_IN(Vec4) bodies, FW_IN(Uint32) targets,
           FW_IN(float) supports, FW_IN(float) widest, FW_IN(float) narrowest, FW_OUT(Vec4) gravity) {
-  if (!has_target(targets[item / FW_LANES], (int)(item % FW_LANES))) return;
+  if (!has_lane(targets[item / FW_LANES], (int)(item % FW_LANES))) return;
   const Node home = nodes[leaves[item / FW_LANES]];
   const int i = first_point(home) + (int)(item % FW_LANES);
   const Vec3 own = xyz(bodies[i]);
   const float own_support = supports ? supports[i] : args.support;
-  const float caution = caution_of(args, gravity[order[i]]);
+  const float caution = caution_of(args, length(xyz(gravity[order[i]])));
   Vec4 sum = vec4(vec3(0, 0, 0), 0);
   for (int at = 0; at >= 0;) {
     const Multipole pole = poles[at];
     const Vec3 centre = offset_between(centre_place(home), mass_place(pole)) - own;
-    const Opening opening = opening_of(args, pole.radius, slack_of(home), at, widest, narrowest);
-    const bool is_near = must_open(opening, dot(centre, centre), roughness[at], caution);
+    const float support = widest_support(args, widest, at);
+    const bool is_near = must_open(args, dot(centre, centre), pole.radius + slack_of(home), support,
+                                   narrowest_support(args, narrowest, at), roughness[at] * caution);
     if (!is_near) {
-      const Vec4 field = multipole_field(
-          centre, pole, softened(dot(centre, centre), fast_divide(1, max(own_support, opening.support))));
+      const Vec4 field =
+          multipole_field(centre, pole, softened(dot(centre, centre), fast_divide(1, max(own_support, support))));
       sum = vec4(xyz(sum) + xyz(field), sum.w + field.w);
     } else if (pole.more < 0) {
       const Node leaf = nodes[at];

@@ -20,7 +20,7 @@ FW_FN int next_leaf_for_one(FW_IN(Node) nodes, FW_IN(float) node_reaches, int at
 FW_KERNEL(solve_density_plainly, Index item, DensityArgs args, FW_IN(Node) nodes, FW_IN(int) leaves, FW_IN(int) order,
           FW_IN(Vec4) bodies, FW_IN(Uint32) targets, FW_OUT(float) supports, FW_OUT(float) densities,
           FW_OUT(float) omegas) {
-  if (!has_target(targets[item / FW_LANES], (int)(item % FW_LANES))) return;
+  if (!has_lane(targets[item / FW_LANES], (int)(item % FW_LANES))) return;
   const Node home = nodes[leaves[item / FW_LANES]];
   const int i = first_point(home) + (int)(item % FW_LANES);
   const Vec3 own = xyz(bodies[i]);
@@ -46,7 +46,7 @@ FW_KERNEL(solve_density_plainly, Index item, DensityArgs args, FW_IN(Node) nodes
 FW_KERNEL(sum_pressure_plainly, Index item, PressureArgs args, FW_IN(Node) nodes, FW_IN(float) node_reaches,
           FW_IN(int) leaves, FW_IN(int) order, FW_IN(Vec4) bodies, FW_IN(Uint32) targets, FW_IN(Fluid) fluids,
           FW_IN(float) supports, FW_OUT(GasRates) rates, FW_OUT(int) is_woken) {
-  if (!has_target(targets[item / FW_LANES], (int)(item % FW_LANES))) return;
+  if (!has_lane(targets[item / FW_LANES], (int)(item % FW_LANES))) return;
   const Node home = nodes[leaves[item / FW_LANES]];
   const int i = first_point(home) + (int)(item % FW_LANES);
   LaneFluids own;

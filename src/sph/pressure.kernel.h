@@ -9,7 +9,7 @@ namespace fieldwalk::sph {
 /// `motions` holds velocities, and heats in w.
 FW_KERNEL(describe_fluid, Index item, GasLaw law, int shape, FW_IN(int) order, FW_IN(Vec4) motions,
           FW_IN(float) supports, FW_IN(float) densities, FW_IN(float) omegas, FW_IN(GasState) states,
-          FW_IN(float) limits, FW_OUT(Fluid) fluids, FW_OUT(float) sorted_supports) {
+          FW_IN(float) limits, FW_OUT(Fluid) fluids, FW_OUT(float) sorted_supports, FW_OUT(float) sorted_limits) {
   const int i = order[item];
   const Thermal thermal = thermal_state(law, motions[i].w, densities[i]);
   const float over_support = 1 / supports[i];
@@ -27,6 +27,7 @@ FW_KERNEL(describe_fluid, Index item, GasLaw law, int shape, FW_IN(int) order, F
                        limits[i]};
   fluids[item] = fluid;
   sorted_supports[item] = supports[i];
+  sorted_limits[item] = limits[i];
 }
 
 FW_FN void add_pairs(int shape, LaneFluids* own, FW_LOCAL const Vec4* staged, FW_IN(Fluid) fluids, Uint32 left,
@@ -54,7 +55,8 @@ FW_FN void wake_bodies(const LaneFluids* own, FW_LOCAL const Vec4* staged, FW_IN
 /// Gives the targets' rates, and flags the neighbours whose steps are too long beside theirs.
 FW_GROUP_KERNEL(sum_pressure, Index group, PressureArgs args, FW_IN(Node) nodes, FW_IN(float) node_reaches,
                 FW_IN(int) leaves, FW_IN(int) order, FW_IN(Vec4) bodies, FW_IN(Uint32) leaf_targets,
-                FW_IN(Fluid) fluids, FW_IN(float) supports, FW_OUT(GasRates) rates, FW_OUT(int) is_woken) {
+                FW_IN(Fluid) fluids, FW_IN(float) supports, FW_IN(float) limits, FW_OUT(GasRates) rates,
+                FW_OUT(int) is_woken) {
   FW_SHARED Votes votes;
   FW_SHARED Vec4 staged[FW_LANES];
   FW_SHARED float scratch[FW_LANES];
@@ -82,17 +84,17 @@ FW_GROUP_KERNEL(sum_pressure, Index group, PressureArgs args, FW_IN(Node) nodes,
       float either_reach[FW_SLOTS];
       int is_slow[FW_SLOTS];
       FW_EACH_LANE {
-        either_reach[slot] = max(reach, supports[member_of(leaf, lane)]);
-        is_slow[slot] = fluids[member_of(leaf, lane)].limit > waking_limit;
+        either_reach[slot] = max(reach, supports[first + lane]);
+        is_slow[slot] = limits[first + lane] > waking_limit;
       }
       const Uint32 near = bodies_in_reach(&votes, staged, leaf.count, home, either_reach);
-      FW_WITH_SHAPE(args.shape, add_pairs, &own, staged, fluids + first, near, args)
+      FW_WITH_SHAPE(args.shape, add_pairs(shape, &own, staged, fluids + first, near, args))
       wake_bodies(&own, staged, fluids + first, order + first, near & ballot(&votes, is_slow), is_woken);
     }
   }
 
   FW_EACH_LANE {
-    if (has_target(targets, lane)) rates[order[first_point(home) + lane]] = finished_rates(&own, slot);
+    if (has_lane(targets, lane)) rates[order[first_point(home) + lane]] = finished_rates(&own, slot);
   }
 }
 

@@ -69,7 +69,7 @@ DensityMap render(Device& device, const Snapshot& gas, const View& view) {
     return static_cast<float>(max(support / pixel, view.is_slice ? 1e-6 : 2.0));
   });
   const Bodies bodies = sort_bodies(upload(device, places), upload(device, in_single(gas.particles.masses, mass)));
-  const Buffer<float> supports = gather(upload(device, reaches), bodies.tree.order);
+  const Buffer<float> supports = gather(upload(device, reaches), bodies.tree.order).clone(FW_LANES);
   Period period{{0, 0, 0}, 1};
   if (view.box) period = {as_seen(*view.box, view.axis) / pixel, view.is_slice ? 27 : 9};
   Buffer<float> values(device, std::ssize(map.values));

@@ -70,7 +70,7 @@ FW_GROUP_KERNEL(render_density, Index group, RenderArgs args, FW_IN(Node) nodes,
       stage_bodies(staged, leaf, origin, bodies);
       float their_reaches[FW_SLOTS];
       FW_EACH_LANE {
-        their_reaches[slot] = supports[member_of(leaf, lane)];
+        their_reaches[slot] = supports[first_point(leaf) + lane];
       }
       for (Uint32 near = bodies_in_reach(&votes, staged, leaf.count, tile, their_reaches); near; near &= near - 1)
         add_to_pixels(sums, &pixels, staged[lowest_bit(near)], supports[first_point(leaf) + lowest_bit(near)],

@@ -8,14 +8,17 @@ namespace fieldwalk::sph {
 /// The cubic spline, and Wendland's C2 and C4 functions (Dehnen and Aly 2012). Kernels take a shape as an int.
 enum Shape { cubic, wendland2, wendland4 };
 
-/// Calls a function with the shape as a constant, so that the choice is made outside its loops.
-#define FW_WITH_SHAPE(shape, function, ...) \
-  if ((shape) == cubic) {                   \
-    function(cubic, __VA_ARGS__);           \
-  } else if ((shape) == wendland2) {        \
-    function(wendland2, __VA_ARGS__);       \
-  } else {                                  \
-    function(wendland4, __VA_ARGS__);       \
+/// Makes a call in which `shape` is a constant, so that the choice is made outside its loops.
+#define FW_WITH_SHAPE(chosen, call)   \
+  if ((chosen) == cubic) {            \
+    const int shape = cubic;          \
+    call;                             \
+  } else if ((chosen) == wendland2) { \
+    const int shape = wendland2;      \
+    call;                             \
+  } else {                            \
+    const int shape = wendland4;      \
+    call;                             \
   }
 
 FW_FN float profile_volume(int shape) {

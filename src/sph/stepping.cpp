@@ -126,9 +126,8 @@ void Simulation::refuse_to_go_on() const {
   const Index worst = std::ranges::min_element(limits) - limits.begin();
   const char* fault = "needs a step too short to advance the time";
   if (limits[worst] < 0) {
-    fault = isfinite(length(xyz(state_.changes.read(worst))))
-                ? "has a rate of change of InternalEnergy that is not finite"
-                : "has an Acceleration that is not finite";
+    fault = isfinite(length(xyz(state_.changes.read(worst)))) ? "has an InternalEnergy or a heating that is not finite"
+                                                              : "has an Acceleration that is not finite";
   }
   throw RunError("after step {}, at time {:g}, particle {} in PartType{} {}", clock_.steps, time(),
                  constants_.ids[worst], constants_.type_of(worst), fault);

@@ -106,7 +106,7 @@ FW_KERNEL(correct_gas, Index item, Moment now, GasStepArgs args, FW_IN(float) is
                           dot(xyz(rates.change), gained - guessed)};
   heats[item] = heat;
   states[item] = state;
-  limits[item] = limit;
+  limits[item] = isfinite(heat) ? limit : -1.0f;
   is_woken[item] = 0;
 }
 

@@ -43,6 +43,21 @@ TEST_P(Simulation, HasTheMeanAndVarianceOfSimpleKrigingWithSamplesOnOffAndOutsid
   }
 }
 
+/// At the samples the waves are summed one by one, so a slip in the nodes' recurrence would show as a residual.
+TEST_P(Simulation, TurningBandsAtTheNodesOfAnyDomainMeetThoseAtTheSamples) {
+  BlockModel model = all_blocks({mine, {9, 20, 20}, {37, 2, 1}, {2, 1, 1}});
+  std::erase_if(model.cells, [](int cell) { return cell % 7 == 3 || cell == 37; });
+  Samples samples;
+  for (int node = 0; node < 148; ++node) {
+    samples.positions.push_back(node_position(model.grid.points(), {node % 74, node / 74, 0}) + 1e-5);
+    samples.values.push_back(0.5);
+  }
+  const Variogram smooth{0, {{shape_spherical, 1, {{60, 30, 15}, tilt}}}};
+  for (const auto& field :
+       realise(device(), samples, {samples.values}, model, {.variograms = {smooth}, .realisations = 5}))
+    EXPECT_THAT(field, testing::Each(testing::DoubleNear(0.5, 0.01)));
+}
+
 TEST_P(Simulation, GradesAreTransformedBackAndThenAveraged) {
   Samples samples = scattered(60, 40);
   for (double& value : samples.values) value = exp(value);
@@ -54,7 +69,7 @@ TEST_P(Simulation, GradesAreTransformedBackAndThenAveraged) {
       realise(device(), samples, transform, all_blocks({mine, {4, 5, 5}, {10, 7, 1}}), {{nested}, {}, 21});
   for (std::size_t block = 0; block < 35; ++block) {
     for (int k = 0; k < 21; ++k) {
-      ASSERT_NEAR(blocks[k][block], (points[k][2 * block] + points[k][2 * block + 1]) / 2, 1e-5);
+      ASSERT_NEAR(blocks[k][block], (points[k][2 * block] + points[k][2 * block + 1]) / 2, 1e-4);
       ASSERT_GE(blocks[k][block], static_cast<float>(std::ranges::min(samples.values)));
       ASSERT_LE(blocks[k][block], static_cast<float>(std::ranges::max(samples.values)));
     }

@@ -23,6 +23,12 @@ TEST_P(Forces, GravityIsExactWhenEveryNodeIsOpened) {
   EXPECT_LT(gravity_error({device(), monitor, plummer(400, 0), {.softening = 0.1, .theta = 0}}), 2e-5);
 }
 
+/// The narrow angle also fills the list of stretches.
+TEST_P(Forces, GravityImprovesAsAFixedAngleNarrows) {
+  for (const auto& [theta, limit] : {std::pair{0.5, 3e-3}, {0.05, 3e-5}})
+    EXPECT_LT(gravity_error({device(), monitor, plummer(20'000, 0), {.theta = theta}}), limit);
+}
+
 TEST_P(Forces, APairTakesTheWiderOfItsSoftenings) {
   for (const Walk walk : {Walk::tuned, Walk::plain}) {
     const Settings settings{.gravitational_constant = 3, .softening = 0.2, .type_softenings = {0.003}, .walk = walk};

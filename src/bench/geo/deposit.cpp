@@ -13,9 +13,10 @@ geo::Samples scores_of(const Bench& bench) {
   return geo::merge_coincident(bench.device, bench.monitor, io::read_samples(table, value, no_log, 3, bench.monitor));
 }
 
-geo::BlockModel blocks_of(int shrink) {
-  const Vec3d cell = vec3d(12.5, 12.5, 6.25) * static_cast<double>(shrink);
-  return all_blocks(geo::BlockGrid{vec3d(2294000, 418000, 400) + cell / 2.0, cell, ints3(400, 240, 160) / shrink});
+geo::BlockModel blocks_of(double shrink) {
+  const Vec3d cell = vec3d(12.5, 12.5, 6.25) * shrink;
+  return all_blocks(
+      geo::BlockGrid{vec3d(2294000, 418000, 400) + cell / 2.0, cell, shrunk_size({400, 240, 160}, shrink)});
 }
 
 geo::GradeTonnage simulate_reserves(Device& device, const geo::Samples& samples, const geo::Transform& transform,

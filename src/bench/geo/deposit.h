@@ -12,7 +12,7 @@ inline const geo::Search search{geo::Ellipsoid{{2000, 1500, 500}, {60, -15, 20}}
 geo::Samples scores_of(const Bench& bench);
 
 /// The same volume in fewer and larger blocks, by this factor along each side.
-geo::BlockModel blocks_of(int shrink);
+geo::BlockModel blocks_of(double shrink);
 
 /// Simulates 100 realisations and sums their reserves. `observe` sees each tile too.
 geo::GradeTonnage simulate_reserves(Device& device, const geo::Samples& samples, const geo::Transform& transform,

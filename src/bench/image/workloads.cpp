@@ -9,7 +9,8 @@
 namespace fieldwalk::bench {
 
 void tps(Bench& bench) {
-  const Grid grid = Grid{{1, 1, 1}, {diagonal({320, 320, 320}), {}}}.resized(ints3(256, 256, 256) / bench.shrink);
+  const Grid grid =
+      Grid{{1, 1, 1}, {diagonal({320, 320, 320}), {}}}.resized(shrunk_size({256, 256, 256}, bench.shrink));
   RandomStream random(1);
   std::vector<Vec3d> from(2048);
   for (Vec3d& point : from) point = (random.in_unit_cube() - 0.5) * 300.0;
@@ -34,7 +35,7 @@ void tps(Bench& bench) {
 
 void registration(Bench& bench) {
   const auto measure = [&](const char* name, image::Method method, const image::Breath& breath) {
-    const image::Phantom phantom = image::lung_phantom(256 / bench.shrink, breath);
+    const image::Phantom phantom = image::lung_phantom(static_cast<int>(256 / bench.shrink), breath);
     const image::Scan fixed = phantom.fixed_scan();
     const image::Scan moving = phantom.moving_scan();
     const Grid& grid = fixed.image.grid;

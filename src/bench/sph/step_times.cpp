@@ -38,7 +38,7 @@ StepTime time_step(Device& device, bool is_plain, Index count) {
 
 }  // namespace
 
-std::vector<StepTime> step_times(Device& device, bool is_plain, int shrink) {
+std::vector<StepTime> step_times(Device& device, bool is_plain, double shrink) {
   const double longest_seconds = 8.0 / std::pow(shrink, 3);
   // The host holds a few copies of the particles, which bounds the count where the device does not.
   constexpr Index most_particles = 100'000'000;

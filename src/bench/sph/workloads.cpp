@@ -40,7 +40,7 @@ void gravity(Bench& bench) {
     sphere.potentials.push_back(value.w);
   }
   bench.report({"gravity",
-                fmt::format("Evrard's sphere of {}, with the tree and the rough first walk", particles.size()),
+                fmt::format("Evrard's sphere of {}, with the tree and the first guess", particles.size()),
                 static_cast<double>(particles.size()),
                 "particles",
                 seconds,

@@ -10,6 +10,8 @@
 #define FW_SHARED
 #define FW_UNROLL _Pragma("GCC unroll 16")
 
+#define FW_UNROLL_ON_GPU
+
 #ifdef __clang__
 #define FW_INDEPENDENT
 #else
@@ -52,11 +54,21 @@ FW_FN Uint32 ballot(Votes* /*votes*/, const int* flags) {
 }
 
 FW_FN int lowest_bit(Uint32 mask) { return std::countr_zero(mask); }
+FW_FN int count_bits(Uint32 mask) { return std::popcount(mask); }
+FW_FN int bits_of_float(float x) { return std::bit_cast<int>(x); }
+FW_FN float float_of_bits(int bits) { return std::bit_cast<float>(bits); }
 FW_FN int leading_zeros(Uint64 bits) { return std::countl_zero(bits); }
 FW_FN Uint32 high_product(Uint32 a, Uint32 b) { return (Uint32)((Uint64)a * b >> 32); }
 FW_FN float fast_sqrt(float x) { return sqrt(x); }
-FW_FN float fast_rsqrt(float x) { return 1.0f / sqrt(x); }
+
 FW_FN float fast_divide(float a, float b) { return a / b; }
+
+/// Halving the exponent and two corrections (Kadlec's, then Newton's) reach 7e-7, sooner than a root and a division.
+FW_FN float fast_rsqrt(float x) {
+  float y = float_of_bits(0x5F1FFFF9 - (bits_of_float(x) >> 1));
+  y *= 1.68191391f - 0.703952253f * x * y * y;
+  return y * (1.50000032f - 0.5f * x * y * y);
+}
 
 // The calls into libm for the next two would keep their loops from being vectorised.
 
@@ -74,8 +86,12 @@ FW_FN double exp_negative(double x) {
   const double shifted = x * 1.4426950408889634 + rounder;
   const double doublings = shifted - rounder;
   const double rest = x - doublings * 0x1.62e42fee00000p-1 - doublings * 0x1.a39ef35793c76p-33;
-  double series = 1;
-  FW_UNROLL for (int term = 12; term > 0; --term) series = 1 + series * (rest * (1.0 / term));
+  double coefficient = 1.0 / 479001600;  // 1 / 12!
+  double series = coefficient;
+  FW_UNROLL for (int term = 12; term > 0; --term) {
+    coefficient *= term;
+    series = series * rest + (term > 2 ? coefficient : 1.0);
+  }
   return series * std::bit_cast<double>((std::bit_cast<Uint64>(shifted) + 1023) << 52);
 }
 

@@ -13,8 +13,9 @@ enum class Instructions { baseline, avx2, avx512 };
 Instructions widest_instructions();
 
 #ifdef __x86_64__
-#define FW_AVX2 gnu::target("avx2,fma,bmi,bmi2,lzcnt")
-#define FW_AVX512 gnu::target("avx512f,avx512vl,avx512dq,avx512bw,avx2,fma,bmi,bmi2,lzcnt,prefer-vector-width=512")
+#define FW_AVX2 gnu::target("avx2,fma,bmi,bmi2,lzcnt,popcnt")
+#define FW_AVX512 \
+  gnu::target("avx512f,avx512vl,avx512dq,avx512bw,avx2,fma,bmi,bmi2,lzcnt,popcnt,prefer-vector-width=512")
 #else
 #define FW_AVX2
 #define FW_AVX512

@@ -5,6 +5,7 @@
 #include "base/maths.shared.h"
 #include "compute/back_ends.h"
 #include "compute/cuda/cub.h"
+#include "compute/staging.h"
 
 namespace fieldwalk::cuda {
 namespace {
@@ -25,43 +26,20 @@ DeviceInfo describe(int ordinal) {
   return info;
 }
 
-/// Two pinned buffers through which large transfers pass in turn. All cores fill or empty one while the other is on
-/// the bus, which is several times as fast as the driver's own single-threaded staging.
-class Staging {
+class CudaStaging final : public Staging {
  public:
-  static constexpr std::size_t chunk = std::size_t{16} << 20;
-
-  Staging() {
+  CudaStaging() {
     for (Side& side : sides_) {
       check(cudaMallocHost(&side.memory, chunk), "pinning memory");
       check(cudaEventCreateWithFlags(&side.transferred, cudaEventDisableTiming), "making an event");
     }
   }
-  Staging(const Staging&) = delete;
-  Staging& operator=(const Staging&) = delete;
-  ~Staging() {
+  CudaStaging(const CudaStaging&) = delete;
+  CudaStaging& operator=(const CudaStaging&) = delete;
+  ~CudaStaging() override {
     for (const Side& side : sides_) {
       cudaFreeHost(side.memory);
       cudaEventDestroy(side.transferred);
-    }
-  }
-
-  void upload(char* to, const char* from, std::size_t bytes) {
-    for (std::size_t done = 0; done < bytes; done += chunk) {
-      const Side& side = side_for(done);
-      check(cudaEventSynchronize(side.transferred), "an upload");
-      cpu::parallel_copy(side.memory, from + done, std::min(chunk, bytes - done));
-      start(side, to + done, side.memory, std::min(chunk, bytes - done));
-    }
-  }
-
-  void download(char* to, const char* from, std::size_t bytes) {
-    start(side_for(0), side_for(0).memory, from, std::min(chunk, bytes));
-    for (std::size_t done = 0; done < bytes; done += chunk) {
-      const std::size_t next = done + chunk;
-      if (next < bytes) start(side_for(next), side_for(next).memory, from + next, std::min(chunk, bytes - next));
-      check(cudaEventSynchronize(side_for(done).transferred), "a download");
-      cpu::parallel_copy(to + done, side_for(done).memory, std::min(chunk, bytes - done));
     }
   }
 
@@ -71,11 +49,20 @@ class Staging {
     cudaEvent_t transferred = nullptr;
   };
 
-  const Side& side_for(std::size_t offset) const { return sides_[offset / chunk % 2]; }
+  void* when_idle(int side) override {
+    check(cudaEventSynchronize(sides_[side].transferred), "a transfer");
+    return sides_[side].memory;
+  }
+  void start_upload(int side, Memory to, std::size_t offset, std::size_t bytes) override {
+    start(side, static_cast<char*>(to) + offset, sides_[side].memory, bytes);
+  }
+  void start_download(int side, Memory from, std::size_t offset, std::size_t bytes) override {
+    start(side, sides_[side].memory, static_cast<char*>(from) + offset, bytes);
+  }
 
-  static void start(const Side& side, void* to, const void* from, std::size_t bytes) {
+  void start(int side, void* to, const void* from, std::size_t bytes) {
     check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault), "a transfer");
-    check(cudaEventRecord(side.transferred), "a transfer");
+    check(cudaEventRecord(sides_[side].transferred), "a transfer");
   }
 
   std::array<Side, 2> sides_;
@@ -87,15 +74,13 @@ class CudaDevice final : public Device {
   ~CudaDevice() override { pool().trim(); }
 
   void upload(Memory to, std::size_t offset, const void* from, std::size_t bytes) override {
-    char* const start = static_cast<char*>(to) + offset;
-    if (bytes >= staged_bytes) return staging_.upload(start, static_cast<const char*>(from), bytes);
-    check(cudaMemcpy(start, from, bytes, cudaMemcpyHostToDevice), "an upload");
+    if (bytes >= Staging::least_bytes) return staging_.upload(to, offset, from, bytes);
+    check(cudaMemcpy(static_cast<char*>(to) + offset, from, bytes, cudaMemcpyHostToDevice), "an upload");
   }
 
   void download(void* to, Memory from, std::size_t offset, std::size_t bytes) override {
-    const char* const start = static_cast<char*>(from) + offset;
-    if (bytes >= staged_bytes) return staging_.download(static_cast<char*>(to), start, bytes);
-    check(cudaMemcpy(to, start, bytes, cudaMemcpyDeviceToHost), "a download");
+    if (bytes >= Staging::least_bytes) return staging_.download(to, from, offset, bytes);
+    check(cudaMemcpy(to, static_cast<char*>(from) + offset, bytes, cudaMemcpyDeviceToHost), "a download");
   }
 
   void copy(Memory to, Memory from, std::size_t bytes) override {
@@ -176,8 +161,6 @@ class CudaDevice final : public Device {
   }
 
  private:
-  static constexpr std::size_t staged_bytes = std::size_t{2} << 20;
-
   template <class T>
   static T* pointer(const Buffer<T>& buffer) {
     return static_cast<T*>(buffer.memory());
@@ -203,7 +186,7 @@ class CudaDevice final : public Device {
   }
   void release(Memory memory, std::size_t /*bytes*/) override { cudaFree(memory); }
 
-  Staging staging_;
+  CudaStaging staging_;
 };
 
 }  // namespace

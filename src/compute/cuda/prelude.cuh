@@ -7,6 +7,7 @@
 #define FW_SLOTS 1
 #define FW_SHARED __shared__
 #define FW_UNROLL _Pragma("unroll")
+#define FW_UNROLL_ON_GPU FW_UNROLL
 #define FW_EACH_LANE for ([[maybe_unused]] int slot = 0, lane = threadIdx.x; slot < 1; ++slot)
 
 #define FW_DECLARE_KERNEL(shape, name, ...)                                                                           \
@@ -54,6 +55,9 @@ struct Votes {};
 FW_FN void sync_lanes() { __syncwarp(); }
 FW_FN Uint32 ballot(Votes* /*votes*/, const int* flags) { return __ballot_sync(~0U, flags[0]); }
 FW_FN int lowest_bit(Uint32 mask) { return __ffs((int)mask) - 1; }
+FW_FN int count_bits(Uint32 mask) { return __popc(mask); }
+FW_FN int bits_of_float(float x) { return __float_as_int(x); }
+FW_FN float float_of_bits(int bits) { return __int_as_float(bits); }
 FW_FN int leading_zeros(Uint64 bits) { return __clzll((long long)bits); }
 FW_FN Uint32 high_product(Uint32 a, Uint32 b) { return __umulhi(a, b); }
 FW_FN float fast_divide(float a, float b) { return __fdividef(a, b); }

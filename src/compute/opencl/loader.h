@@ -28,6 +28,11 @@ struct Loader {
   FW_ENTRY(clCreateKernel);
   FW_ENTRY(clReleaseKernel);
   FW_ENTRY(clSetKernelArg);
+  FW_ENTRY(clEnqueueMapBuffer);
+  FW_ENTRY(clEnqueueUnmapMemObject);
+  FW_ENTRY(clWaitForEvents);
+  FW_ENTRY(clReleaseEvent);
+  FW_ENTRY(clFlush);
   FW_ENTRY(clEnqueueNDRangeKernel);
   FW_ENTRY(clEnqueueReadBuffer);
   FW_ENTRY(clEnqueueWriteBuffer);

@@ -6,6 +6,7 @@
 #include "compute/opencl/loader.h"
 #include "compute/opencl/sort.h"
 #include "compute/opencl/source.h"
+#include "compute/staging.h"
 
 namespace fieldwalk::opencl {
 namespace {
@@ -67,6 +68,53 @@ DeviceInfo describe(cl_device_id device, std::size_t ordinal) {
   return info;
 }
 
+/// A driver pins the memory of a buffer that it allocates on the host, for as long as that is mapped.
+class OpenClStaging final : public Staging {
+ public:
+  OpenClStaging(cl_context context, cl_command_queue queue)
+      : queue_(queue),
+        pinned_(create("pinning memory", api().clReleaseMemObject, api().clCreateBuffer, context,
+                       cl_mem_flags{CL_MEM_ALLOC_HOST_PTR}, 2 * chunk, nullptr)) {
+    cl_int status = CL_SUCCESS;
+    mapped_ = api().clEnqueueMapBuffer(queue, pinned_.get(), CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, 2 * chunk, 0,
+                                       nullptr, nullptr, &status);
+    check(status, "pinning memory");
+  }
+  OpenClStaging(const OpenClStaging&) = delete;
+  OpenClStaging& operator=(const OpenClStaging&) = delete;
+  ~OpenClStaging() override {
+    api().clEnqueueUnmapMemObject(queue_, pinned_.get(), mapped_, 0, nullptr, nullptr);
+    api().clFinish(queue_);
+  }
+
+ private:
+  char* memory(int side) const { return static_cast<char*>(mapped_) + side * chunk; }
+
+  void* when_idle(int side) override {
+    if (cl_event event = transfers_[side].get()) check(api().clWaitForEvents(1, &event), "a transfer");
+    return memory(side);
+  }
+  void start_upload(int side, Memory to, std::size_t offset, std::size_t bytes) override {
+    start(api().clEnqueueWriteBuffer, side, to, offset, bytes);
+  }
+  void start_download(int side, Memory from, std::size_t offset, std::size_t bytes) override {
+    start(api().clEnqueueReadBuffer, side, from, offset, bytes);
+  }
+
+  template <class Enqueue>
+  void start(Enqueue enqueue, int side, Memory buffer, std::size_t offset, std::size_t bytes) {
+    cl_event event = nullptr;
+    check(enqueue(queue_, cl_mem(buffer), CL_FALSE, offset, bytes, memory(side), 0, nullptr, &event), "a transfer");
+    transfers_[side].reset(event);
+    check(api().clFlush(queue_), "a transfer");
+  }
+
+  cl_command_queue queue_;
+  Owned<cl_mem> pinned_;
+  void* mapped_ = nullptr;
+  std::array<Owned<cl_event>, 2> transfers_{{{nullptr, api().clReleaseEvent}, {nullptr, api().clReleaseEvent}}};
+};
+
 class OpenClDevice final : public Device {
  public:
   OpenClDevice(cl_device_id device, int ordinal)
@@ -75,7 +123,8 @@ class OpenClDevice final : public Device {
         context_(create("opening the device", api().clReleaseContext, api().clCreateContext, nullptr, 1U, &device_,
                         nullptr, nullptr)),
         queue_(create("making a queue", api().clReleaseCommandQueue, api().clCreateCommandQueue, context_.get(), device,
-                      cl_command_queue_properties{0})) {}
+                      cl_command_queue_properties{0})),
+        staging_(context_.get(), queue_.get()) {}
 
   ~OpenClDevice() override {
     api().clFinish(queue_.get());
@@ -83,10 +132,12 @@ class OpenClDevice final : public Device {
   }
 
   void upload(Memory to, std::size_t offset, const void* from, std::size_t bytes) override {
+    if (bytes >= Staging::least_bytes) return staging_.upload(to, offset, from, bytes);
     check(api().clEnqueueWriteBuffer(queue_.get(), cl_mem(to), CL_TRUE, offset, bytes, from, 0, nullptr, nullptr),
           "an upload");
   }
   void download(void* to, Memory from, std::size_t offset, std::size_t bytes) override {
+    if (bytes >= Staging::least_bytes) return staging_.download(to, from, offset, bytes);
     check(api().clEnqueueReadBuffer(queue_.get(), cl_mem(from), CL_TRUE, offset, bytes, to, 0, nullptr, nullptr),
           "a download");
   }
@@ -168,6 +219,7 @@ class OpenClDevice final : public Device {
   cl_device_id device_;
   Owned<cl_context> context_;
   Owned<cl_command_queue> queue_;
+  OpenClStaging staging_;
   std::map<std::string, Owned<cl_program>> programs_;
   std::map<const KernelInfo*, Owned<cl_kernel>> kernels_;
 };

@@ -26,6 +26,8 @@ typedef float4 Vec4;
 #define fast_rsqrt native_rsqrt
 #define fast_divide native_divide
 #define high_product mul_hi
+#define bits_of_float as_int
+#define float_of_bits as_float
 
 FW_FN Vec3 vec3(float x, float y, float z) { return (Vec3)(x, y, z); }
 FW_FN Vec3d vec3d(double x, double y, double z) { return (Vec3d)(x, y, z); }
@@ -33,6 +35,7 @@ FW_FN Int3 ints3(int x, int y, int z) { return (Int3)(x, y, z); }
 FW_FN Vec4 vec4(Vec3 v, float w) { return (Vec4)(v, w); }
 FW_FN Vec3 xyz(Vec4 v) { return v.xyz; }
 FW_FN int lowest_bit(Uint32 mask) { return 31 - (int)clz(mask & -mask); }
+FW_FN int count_bits(Uint32 mask) { return (int)popcount(mask); }
 FW_FN int leading_zeros(Uint64 bits) { return (int)clz(bits); }
 FW_FN float cos_turns(Uint32 angle) { return native_cos((float)(int)angle * 1.46291807927e-9f); }
 FW_FN double exp_negative(double x) { return exp(-x); }
@@ -43,6 +46,7 @@ typedef struct {
 
 #if FW_SLOTS == 1
 
+#define FW_UNROLL_ON_GPU FW_UNROLL
 #define FW_SHARED __local
 #define FW_LOCAL __local
 #define FW_EACH_LANE for (int slot = 0, lane = (int)get_local_id(0); slot < 1; ++slot)
@@ -65,6 +69,7 @@ FW_FN Uint32 ballot(__local Votes* votes, const int* flags) {
 
 #else
 
+#define FW_UNROLL_ON_GPU
 #define FW_SHARED
 #define FW_LOCAL
 #define FW_EACH_LANE for (int slot = 0, lane = 0; slot < FW_LANES; ++slot, ++lane)

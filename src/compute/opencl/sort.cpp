@@ -19,12 +19,12 @@ void radix_sort(Device& device, Buffer<Uint64>& keys, Buffer<int>& values) {
   Buffer<Uint64> moved_keys(device, count);
   Buffer<int> moved_values(device, count);
   Buffer<int> offsets(device, tiles * radix);
+  Buffer<short> ranks(device, count);
   for (int shift = 0; shift < 64; shift += radix_bits) {
-    launch(device, radix_pass, tiles, RadixPass{count, tiles, shift, 0}, keys, values, offsets, moved_keys,
-           moved_values);
+    const RadixPass pass{count, tiles, shift};
+    launch(device, count_digits, tiles, pass, keys, offsets, ranks);
     scan_in_tiles(device, offsets);
-    launch(device, radix_pass, tiles, RadixPass{count, tiles, shift, 1}, keys, values, offsets, moved_keys,
-           moved_values);
+    launch(device, move_pairs, count, pass, keys, values, offsets, ranks, moved_keys, moved_values);
     std::swap(keys, moved_keys);
     std::swap(values, moved_values);
   }

@@ -1,7 +1,7 @@
 // Each group takes one tile, a row of FW_LANES elements at a time.
 #pragma once
 
-#include "compute/dialect.h"
+#include "compute/lanes.shared.h"
 
 namespace fieldwalk::opencl {
 
@@ -9,22 +9,32 @@ enum { tile_size = 32 * FW_LANES, radix_bits = 8, radix = 1 << radix_bits };
 
 /// Scans each tile on its own, and notes its sum.
 FW_GROUP_KERNEL(scan_tiles, Index tile, Index count, FW_OUT(int) values, FW_OUT(int) tile_sums) {
-  FW_SHARED int row[FW_LANES];
-  int total = 0;
-  for (Index start = tile * tile_size; start < min(count, (tile + 1) * tile_size); start += FW_LANES) {
-    FW_EACH_LANE {
-      row[lane] = start + lane < count ? values[start + lane] : 0;
-    }
-    sync_lanes();
-    FW_EACH_LANE {
-      int before = total;
-      for (int other = 0; other < FW_LANES; ++other) before += other < lane ? row[other] : 0;
-      if (start + lane < count) values[start + lane] = before;
-    }
-    for (int other = 0; other < FW_LANES; ++other) total += row[other];
-    sync_lanes();
-  }
+  // A lane sums a row of its own. The padding puts the rows into different banks.
+  FW_SHARED int rows[FW_LANES][FW_LANES + 1];
+  const Index first = tile * tile_size;
   FW_EACH_LANE {
+    FW_UNROLL for (int row = 0; row < FW_LANES; ++row) {
+      const Index i = first + (Index)row * FW_LANES + lane;
+      rows[row][lane] = i < count ? values[i] : 0;
+    }
+  }
+  sync_lanes();
+  FW_EACH_LANE {
+    int sum = 0;
+    for (int column = 0; column <= FW_LANES; ++column) {
+      const int value = column < FW_LANES ? rows[lane][column] : 0;
+      rows[lane][column] = sum;
+      sum += value;
+    }
+  }
+  sync_lanes();
+  FW_EACH_LANE {
+    int total = 0;
+    for (int row = 0; row < FW_LANES; ++row) {
+      const Index i = first + (Index)row * FW_LANES + lane;
+      if (i < count) values[i] = total + rows[row][lane];
+      total += rows[row][FW_LANES];
+    }
     if (lane == 0) tile_sums[tile] = total;
   }
 }
@@ -36,46 +46,79 @@ FW_KERNEL(add_tile_offsets, Index item, FW_IN(int) tile_offsets, FW_OUT(int) val
 struct RadixPass {
   Index count, tiles;
   int shift;
-  int scatter;  ///< 0 counts each tile's digits into `offsets`; 1 moves the pairs to the scanned offsets.
 };
 
-FW_GROUP_KERNEL(radix_pass, Index tile, RadixPass pass, FW_IN(Uint64) keys, FW_IN(int) values, FW_OUT(int) offsets,
-                FW_OUT(Uint64) moved_keys, FW_OUT(int) moved_values) {
-  FW_SHARED int cursors[radix];
-  FW_SHARED int digits[FW_LANES];
+/// For each lane, the lanes among `present` that have its digit.
+FW_FN void find_peers(FW_LOCAL Votes* votes, const int* digits, Uint32 present, Uint32* peers) {
   FW_EACH_LANE {
-    for (int digit = lane; digit < radix; digit += FW_LANES)
-      cursors[digit] = pass.scatter ? offsets[digit * pass.tiles + tile] : 0;
+    peers[slot] = present;
   }
-  for (Index start = tile * tile_size; start < min(pass.count, (tile + 1) * tile_size); start += FW_LANES) {
+  FW_UNROLL for (int bit = 0; bit < radix_bits; ++bit) {
+    int is_set[FW_SLOTS];
     FW_EACH_LANE {
-      digits[lane] = start + lane < pass.count ? (int)(keys[start + lane] >> pass.shift) & (radix - 1) : -1;
+      is_set[slot] = digits[slot] >> bit & 1;
+    }
+    const Uint32 set = ballot(votes, is_set);
+    FW_EACH_LANE {
+      peers[slot] &= is_set[slot] ? set : ~set;
+    }
+  }
+}
+
+/// Ranks each element among those of its tile with the same digit, and counts each digit.
+FW_FN void rank_tile(FW_LOCAL Votes* votes, FW_LOCAL int* counts, FW_LOCAL const Byte* digits, FW_LOCAL short* ranks,
+                     int size) {
+  for (int start = 0; start < size; start += FW_LANES) {
+    int own[FW_SLOTS];
+    Uint32 peers[FW_SLOTS];
+    FW_EACH_LANE {
+      own[slot] = digits[min(start + lane, size - 1)];
+    }
+    find_peers(votes, own, size - start < FW_LANES ? (1U << (size - start)) - 1 : ~0U, peers);
+    FW_EACH_LANE {
+      ranks[start + lane] = (short)(counts[own[slot]] + lanes_before(peers[slot], lane));
     }
     sync_lanes();
-    int advance[FW_SLOTS];
     FW_EACH_LANE {
-      int equal = 0;
-      int earlier = 0;
-      for (int other = 0; other < FW_LANES; ++other) {
-        equal += digits[other] == digits[lane] ? 1 : 0;
-        earlier += digits[other] == digits[lane] && other < lane ? 1 : 0;
-      }
-      advance[slot] = earlier == 0 && digits[lane] >= 0 ? equal : 0;
-      if (pass.scatter && digits[lane] >= 0) {
-        moved_keys[cursors[digits[lane]] + earlier] = keys[start + lane];
-        moved_values[cursors[digits[lane]] + earlier] = values[start + lane];
-      }
-    }
-    sync_lanes();
-    FW_EACH_LANE {
-      if (advance[slot] > 0) cursors[digits[lane]] += advance[slot];
+      if (lowest_bit(peers[slot]) == lane) counts[own[slot]] += count_bits(peers[slot]);
     }
     sync_lanes();
   }
-  if (pass.scatter) return;
+}
+
+FW_FN void load_digits(FW_LOCAL Byte* digits, FW_IN(Uint64) keys, int size, int shift) {
   FW_EACH_LANE {
-    for (int digit = lane; digit < radix; digit += FW_LANES) offsets[digit * pass.tiles + tile] = cursors[digit];
+    FW_UNROLL for (int row = 0; row < tile_size / FW_LANES; ++row) digits[row * FW_LANES + lane] =
+        (Byte)(keys[min(row * FW_LANES + lane, size - 1)] >> shift);
   }
+  sync_lanes();
+}
+
+FW_GROUP_KERNEL(count_digits, Index tile, RadixPass pass, FW_IN(Uint64) keys, FW_OUT(int) offsets,
+                FW_OUT(short) ranks) {
+  FW_SHARED Votes votes;
+  FW_SHARED int counts[radix];
+  FW_SHARED Byte digits[tile_size];
+  FW_SHARED short own_ranks[tile_size];
+  const int size = (int)min(pass.count - tile * tile_size, (Index)tile_size);
+  FW_EACH_LANE {
+    for (int digit = lane; digit < radix; digit += FW_LANES) counts[digit] = 0;
+  }
+  load_digits(digits, keys + tile * tile_size, size, pass.shift);
+  rank_tile(&votes, counts, digits, own_ranks, size);
+  FW_EACH_LANE {
+    for (int digit = lane; digit < radix; digit += FW_LANES) offsets[digit * pass.tiles + tile] = counts[digit];
+    for (int i = lane; i < size; i += FW_LANES) ranks[tile * tile_size + i] = own_ranks[i];
+  }
+}
+
+/// `offsets` are the scanned counts.
+FW_KERNEL(move_pairs, Index item, RadixPass pass, FW_IN(Uint64) keys, FW_IN(int) values, FW_IN(int) offsets,
+          FW_IN(short) ranks, FW_OUT(Uint64) moved_keys, FW_OUT(int) moved_values) {
+  const Uint64 key = keys[item];
+  const int place = offsets[(Byte)(key >> pass.shift) * pass.tiles + item / tile_size] + ranks[item];
+  moved_keys[place] = key;
+  moved_values[place] = values[item];
 }
 
 }  // namespace fieldwalk::opencl
