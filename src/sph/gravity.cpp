@@ -47,11 +47,13 @@ void update_gravity(Buffer<Vec4>& gravity, const Bodies& bodies, const Softening
     launch(device, sum_moments, poles.size(), pass, tree.nodes, bodies.offsets_and_masses, poles, roughness);
   const MixedSupports mixed = mixed_supports(tree, softenings.each);
 
+  // A group opens what any place in its box needs, so a lone particle must ask for more to be as accurate.
+  const float tolerance = settings.walk == Walk::tuned ? 1.25e-4f : 7e-5f;
   // Where forces cancel no tolerance can be met, so the walk stops opening at a narrowest angle.
   const GravityArgs args{.strength = static_cast<float>(settings.gravitational_constant * units.mass / units.length /
                                                         units.specific_energy()),
                          .support = static_cast<float>(softening_support * softenings.common),
-                         .tolerance = settings.theta ? 0 : 1.5e-4f,
+                         .tolerance = settings.theta ? 0 : tolerance,
                          .least_radii = static_cast<float>(1 / max(settings.theta.value_or(0.8), 1e-12)),
                          .most_radii = 6,
                          .series_tolerance = 2e-5f};

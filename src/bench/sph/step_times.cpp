@@ -23,8 +23,8 @@ StepTime time_step(Device& device, bool is_plain, Index count) {
   take_global_step(simulation);
   monitor = {};
   const Stopwatch watch;
-  int steps = 0;
-  for (; steps < 8 && watch.seconds() < 1; ++steps) take_global_step(simulation);
+  const int steps = device.info().is_gpu ? 6 : 2;
+  for (int taken = 0; taken < steps; ++taken) take_global_step(simulation);
   const double step = watch.seconds() / steps;
   std::map<std::string, double> stages(monitor.stages().begin(), monitor.stages().end());
   const double neighbours = (stages["density"] + stages["pressure"]) / steps;
