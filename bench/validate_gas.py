@@ -138,6 +138,7 @@ def draw(results: Path, picture: Path) -> None:
         axes.plot(x, expected, "k--", linewidth=0.8, label="solution")
         across, up, scale = PROBLEMS[name].axes
         axes.set(title=name, xlabel=across, ylabel=up, xscale=scale, yscale=scale)
+        axes.tick_params(which="minor", labelbottom=False, labelleft=False)
         axes.legend(fontsize=8, frameon=False)
     figure.savefig(picture, dpi=90)
 

@@ -84,10 +84,14 @@ FW_FN void add_pair(int shape, LaneFluids* own, int slot, Vec4 body, Fluid other
   own->neighbours_limit[slot] = min(own->neighbours_limit[slot], contact > 0 ? other.limit : INFINITY);
 }
 
-FW_FN bool wakes(const LaneFluids* own, int slot, Vec4 body, Fluid other) {
+FW_FN bool is_neighbour(const LaneFluids* own, int slot, Vec4 body, Fluid other) {
   const Vec3 away = lane_vector(&own->offset, slot) - xyz(body);
   const float over_reach = min(own->over_support[slot], other.over_support);
-  return (other.limit > (int)waking_ratio * own->limit[slot]) & (dot(away, away) * over_reach * over_reach < 1);
+  return dot(away, away) * over_reach * over_reach < 1;
+}
+
+FW_FN bool wakes(const LaneFluids* own, int slot, Vec4 body, Fluid other) {
+  return other.limit > (int)waking_ratio * own->limit[slot] && is_neighbour(own, slot, body, other);
 }
 
 FW_FN GasRates finished_rates(const LaneFluids* own, int slot) {

@@ -59,7 +59,7 @@ FW_KERNEL(sum_pressure_plainly, Index item, PressureArgs args, FW_IN(Node) nodes
       const Vec3 shift = offset_between(origin, centre_place(leaf));
       for (int j = first_point(leaf); j < first_point(leaf) + leaf.count; ++j) {
         const Vec4 body = shifted(bodies[j], shift);
-        if (length(xyz(body) - xyz(bodies[i])) >= max(supports[i], supports[j])) continue;
+        if (!is_neighbour(&own, 0, body, fluids[j])) continue;
         add_pair(args.shape, &own, 0, body, fluids[j], args);
         if (wakes(&own, 0, body, fluids[j])) is_woken[order[j]] = 1;
       }

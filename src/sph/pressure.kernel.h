@@ -30,11 +30,18 @@ FW_KERNEL(describe_fluid, Index item, GasLaw law, int shape, FW_IN(int) order, F
   sorted_limits[item] = limits[i];
 }
 
-FW_FN void add_pairs(int shape, LaneFluids* own, FW_LOCAL const Vec4* staged, FW_IN(Fluid) fluids, Uint32 left,
-                     PressureArgs args) {
+FW_FN void add_pairs(int shape, FW_LOCAL Votes* votes, LaneFluids* own, FW_LOCAL const Vec4* staged,
+                     FW_IN(Fluid) fluids,
+                     Uint32 left, PressureArgs args) {
   for (; left; left &= left - 1) {
     const Vec4 body = staged[lowest_bit(left)];
     const Fluid other = fluids[lowest_bit(left)];
+    // Many bodies are near the group's box, but near none of its particles.
+    int is_near[FW_SLOTS];
+    FW_EACH_LANE {
+      is_near[slot] = is_neighbour(own, slot, body, other);
+    }
+    if (!ballot(votes, is_near)) continue;
     FW_EACH_LANE {
       add_pair(shape, own, slot, body, other, args);
     }
@@ -88,7 +95,7 @@ FW_GROUP_KERNEL(sum_pressure, Index group, PressureArgs args, FW_IN(Node) nodes,
         is_slow[slot] = limits[first + lane] > waking_limit;
       }
       const Uint32 near = bodies_in_reach(&votes, staged, leaf.count, home, either_reach);
-      FW_WITH_SHAPE(args.shape, add_pairs(shape, &own, staged, fluids + first, near, args))
+      FW_WITH_SHAPE(args.shape, add_pairs(shape, &votes, &own, staged, fluids + first, near, args))
       wake_bodies(&own, staged, fluids + first, order + first, near & ballot(&votes, is_slow), is_woken);
     }
   }

@@ -119,6 +119,7 @@ const std::map<std::string, Problem (*)(Index, const Arrangement&)> makers{
 
 std::vector<std::string> problem_names() {
   std::vector<std::string> names;
+  names.reserve(makers.size());
   for (const auto& [name, make] : makers) names.push_back(name);
   return names;
 }

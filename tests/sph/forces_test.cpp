@@ -105,7 +105,7 @@ TEST_P(Forces, ASmallBoxCapsTheSupportAndTakesInParticlesFromOutside) {
 }
 
 TEST_P(Forces, TheTunedWalkMovesGasAsThePlainOneDoes) {
-  Problem blast = make_problem("sedov", 2000);
+  const Problem blast = make_problem("sedov", 2000);
   for (Problem problem : {blast, Problem{plummer(1500, 1000), {.kernel = wendland2}, 0.05}}) {
     const auto after = [&](Walk walk) {
       problem.settings.walk = walk;

@@ -156,6 +156,25 @@ TEST_P(Sph, ConductionCarriesHeatAcrossAContactAndKeepsItsSum) {
   EXPECT_LT(heat_of_dense_gas(1), heat_of_dense_gas(0) - 1);
 }
 
+TEST_P(Sph, EveryCheckpointLeadsToTheNextOneExactly) {
+  const Particles particles = evrard_sphere(600);
+  Simulation whole(device(), monitor, particles, {});
+  std::vector<Checkpoint> checkpoints;
+  Record record;
+  evolve(whole, monitor, {.until = 1.2, .max_step = 0.05, .checkpoint_every = 0}, record,
+         [&](const std::optional<Snapshot>& snapshot, Checkpoint checkpoint) {
+           if (!snapshot) checkpoints.push_back(std::move(checkpoint));
+         });
+  for (std::size_t i = 0; i + 1 < checkpoints.size(); ++i) {
+    Simulation resumed(device(), monitor, particles, whole.settings(), &checkpoints[i]);
+    if (resumed.is_synchronised()) resumed.begin_cycle(checkpoints[i + 1].clock.cycle_end);
+    resumed.step();
+    const State<HostArray> state = resumed.checkpoint().state;
+    ASSERT_TRUE(state.velocities == checkpoints[i + 1].state.velocities) << i;
+    ASSERT_TRUE(state.heats == checkpoints[i + 1].state.heats && state.limits == checkpoints[i + 1].state.limits) << i;
+  }
+}
+
 TEST_P(Sph, AFailingParticleIsNamedWithItsFieldAndStep) {
   Simulation simulation(device(), monitor, evrard_sphere(200), {});
   simulation.step_all_to(0.01);

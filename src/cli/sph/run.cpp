@@ -24,6 +24,11 @@ void check_end(const sph::Schedule& schedule, const io::SavedRun& run) {
     throw InputError("the run to resume is at time {} and step {} already; give a later end", time, clock.steps);
 }
 
+/// Without its number, or a CPU's count of threads, which change no result.
+std::string kind_of(const DeviceInfo& info) {
+  return info.id.substr(0, info.id.find(':')) + ' ' + info.name.substr(0, info.name.rfind(" ("));
+}
+
 Json results_of(const sph::Simulation& simulation, const sph::Record& record, Index count) {
   return {{"particles", count},
           {"steps", simulation.clock().steps},
@@ -54,6 +59,11 @@ void run_evolution(const Options& options, const GasArguments& arguments) {
   setup.schedule = completed(setup.schedule, input.particles.time);
   if (arguments.resume) check_end(setup.schedule, saved);
 
+  const std::string device = kind_of(job.device().info());
+  if (arguments.resume && saved.device != device)
+    job.monitor().warn(fmt::format("the run was on {}, so on {} it agrees with an unbroken one only to rounding",
+                                   saved.device, device));
+
   const Index count = input.particles.size();
   {
     sph::Simulation simulation = job.compute([&] {
@@ -68,7 +78,8 @@ void run_evolution(const Options& options, const GasArguments& arguments) {
     RunWriter writer(folder, setup.settings, input.notes.units);
     const auto save = [&](std::optional<sph::Snapshot> snapshot, sph::Checkpoint checkpoint) {
       job.write([&] {
-        writer.save(std::move(snapshot), {job.settings.dump(), saved.fingerprint, saved.record, std::move(checkpoint)});
+        writer.save(std::move(snapshot),
+                    {job.settings.dump(), device, saved.fingerprint, saved.record, std::move(checkpoint)});
       });
     };
     try {

@@ -73,6 +73,7 @@ void write_checkpoint(const Path& path, const SavedRun& run) {
   const Hdf5Group file = Hdf5Group::create(path);
   file.set_attribute("CheckpointFormat", std::vector{format_version});
   file.set_attribute("Settings", run.settings);
+  file.set_attribute("Device", run.device);
   write_array(file, "Clock", HostArray<double>{clock.cycle_start, clock.cycle_end, clock.phase, run.record.time});
   const std::array<Index, 7> counts{std::bit_cast<Index>(run.fingerprint),
                                     clock.steps,
@@ -108,6 +109,7 @@ SavedRun read_checkpoint(const Path& path, const sph::Particles& first_particles
     if (counts[5] < 1 || counts[5] > Uint64{1} << 40 || !(times[2] >= 0 && times[2] <= 1))
       throw InputError("it is damaged");
     SavedRun run{file.text_attribute("Settings"),
+                 file.text_attribute("Device"),
                  counts[0],
                  read_record(file, count(5), count(6), times[3]),
                  {{times[0], times[1], times[2], count(1), count(2), count(3), count(4)}}};

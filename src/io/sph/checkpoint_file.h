@@ -7,6 +7,7 @@ namespace fieldwalk::io {
 
 struct SavedRun {
   std::string settings;  ///< As JSON.
+  std::string device;
   Uint64 fingerprint = 0;
   sph::Record record;
   sph::Checkpoint checkpoint;

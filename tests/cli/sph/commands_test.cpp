@@ -11,6 +11,13 @@
 namespace fieldwalk::cli {
 namespace {
 
+/// Some OpenCL loaders cut their list of drivers apart in place, and a child would then find only the first.
+std::vector<std::string> first_environment = [] {
+  std::vector<std::string> entries;
+  for (char** entry = environ; *entry != nullptr; ++entry) entries.emplace_back(*entry);
+  return entries;
+}();
+
 class SphCommandTest : public CommandTest {
  protected:
   std::string bytes(const std::string& name) const { return io::read_bytes(folder / name); }
@@ -22,8 +29,10 @@ class SphCommandTest : public CommandTest {
                                    program.string(), arguments, GetParam());
     std::string shell = "sh", flag = "-c";
     const std::array<char*, 4> words{shell.data(), flag.data(), line.data(), nullptr};
+    std::vector<char*> environment(first_environment.size() + 1);
+    std::ranges::transform(first_environment, environment.begin(), [](std::string& entry) { return entry.data(); });
     pid_t child = 0;
-    EXPECT_EQ(posix_spawnp(&child, "sh", nullptr, nullptr, words.data(), environ), 0);
+    EXPECT_EQ(posix_spawnp(&child, "sh", nullptr, nullptr, words.data(), environment.data()), 0);
     int status = 0;
     for (bool is_sent = false; waitpid(child, &status, WNOHANG) == 0; std::this_thread::yield()) {
       if (!is_sent && is_time()) is_sent = kill(child, signal) == 0;
@@ -88,6 +97,7 @@ TEST_P(SphCommand, ARunSurvivesSignalsAndAKillInTheMiddleOfAWrite) {
   for (const std::string name : {"snapshot_011.hdf5", "snapshot_015.hdf5", "energy.csv"})
     EXPECT_TRUE(bytes("whole/" + name) == bytes("out/" + name)) << name;
   EXPECT_FALSE(is_writing());
+  EXPECT_TRUE(summary()["warnings"].empty()) << summary()["warnings"];
 }
 
 TEST_P(SphCommand, WarnsOfWhatTheFileSuggestsAndRendersFrames) {
