@@ -14,7 +14,7 @@ namespace {
 
 constexpr std::array colours{"#2a62b8", "#d9541e", "#2b8c5a", "#222222", "#9b3fb5", "#b8960c", "#1799ab", "#c2305e"};
 constexpr double left = 76;
-constexpr double right = 464;
+constexpr double right = 452;
 constexpr double top = 30;
 constexpr double bottom = 270;
 
