@@ -6,10 +6,12 @@ namespace fieldwalk {
 
 FW_VOXEL_KERNEL(resample_linear, Int3 voxel, GridMap map, int components, FW_IN(float) values,
                 FW_OUT(float) resampled) {
-  const Cell cell = cell_at(map.to_size, target_index(map, voxel, vec3(0, 0, 0)));
-  for (int component = 0; component < components; ++component) {
-    resampled[component * voxel_count(map.from_size) + voxel_index(map.from_size, voxel)] =
-        trilinear(values + component * voxel_count(map.to_size), cell);
+  const Vec3 index = target_index(map, voxel, vec3(0, 0, 0));
+  // GCC would vectorise a loop over the components, at twice the cost.
+  if (components == 3) {
+    store_vector(resampled, map.from_size, voxel, sample_vector(values, map.to_size, index));
+  } else {
+    resampled[voxel_index(map.from_size, voxel)] = sample_linear(values, map.to_size, index);
   }
 }
 
