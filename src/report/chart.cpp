@@ -53,9 +53,14 @@ std::string label(double x, double y, const char* anchor, std::string_view text,
 
 std::string frame(const Chart& chart, const Axis& across, const Axis& up) {
   std::string svg;
+  double free_from = 0;
   for (const double tick : across.ticks()) {
     svg += fmt::format(R"(<path d="M{:.1f} {}V{}" stroke="#ddd"/>)", across(tick), top, bottom);
-    svg += label(across(tick), bottom + 16, "middle", fmt::format("{:.7g}", tick));
+    const std::string text = fmt::format("{:.7g}", tick);
+    const double half_width = 4.2 * static_cast<double>(text.size());
+    if (across(tick) - half_width < free_from) continue;
+    svg += label(across(tick), bottom + 16, "middle", text);
+    free_from = across(tick) + half_width;
   }
   for (const double tick : up.ticks()) {
     svg += fmt::format(R"(<path d="M{} {:.1f}H{}" stroke="#ddd"/>)", left, up(tick), right);
