@@ -14,7 +14,7 @@ namespace {
 /// Some OpenCL loaders cut their list of drivers apart in place, and a child would then find only the first.
 std::vector<std::string> first_environment = [] {
   std::vector<std::string> entries;
-  for (char** entry = environ; *entry != nullptr; ++entry) entries.emplace_back(*entry);
+  for (const char* const* entry = environ; *entry != nullptr; ++entry) entries.emplace_back(*entry);
   return entries;
 }();
 
