@@ -1,4 +1,4 @@
-// The forces between two gas particles. docs/sph-methods.md has the equations and their sources.
+// The forces between two gas particles. docs/sph-methods.md has the equations.
 #pragma once
 
 #include "compute/lanes.shared.h"
