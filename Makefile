@@ -1,5 +1,5 @@
 # Each target first installs the Debian packages that it lacks.
-.PHONY: build demo test lint format bundle
+.PHONY: build demo test lint format bundle wheels
 
 build:
 	scripts/install-packages build
@@ -10,22 +10,28 @@ demo: build
 	build/release/fieldwalk demo -o build/demo --overwrite
 
 test:
-	scripts/install-packages build test
+	scripts/install-packages build test wheel
 	cmake --preset dev
 	cmake --build --preset dev
 	ctest --preset dev
+	scripts/test-packages build/dev
 
 lint:
-	scripts/install-packages build test lint
+	scripts/install-packages build test lint wheel
 	cmake --preset dev
 	scripts/lint
 
 format:
 	scripts/install-packages lint
-	find src tests -type f | grep -E '\.(h|cpp|cu|cuh|cl)$$' | xargs clang-format-22 -i
+	find examples include python src tests -type f | grep -E '\.(h|cpp|cu|cuh|cl)$$' | xargs clang-format-22 -i
 
 bundle:
 	scripts/install-packages build test bundle
 	cmake --preset bundle
 	cmake --build --preset bundle
 	scripts/bundle build/bundle build/fieldwalk.tar.xz
+
+PYTHONS = python3.11 python3.12
+wheels: build
+	scripts/install-packages wheel
+	scripts/build-wheels build/release build/wheels $(PYTHONS)

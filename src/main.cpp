@@ -1,7 +1,3 @@
-#include "cli/terminal.h"
-#include "program/program.h"
+#include <fieldwalk/program.h>
 
-int main(int count, char** arguments) {
-  fieldwalk::cli::catch_interruptions();
-  return fieldwalk::cli::run_program({arguments + 1, arguments + count});
-}
+int main(int count, char** arguments) { return fieldwalk::v1::run_program({arguments + 1, arguments + count}); }

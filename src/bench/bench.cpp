@@ -37,14 +37,14 @@ double worst_error(Index count, Index probes, const std::function<double(Index)>
 Ceilings measure_ceilings(Device& device, double shrink) {
   const Index bytes = static_cast<Index>(0x1p30 / max(shrink, 1.0));
   auto from = Buffer<Byte>::zeros(device, bytes);
-  const Buffer<Byte> to(device, bytes);
+  Buffer<Byte> to(device, bytes);
   const HostArray<Byte> host(bytes / 4, 0);
   const Index groups = Index{64} * device.info().resident_groups;
   Buffer<float> sums(device, groups * FW_LANES);
   const auto rate = [&](Index amount, const std::function<void()>& work) {
     return static_cast<double>(amount) / median_seconds(device, work);
   };
-  return {rate(2 * bytes, [&] { device.copy(to.memory(), from.memory(), bytes); }),
+  return {rate(2 * bytes, [&] { to.copy_from(from, 0, from.size(), 0); }),
           rate(std::ssize(host), [&] { from.upload(host); }),
           rate(2 * sums.size() * chains * chain_length, [&] { launch(device, multiply_add, groups, 0.5f, sums); })};
 }

@@ -68,9 +68,15 @@ Job::Job(const Options& options)
   if (options.profile) device_->start_profile();
 }
 
-void Job::add_input(const io::Path& file, const io::ResultFolder& folder) {
+Job::Job(std::shared_ptr<Device> device, std::string call)
+    : options_{.command = {std::move(call)}}, terminal_(monitor_, true), device_(std::move(device)) {
+  device_->pool().reset_peak();
+}
+
+void Job::stop_clock() { seconds_and_peak_ = {since_start_.seconds(), device_->pool().peak_bytes()}; }
+
+void Job::add_input(const io::Path& file) {
   io::require_readable(file);
-  folder.protect(file);
   checksums_[file.string()] = io::checksum(file);
 }
 
@@ -80,6 +86,8 @@ Job::Phase Job::enter(Phase phase) {
 }
 
 Json Job::summary() const {
+  const auto [total, peak] =
+      seconds_and_peak_.value_or(std::pair{since_start_.seconds(), device_->pool().peak_bytes()});
   Json stages = Json::object();
   for (const auto& [name, seconds] : monitor_.stages()) stages[name] = seconds;
   Json summary{{"format", summary_format},
@@ -87,7 +95,7 @@ Json Job::summary() const {
                {"command", options_.command},
                {"device", device_->description()},
                {"ranks", 1},
-               {"peak_device_bytes", device_->pool().peak_bytes()},
+               {"peak_device_bytes", peak},
                {"settings", settings},
                {"warnings", monitor_.warnings()},
                {"results", results}};
@@ -95,7 +103,7 @@ Json Job::summary() const {
   for (const Finding& finding : monitor_.findings())
     summary["audit"].push_back({{"what", finding.what}, {"count", finding.count}, {"cases", finding.cases}});
   summary["settings"]["threads"] = omp_get_max_threads();
-  summary["seconds"] = {{"total", since_start_.seconds()},
+  summary["seconds"] = {{"total", total},
                         {"read", seconds_[reading]},
                         {"compute", seconds_[computing]},
                         {"write", seconds_[writing]},
@@ -103,11 +111,20 @@ Json Job::summary() const {
   return summary;
 }
 
-void Job::finish(io::ResultFolder& folder, const report::Page& pictures) {
+std::string Job::report(const report::Page& pictures) const {
+  return report_of(Json::parse(to_text(summary())), pictures);
+}
+
+void Job::publish(io::ResultFolder& folder, const report::Page& pictures) const {
+  for (const auto& input : checksums_.items()) folder.protect(input.key());
   const std::string record = to_text(summary());
   io::write_bytes(folder.stage("report.html"), report_of(Json::parse(record), pictures));
   io::write_bytes(folder.stage("summary.json"), record);
   folder.publish();
+}
+
+void Job::finish(io::ResultFolder& folder, const report::Page& pictures) {
+  publish(folder, pictures);
   finish();
   terminal_.say(fmt::format("done in {:.2f} s on {}; see {}", since_start_.seconds(), device_->description(),
                             (folder.path() / "report.html").string()));

@@ -27,6 +27,9 @@ class Job {
  public:
   explicit Job(const Options& options);
 
+  /// A call of the library, which prints nothing.
+  Job(std::shared_ptr<Device> device, std::string call);
+
   Device& device() const { return *device_; }
   Monitor& monitor() { return monitor_; }
 
@@ -47,9 +50,18 @@ class Job {
   }
 
   /// Keeps an input safe from the result, and records its checksum.
-  void add_input(const io::Path& file, const io::ResultFolder& folder);
+  void add_input(const io::Path& file);
 
-  /// Ends a job by publishing its folder, with summary.json and a report.html around `pictures`.
+  /// Fixes the total time and the peak of memory, for a result that is written later.
+  void stop_clock();
+
+  Json summary() const;
+  std::string report(const report::Page& pictures) const;
+
+  /// Writes summary.json, and a report.html around `pictures`, and publishes the folder.
+  void publish(io::ResultFolder& folder, const report::Page& pictures) const;
+
+  /// Ends a job by publishing its folder.
   void finish(io::ResultFolder& folder, const report::Page& pictures);
 
   /// Ends a conversion by writing its one file.
@@ -72,7 +84,6 @@ class Job {
 
   /// Returns the phase that ends.
   Phase enter(Phase phase);
-  Json summary() const;
 
   Options options_;
   Json checksums_ = Json::object();
@@ -81,7 +92,8 @@ class Job {
   std::array<double, 4> seconds_{};
   Monitor monitor_;
   Terminal terminal_;
-  std::unique_ptr<Device> device_;
+  std::shared_ptr<Device> device_;
+  std::optional<std::pair<double, std::size_t>> seconds_and_peak_;
 };
 
 }  // namespace fieldwalk::cli

@@ -67,4 +67,13 @@ void gather_elements(const Buffer<int>& order, Memory from, Memory to, std::size
   }
 }
 
+Index accumulate(Buffer<Index>& counts) {
+  if (counts.size() <= 1) return counts.size() == 0 ? 0 : counts.read(0);
+  Buffer<Index> totals(counts.device(), ceil_div(counts.size(), counts_per_run));
+  launch(counts.device(), accumulate_runs, totals.size(), counts.size(), counts, totals);
+  const Index total = accumulate(totals);
+  launch(counts.device(), add_earlier_runs, counts.size(), totals, counts);
+  return total;
+}
+
 }  // namespace fieldwalk

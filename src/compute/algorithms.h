@@ -14,6 +14,9 @@ void sort_pairs(Buffer<Uint64>& keys, Buffer<int>& values);
 /// spare element at its end gives the total.
 int exclusive_scan(Buffer<int>& values);
 
+/// Replaces each count with the sum of those up to and including it, and returns the total.
+Index accumulate(Buffer<Index>& counts);
+
 /// Takes a 1 at the last element of each run and a 0 elsewhere, and leaves the number of each element's run. Returns
 /// where each run starts, followed by the count of elements.
 Buffer<int> number_runs(Buffer<int>& ends);
@@ -47,7 +50,9 @@ Buffer<T> gather(const Buffer<T>& values, const Buffer<int>& order) {
 /// A copy of `count` values, from `first` onwards.
 template <class T>
 Buffer<T> slice(const Buffer<T>& values, Index first, Index count) {
-  return gather(values, sequence(values.device(), count, 1, first));
+  Buffer<T> part(values.device(), count);
+  part.copy_from(values, first, count, 0);
+  return part;
 }
 
 }  // namespace fieldwalk

@@ -68,4 +68,16 @@ FW_KERNEL(gather_double_words, Index item, int width, FW_IN(int) order, FW_IN(Ui
   for (int word = 0; word < width; ++word) to[item * width + word] = from[source + word];
 }
 
+enum { counts_per_run = 64 };
+
+FW_KERNEL(accumulate_runs, Index item, Index count, FW_OUT(Index) values, FW_OUT(Index) totals) {
+  const Index end = min(count, (item + 1) * counts_per_run);
+  for (Index i = item * counts_per_run + 1; i < end; ++i) values[i] += values[i - 1];
+  totals[item] = values[end - 1];
+}
+
+FW_KERNEL(add_earlier_runs, Index item, FW_IN(Index) totals, FW_OUT(Index) values) {
+  if (item >= counts_per_run) values[item] += totals[item / counts_per_run - 1];
+}
+
 }  // namespace fieldwalk

@@ -56,8 +56,16 @@ class Buffer {
   /// A copy with room for `extra` unset elements at its end.
   Buffer clone(Index extra = 0) const {
     Buffer copy(*device_, size_ + extra);
-    if (size_ > 0) device_->profiled("(copy)", [&] { device_->copy(copy.memory(), memory(), bytes()); });
+    copy.copy_from(*this, 0, size_, 0);
     return copy;
+  }
+
+  /// Copies `count` elements of `from`, starting at its `first`, to `place` here.
+  void copy_from(const Buffer& from, Index first, Index count, Index place) {
+    if (count == 0) return;
+    device_->profiled("(copy)", [&] {
+      device_->copy(memory(), place * sizeof(T), from.memory(), first * sizeof(T), count * sizeof(T));
+    });
   }
 
   void upload(std::span<const T> from, Index first = 0) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <regex>
+#include <utility>
 
 #include "compute/back_ends.h"
 
@@ -26,6 +27,18 @@ std::unique_ptr<Device> open_best(int threads) {
 }
 
 }  // namespace
+
+void Device::in_slices(Index count, const std::function<void(Index, Index)>& run) const {
+  Index length = on_pause ? Index{32} * info_.threads : count;
+  for (Index first = 0; first < count;) {
+    const Stopwatch watch;
+    const Index end = min(first + length, count);
+    run(std::exchange(first, end), end);
+    const double seconds = watch.seconds();
+    if (on_pause && seconds > 0.05) on_pause(static_cast<double>(end) / static_cast<double>(count));
+    if (seconds < 0.1) length *= seconds < 0.01 ? 16 : 2;
+  }
+}
 
 void Device::enqueue(const KernelCall& call) {
   throw RunError("{} cannot run the kernel {}", description(), call.kernel.name);

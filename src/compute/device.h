@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <memory>
 #include <span>
@@ -61,14 +62,28 @@ class Device : private Allocator {
 
   virtual void upload(Memory to, std::size_t offset, const void* from, std::size_t bytes) = 0;
   virtual void download(void* to, Memory from, std::size_t offset, std::size_t bytes) = 0;
-  virtual void copy(Memory to, Memory from, std::size_t bytes) = 0;
+  virtual void copy(Memory to, std::size_t to_offset, Memory from, std::size_t from_offset, std::size_t bytes) = 0;
   virtual void zero(Memory memory, std::size_t bytes) = 0;
   virtual void synchronise() = 0;
+
+  /// Calls `transfers`, whose uploads and downloads run beside the queued kernels and are done when this returns. Those
+  /// kernels must not use the same memory.
+  virtual void beside_kernels(const std::function<void()>& transfers) { transfers(); }
+
+  /// Makes this the calling thread's device, for as long as the result lives.
+  [[nodiscard]] virtual std::shared_ptr<void> select() { return {}; }
+
+  /// What the driver says is free, or all the memory where it does not say.
+  virtual std::size_t free_bytes() const { return info_.memory_bytes; }
   virtual void sort_pairs(Buffer<Uint64>& keys, Buffer<int>& values) = 0;
   virtual void exclusive_scan(Buffer<int>& values) = 0;
 
   /// Queues a kernel. The CPU has no queue: `launch` calls the kernel's body itself.
   virtual void enqueue(const KernelCall& call);
+
+  /// A CPU's long kernels pause to call this with their share done. It may throw, which abandons the kernel.
+  std::function<void(double fraction)> on_pause;
+  void in_slices(Index count, const std::function<void(Index first, Index end)>& run) const;
 
   virtual bool has_textures() const { return false; }
   virtual Texture make_texture(const Buffer<float>& voxels, Int3 size);

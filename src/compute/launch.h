@@ -45,7 +45,12 @@ struct Launcher<void (*)(First, Parameters...)> {
   static void dispatch(Device& device, const Kernel<Shape, Body>& kernel, Index count, Int3 size,
                        Parameters... values) {
     if constexpr (has_cpu_body<Body>) {
-      if (device.info().threads > 0) return cpu::run<Shape, Body>(device.info().threads, count, size, values...);
+      if (const int threads = device.info().threads; threads > 0) {
+        const auto run_slice = [&](Index first, Index end) {
+          cpu::run<Shape, Body>(threads, first, end, size, values...);
+        };
+        return device.in_slices(count, std::cref(run_slice));
+      }
     }
     const std::array arguments{KernelArgument{static_cast<const void*>(&values), sizeof(Parameters)}...};
     device.enqueue({kernel.info, count, size, arguments});

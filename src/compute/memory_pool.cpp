@@ -4,8 +4,6 @@
 #include <bit>
 #include <new>
 
-#include "base/error.h"
-
 namespace fieldwalk {
 namespace {
 
@@ -30,7 +28,7 @@ MemoryPool::Block MemoryPool::take(std::size_t bytes) {
     return {allocate(bytes), bytes};
   } catch (const std::bad_alloc&) {
     refund(bytes);
-    throw RunError(
+    throw OutOfDeviceMemory(
         "the device is out of memory: {:.0f} MiB are in use and {:.0f} MiB more are needed. Use a smaller "
         "problem, or another --device",
         mebibytes(live_bytes_), mebibytes(bytes));
@@ -57,8 +55,8 @@ void MemoryPool::give_back(Block block) {
 
 void MemoryPool::charge(std::size_t bytes) {
   if (live_bytes_ + bytes > budget_) {
-    throw RunError("the job needs {:.1f} MiB of device memory, over its budget of {:.1f} MiB",
-                   mebibytes(live_bytes_ + bytes), mebibytes(budget_));
+    throw OutOfDeviceMemory("the job needs {:.1f} MiB of device memory, over its budget of {:.1f} MiB",
+                            mebibytes(live_bytes_ + bytes), mebibytes(budget_));
   }
   live_bytes_ += bytes;
   peak_bytes_ = std::max(peak_bytes_, live_bytes_);

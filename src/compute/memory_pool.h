@@ -4,10 +4,17 @@
 #include <limits>
 #include <map>
 
+#include "base/error.h"
+
 namespace fieldwalk {
 
 /// A block of device memory: a pointer on the CPU and on CUDA, and a cl_mem on OpenCL.
 using Memory = void*;
+
+class OutOfDeviceMemory : public RunError {
+ public:
+  using RunError::RunError;
+};
 
 class Allocator {
  public:
@@ -42,8 +49,11 @@ class MemoryPool {
   /// Returns the idle blocks to the driver.
   void trim();
 
-  /// Caps the bytes alive at once; an allocation past it is a RunError.
+  /// Caps the bytes alive at once; an allocation past it throws OutOfDeviceMemory.
   void set_budget(std::size_t bytes) { budget_ = bytes; }
+  std::size_t budget() const { return budget_; }
+  /// What is left of the budget.
+  std::size_t room() const { return budget_ > live_bytes_ ? budget_ - live_bytes_ : 0; }
   std::size_t peak_bytes() const { return peak_bytes_; }
   void reset_peak() { peak_bytes_ = live_bytes_; }
 

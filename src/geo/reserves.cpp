@@ -29,11 +29,12 @@ void GradeTonnage::add(const Buffer<float>& grades, Index blocks, Index first, s
   tally(grades.device(), grades, {}, blocks, first, masses);
 }
 
-void GradeTonnage::add(Device& device, std::span<const double> grades, std::span<const double> masses) {
+void GradeTonnage::add(Device& device, std::span<const double> grades, std::span<const double> masses,
+                       Index realisation) {
   const Index tile = tile_bytes(device) / 32;
   for (Index first = 0; first < std::ssize(grades); first += tile) {
     const Index count = min(tile, std::ssize(grades) - first);
-    tally(device, {}, upload(device, grades.subspan(first, count)), count, 0,
+    tally(device, {}, upload(device, grades.subspan(first, count)), count, realisation,
           masses.empty() ? masses : masses.subspan(first, count));
   }
 }

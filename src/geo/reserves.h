@@ -27,8 +27,8 @@ class GradeTonnage {
   /// Adds a row of `blocks` grades to each realisation from `first` onwards. Without masses, each block's is 1.
   void add(const Buffer<float>& grades, Index blocks, Index first, std::span<const double> masses);
 
-  /// Adds estimates to the first realisation.
-  void add(Device& device, std::span<const double> grades, std::span<const double> masses);
+  /// Adds grades on the host to one realisation.
+  void add(Device& device, std::span<const double> grades, std::span<const double> masses, Index realisation = 0);
 
   /// Adds other blocks' sums, of the same cutoffs and realisations.
   void add(const GradeTonnage& other);

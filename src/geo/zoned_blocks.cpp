@@ -116,6 +116,12 @@ std::map<int, Part> crossed_cells(Device& device, Monitor& monitor, const BlockG
 }  // namespace
 
 ZonedBlocks cut_blocks(Device& device, Monitor& monitor, const BlockGrid& grid, const Zoning& zoning, bool is_partial) {
+  if (zoning.solids.empty() && !zoning.limit && !zoning.air) {
+    ZonedBlocks whole{all_blocks(grid)};
+    whole.domains.resize(whole.model.size());
+    if (is_partial) whole.fractions.assign(whole.model.size(), 1);
+    return whole;
+  }
   const std::map<int, Part> crossed = is_partial ? crossed_cells(device, monitor, grid, zoning) : std::map<int, Part>{};
   ZonedBlocks blocks{{grid}};
   auto next_crossed = crossed.begin();

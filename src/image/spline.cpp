@@ -22,9 +22,13 @@ ThinPlateSpline ThinPlateSpline::of(const Affine& map) {
 }
 
 Vec3d ThinPlateSpline::at(Vec3d point) const {
-  Vec3d sum = apply(affine_part, point);
-  for (std::size_t i = 0; i < landmarks.size(); ++i) sum += weights[i] * length(point - landmarks[i]);
-  return sum;
+  return spline_at(affine_part, static_cast<int>(landmarks.size()), landmarks.data(), weights.data(), point);
+}
+
+void ThinPlateSpline::move(Buffer<Vec3d>& points) const {
+  Device& device = points.device();
+  launch(device, move_by_spline, points.size(), affine_part, static_cast<int>(landmarks.size()),
+         upload(device, landmarks), upload(device, weights), points);
 }
 
 Field ThinPlateSpline::evaluate(Device& device, const Grid& grid) const {

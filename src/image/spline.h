@@ -23,6 +23,9 @@ struct ThinPlateSpline {
   /// In doubles, on the host.
   Vec3d at(Vec3d point) const;
 
+  /// Adds its displacement to each point, in doubles.
+  void move(Buffer<Vec3d>& points) const;
+
   Field evaluate(Device& device, const Grid& grid) const;
 };
 

@@ -2,6 +2,7 @@
 
 #include "compute/lanes.shared.h"
 #include "grid/sample.shared.h"
+#include "image/spline.shared.h"
 
 namespace fieldwalk::image {
 
@@ -52,6 +53,11 @@ FW_GROUP_KERNEL(evaluate_spline, Index group, SplineArgs args, FW_IN(Landmark) l
       }
     }
   }
+}
+
+FW_KERNEL(move_by_spline, Index item, Affine affine_part, int count, FW_IN(Vec3d) landmarks, FW_IN(Vec3d) weights,
+          FW_OUT(Vec3d) points) {
+  points[item] += spline_at(affine_part, count, landmarks, weights, points[item]);
 }
 
 }  // namespace fieldwalk::image

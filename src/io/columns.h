@@ -32,6 +32,14 @@ Column column_of(std::string name, const Values& values) {
   return column(std::move(name), [&values](Index row) { return values[row]; });
 }
 
+/// With the name of its file, less the suffix.
+struct NamedTable {
+  std::string name;
+  Columns columns;
+  Index rows = 0;
+  bool is_also_geo_eas = false;
+};
+
 Columns xyz_columns(const std::function<Vec3d(Index)>& position);
 
 void write_csv(const Path& path, const Columns& columns, Index rows);

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "base/error.h"
+#include "compute/back_ends.h"
 
 namespace fieldwalk::io {
 namespace {
@@ -42,7 +43,7 @@ void NpyFile::read(Index row, Index first_column, std::span<float> values) {
   check();
 }
 
-void NpyFile::write_at(Index row, std::span<const int> columns, std::span<const float> values) {
+void FloatRows::write_at(Index row, std::span<const int> columns, std::span<const float> values) {
   const Index width = columns.back() - columns.front() + 1;
   if (width == std::ssize(values)) return write(row, columns.front(), values);
   std::vector<float> part(width);
@@ -51,9 +52,23 @@ void NpyFile::write_at(Index row, std::span<const int> columns, std::span<const 
   write(row, columns.front(), part);
 }
 
-void NpyFile::close() {
-  stream_.close();
+void NpyFile::flush() {
+  stream_.flush();
   check();
+}
+
+void HeldRows::write(Index row, Index first_column, std::span<const float> values) {
+  cpu::parallel_copy(&held[row * columns + first_column], values.data(), values.size_bytes());
+}
+
+void HeldRows::read(Index row, Index first_column, std::span<float> values) {
+  cpu::parallel_copy(values.data(), &held[row * columns + first_column], values.size_bytes());
+}
+
+void HeldRows::save(const Path& npy) const {
+  NpyFile file(npy, rows, columns);
+  file.write(0, 0, held);
+  file.flush();
 }
 
 }  // namespace fieldwalk::io

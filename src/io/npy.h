@@ -2,22 +2,35 @@
 
 #include <span>
 
+#include "base/host_array.h"
 #include "base/vector.h"
 #include "io/file.h"
 
 namespace fieldwalk::io {
 
-/// A new float32 matrix in NumPy's format, which is written and read back in parts. Every failure throws a RunError.
-class NpyFile {
+/// A matrix of floats that is written and read back in parts.
+class FloatRows {
  public:
-  NpyFile(Path path, Index rows, Index columns);
-
-  void write(Index row, Index first_column, std::span<const float> values);
-  void read(Index row, Index first_column, std::span<float> values);
+  virtual ~FloatRows() = default;
+  virtual void write(Index row, Index first_column, std::span<const float> values) = 0;
+  virtual void read(Index row, Index first_column, std::span<float> values) = 0;
 
   /// The columns must rise.
   void write_at(Index row, std::span<const int> columns, std::span<const float> values);
-  void close();
+
+  /// Makes what was written visible to other readers.
+  virtual void flush() {}
+};
+
+/// In NumPy's format. Every failure throws a RunError.
+class NpyFile final : public FloatRows {
+ public:
+  /// Makes a new file.
+  NpyFile(Path path, Index rows, Index columns);
+
+  void write(Index row, Index first_column, std::span<const float> values) override;
+  void read(Index row, Index first_column, std::span<float> values) override;
+  void flush() override;
 
  private:
   std::streamoff offset(Index row, Index column) const;
@@ -26,6 +39,17 @@ class NpyFile {
   Path path_;
   Index columns_;
   std::fstream stream_;
+};
+
+/// In memory.
+struct HeldRows final : FloatRows {
+  HeldRows(Index rows, Index columns) : rows(rows), columns(columns), held(rows * columns) {}
+  void write(Index row, Index first_column, std::span<const float> values) override;
+  void read(Index row, Index first_column, std::span<float> values) override;
+  void save(const Path& npy) const;
+
+  Index rows, columns;
+  HostArray<float> held;
 };
 
 }  // namespace fieldwalk::io

@@ -59,6 +59,25 @@ Table::Table(Path path) : path_(std::move(path)) {
   }
 }
 
+Table::Table(const std::string& name, std::vector<std::string> names, std::vector<std::vector<std::string>> columns)
+    : path_(name),
+      separator_(','),
+      place_word_("row"),
+      names_(std::move(names)),
+      rows_(columns.empty() ? 0 : columns[0].size()) {
+  if (rows_.empty()) throw InputError("{}: has no rows", name);
+  for (std::size_t column = 0; column < columns.size(); ++column) {
+    if (columns[column].size() != rows())
+      throw InputError("{}: {} has {} rows, but {} has {}", name, names_[column], columns[column].size(), names_[0],
+                       rows());
+  }
+  for (std::size_t row = 0; row < rows(); ++row) {
+    rows_[row].line = row;
+    rows_[row].cells.reserve(columns.size());
+    for (const std::vector<std::string>& column : columns) rows_[row].cells.emplace_back(trim(column[row]));
+  }
+}
+
 bool Table::read_geo_eas(std::string_view text) {
   take_line(text);
   // The count of columns may be followed by a grid's size, but not by a row's worth of numbers and then another.
@@ -127,6 +146,8 @@ double Table::number(std::size_t row, std::size_t column) const {
   throw InputError("{}: {} is '{}', which is not a number", place(row), name(column), text(row, column));
 }
 
-std::string Table::place(std::size_t row) const { return fmt::format("{}, line {}", path_.string(), rows_[row].line); }
+std::string Table::place(std::size_t row) const {
+  return fmt::format("{}, {} {}", path_.string(), place_word_, rows_[row].line);
+}
 
 }  // namespace fieldwalk::io

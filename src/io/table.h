@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <vector>
 
@@ -15,6 +16,9 @@ std::vector<std::string> take_csv_record(std::string_view& text, char separator,
 class Table {
  public:
   explicit Table(Path path);
+
+  /// A table that a caller holds, by its columns, which must be equally long. Messages count its rows from 0.
+  Table(const std::string& name, std::vector<std::string> names, std::vector<std::vector<std::string>> columns);
 
   std::size_t rows() const { return rows_.size(); }
   std::size_t columns() const { return names_.size(); }
@@ -52,8 +56,15 @@ class Table {
 
   Path path_;
   char separator_ = ' ';
+  const char* place_word_ = "line";
   std::vector<std::string> names_;
   std::vector<Row> rows_;
+};
+
+/// Tables in memory, which stand in for the files of their names.
+struct HeldTables {
+  std::map<Path, Table> tables;
+  Table open(const Path& path) const { return tables.contains(path) ? tables.at(path) : Table(path); }
 };
 
 }  // namespace fieldwalk::io

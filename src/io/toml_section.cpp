@@ -11,11 +11,11 @@
 
 namespace fieldwalk::io {
 
-TomlSection::TomlSection(const Path& path, const Keys& keys) : file_(path) {
+TomlSection::TomlSection(const TomlSource& source, const Keys& keys) : file_(source.path), is_file_(!source.text) {
   try {
-    root_ = std::make_shared<toml::table>(toml::parse(read_text(path)));
+    root_ = std::make_shared<toml::table>(toml::parse(source.text ? *source.text : read_text(file_)));
   } catch (const toml::parse_error& error) {
-    throw InputError("{}, line {}: {}", path.string(), error.source().begin.line, error.description());
+    throw InputError("{}, line {}: {}", file_.string(), error.source().begin.line, error.description());
   }
   table_ = root_.get();
   check_keys(keys);
@@ -144,7 +144,7 @@ std::optional<Path> TomlSection::path(const std::string& key) const {
 
 void TomlSection::refuse(const std::string& key, std::string_view problem) const {
   const toml::node* place = has(key) ? find(key) : table_;
-  const bool has_line = place != nullptr && place != root_.get();
+  const bool has_line = is_file_ && place != nullptr && place != root_.get();
   throw InputError("{}{}: {}{} {}", file_.string(),
                    has_line ? fmt::format(", line {}", place->source().begin.line) : "", prefix_, key, problem);
 }

@@ -13,13 +13,20 @@ class table;
 
 namespace fieldwalk::io {
 
+/// A TOML file, or a text with the name that messages give it.
+struct TomlSource {
+  TomlSource(Path path, std::optional<std::string> text = {}) : path(std::move(path)), text(std::move(text)) {}
+  Path path;
+  std::optional<std::string> text;
+};
+
 /// A table of a TOML file. Its errors name the file, the line and the key.
 class TomlSection {
  public:
   using Keys = std::vector<std::string>;
 
   /// The top of a file. Here and below, a key outside `keys` is an error that suggests the nearest of them.
-  TomlSection(const Path& path, const Keys& keys);
+  TomlSection(const TomlSource& source, const Keys& keys);
 
   /// An absent table is like an empty one.
   TomlSection section(const std::string& key, const Keys& keys) const;
@@ -72,6 +79,7 @@ class TomlSection {
   void check_keys(const Keys& keys) const;
 
   Path file_;
+  bool is_file_;
   std::shared_ptr<const toml::table> root_;
   const toml::table* table_ = nullptr;
   std::string prefix_;

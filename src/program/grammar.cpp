@@ -63,17 +63,16 @@ void add_register(CLI::App& group, Options& options) {
   command.add_option("--moving-series", arguments.moving_series, "The same, once for each moving scan")
       ->allow_extra_args(false);
   command.add_option("--method", arguments.method, "How intensities are used")
-      ->check(CLI::IsMember({"accurate", "demons"}))
+      ->check(CLI::IsMember(registration_methods))
       ->capture_default_str();
   command.add_option("--smoothness", arguments.smoothness, "Larger gives a stiffer field")
-      ->check(CLI::Range(0.01, 1000.0))
+      ->check(CLI::Range(least_smoothness, most_smoothness))
       ->capture_default_str();
   command.add_option("--initial", arguments.initial,
                      "A start from fixed to moving: an ITK affine in text, a 4 x 4 matrix, or a field");
-  command.add_option("--stop-after", arguments.stop_after, "Use the masks alone")
-      ->check(CLI::IsMember({"affine", "surface"}));
+  command.add_option("--stop-after", arguments.stop_after, "Use the masks alone")->check(CLI::IsMember(early_stops));
   command.add_option("--format", arguments.format, "Of the results")
-      ->check(CLI::IsMember({"nii.gz", "nii", "mha", "nrrd"}))
+      ->check(CLI::IsMember(image_formats))
       ->capture_default_str();
 }
 
@@ -117,7 +116,7 @@ void add_warp(CLI::App& group, Options& options) {
   add_source(command, "image", arguments.image, "In the moving space");
   command.add_option("--field", arguments.field, "Displacements in LPS millimetres")->required();
   command.add_option("--interpolation", arguments.interpolation, "nearest keeps the type and the labels")
-      ->check(CLI::IsMember({"linear", "nearest", "cubic"}))
+      ->check(CLI::IsMember(interpolations))
       ->capture_default_str();
   command.add_option("--outside", arguments.outside, "The value beyond the image; its minimum by default");
   command.add_flag("--texture", arguments.texture, "Interpolate in CUDA's texture units, with 8-bit weights");
@@ -144,15 +143,12 @@ void add_image(CLI::App& program, Options& options) {
 #ifdef FIELDWALK_GEO
 void add_geo(CLI::App& program, Options& options) {
   CLI::App& group = add_group(program, "geo", "From drillholes to ore reserves");
-  const auto add = [&](const char* name, const char* purpose, void (*run)(const Options&, const io::Path&)) {
-    CLI::App& command = add_command(group, options, name, purpose, "The folder for the results");
-    command.add_option("job", runs(command, options, run), "The TOML job file")->required();
-  };
-  add("prepare", "Desurvey, composite, decluster and score the samples", run_prepare);
-  add("variogram", "Compute experimental variograms, and fit a model", run_variogram);
-  add("krige", "Estimate blocks, and their grade and tonnage", run_krige);
-  add("validate", "Estimate each sample from the others, and from the other holes", run_validate);
-  add("simulate", "Simulate blocks, and the spread of their grade and tonnage", run_simulate);
+  for (const GeoStep& step : geo_steps) {
+    CLI::App& command = add_command(group, options, step.name, step.purpose, "The folder for the results");
+    const auto job = std::make_shared<io::Path>();
+    command.add_option("job", *job, "The TOML job file")->required();
+    command.callback([&options, &step, job] { run_step(options, step, *job); });
+  }
 
   CLI::App& command =
       add_command(group, options, "import", "Turn a GSLIB parameter file into a job", "The TOML job file");

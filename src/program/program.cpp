@@ -1,6 +1,9 @@
 #include "program/program.h"
 
+#include <fieldwalk/program.h>
+
 #include "base/error.h"
+#include "cli/terminal.h"
 
 namespace fieldwalk::cli {
 
@@ -22,3 +25,10 @@ int run_program(const std::vector<std::string>& arguments) {
 }
 
 }  // namespace fieldwalk::cli
+
+std::string fieldwalk::v1::version() { return FIELDWALK_VERSION; }
+
+int fieldwalk::v1::run_program(const std::vector<std::string>& arguments) {
+  cli::catch_interruptions();
+  return cli::run_program(arguments);
+}

@@ -6,6 +6,7 @@
 #endif
 #ifdef FIELDWALK_GEO
 #include "cli/geo/commands.h"
+#include "cli/geo/steps.h"
 #endif
 #ifdef FIELDWALK_SPH
 #include "cli/sph/setup.h"

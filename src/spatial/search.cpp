@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "compute/algorithms.h"
 #include "compute/launch.h"
 #include "spatial/morton.h"
 #include "spatial/screened_search.kernel.h"
@@ -69,17 +70,14 @@ Nearest find_screened(const Tree& tree, const Buffer<Vec3d>& queries, int k, dou
 
 Balls find_in_balls(const Tree& tree, const Buffer<Vec3d>& queries, double radius) {
   Device& device = tree.device();
-  Balls balls;
-  Buffer<Index> ends(device, queries.size());
+  Balls balls{{device, queries.size()}};
   const auto walk = [&] {
     launch(device, search_ball, queries.size(), beyond_squared(radius), tree.nodes, tree.points, tree.order, queries,
-           ends, balls.indices);
+           balls.ends, balls.indices);
   };
   walk();
-  balls.ends = ends.download();
-  std::inclusive_scan(balls.ends.begin(), balls.ends.end(), balls.ends.begin());
-  ends = upload(device, balls.ends);
-  balls.indices = {device, balls.ends.empty() ? 0 : balls.ends.back()};
+  balls.indices = {device, accumulate(balls.ends)};
+
   walk();
   return balls;
 }
@@ -93,11 +91,11 @@ Buffer<Vec3d> map_points(const Affine& map, const Buffer<Vec3d>& points) {
 std::vector<int> group_close_points(Device& device, std::span<const Vec3d> points, double radius) {
   const Buffer<Vec3d> on_device(device, points);
   const Balls balls = find_in_balls(build_tree(on_device), on_device, radius);
+  const HostArray<Index> ends = balls.ends.download();
   const HostArray<int> close = balls.indices.download();
   std::vector<int> first(points.size());
   for (int i = 0; i < std::ssize(points); ++i) {
-    const int earliest =
-        *std::min_element(close.begin() + (i > 0 ? balls.ends[i - 1] : 0), close.begin() + balls.ends[i]);
+    const int earliest = *std::min_element(close.begin() + (i > 0 ? ends[i - 1] : 0), close.begin() + ends[i]);
     first[i] = earliest == i ? i : first[earliest];
   }
   return first;

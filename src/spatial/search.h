@@ -29,7 +29,7 @@ Nearest find_screened(const Tree& tree, const Buffer<Vec3d>& queries, int k, dou
 
 /// The points of each query follow those of the one before, up to its element of `ends`.
 struct Balls {
-  HostArray<Index> ends;
+  Buffer<Index> ends;
   Buffer<int> indices;
 };
 

@@ -7,9 +7,6 @@ namespace {
 
 constexpr double never = std::numeric_limits<double>::infinity();
 
-/// Times that differ only by rounding, as 3 x 0.1 and 0.3 do, are one event.
-bool has_reached(double time, double event) { return time >= event - 1e-13 * fabs(time); }
-
 double next_multiple(double time, std::optional<double> interval) {
   if (!interval) return never;
   double count = floor(time / *interval);

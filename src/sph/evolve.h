@@ -6,6 +6,9 @@
 
 namespace fieldwalk::sph {
 
+/// Times that differ only by rounding, as 3 x 0.1 and 0.3 do, are one event.
+inline bool has_reached(double time, double event) { return time >= event - 1e-13 * fabs(time); }
+
 enum class Timesteps { block, global };
 
 /// A run ends at the time `until`, or when it has taken `steps` since its first start.

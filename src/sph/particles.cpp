@@ -44,8 +44,8 @@ void check_particles(const Particles& particles) {
 }
 
 Core core_of(const HostArray<Vec3d>& positions) {
-  // A sample serves. Its stride is odd, so that it does not fall in step with a lattice.
-  const std::size_t stride = (positions.size() / 50'000) | 1;
+  const std::size_t stride = sample_stride(std::ssize(positions));
+
   const auto median_of = [&](const auto& measure) {
     std::vector<double> values;
     for (std::size_t i = 0; i < positions.size(); i += stride) values.push_back(measure(positions[i]));

@@ -11,20 +11,6 @@ void require(bool holds, std::string_view name, double value, std::string_view r
   if (!holds || !isfinite(value)) throw InputError("{} is {}, but must be {}", name, value, rule);
 }
 
-void complete_gravity(Settings& settings, const Particles& particles, double core_radius) {
-  require(settings.gravitational_constant > 0, "G", settings.gravitational_constant,
-          "positive; --no-gravity turns gravity off");
-  const double theta = settings.theta.value_or(0);
-  require(theta >= 0 && theta < 1, "theta", theta, "at least 0 and below 1");
-  const double spacing = core_radius * cbrt(4 * FW_PI / 3 / (0.5 * static_cast<double>(particles.size())));
-  settings.softening = settings.softening.value_or(spacing / 4);
-  for (int type = 0; type < particle_types; ++type) {
-    require(settings.softening_of(type) >= 1e-12 * core_radius,
-            settings.type_softenings[type] ? fmt::format("softening-{}", type_names[type]) : "softening",
-            settings.softening_of(type), "positive, and at least 1e-12 of the system's size");
-  }
-}
-
 void check_box(Vec3d sides, bool gravity) {
   if (gravity) throw InputError("gravity in a periodic box is not supported; give --no-gravity, or leave out --box");
   for (const double side : {sides.x, sides.y, sides.z}) require(side > 0, "a side of the box", side, "positive");
@@ -66,11 +52,25 @@ void complete_smoothing(Settings& settings) {
 
 }  // namespace
 
+void complete_gravity(Settings& settings, Index count, double core_radius) {
+  require(settings.gravitational_constant > 0, "G", settings.gravitational_constant,
+          "positive; --no-gravity turns gravity off");
+  const double theta = settings.theta.value_or(0);
+  require(theta >= 0 && theta < 1, "theta", theta, "at least 0 and below 1");
+  const double spacing = core_radius * cbrt(4 * FW_PI / 3 / (0.5 * static_cast<double>(count)));
+  settings.softening = settings.softening.value_or(spacing / 4);
+  for (int type = 0; type < particle_types; ++type) {
+    require(settings.softening_of(type) >= 1e-12 * core_radius,
+            settings.type_softenings[type] ? fmt::format("softening-{}", type_names[type]) : "softening",
+            settings.softening_of(type), "positive, and at least 1e-12 of the system's size");
+  }
+}
+
 Settings completed(Settings settings, const Particles& particles) {
   check_particles(particles);
   const double core_radius = core_of(particles.positions).radius;
   if (settings.box) check_box(*settings.box, settings.gravity);
-  complete_gravity(settings, particles, core_radius);
+  complete_gravity(settings, particles.size(), core_radius);
   complete_gas_law(settings, particles, core_radius);
   complete_smoothing(settings);
   return settings;

@@ -51,4 +51,7 @@ inline constexpr double softening_support = 2.8;
 /// Checks the settings, and fills in those that depend on the particles or on other settings.
 Settings completed(Settings settings, const Particles& particles);
 
+/// The same for gravity's settings alone.
+void complete_gravity(Settings& settings, Index count, double core_radius);
+
 }  // namespace fieldwalk::sph

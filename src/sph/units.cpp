@@ -9,15 +9,17 @@ double power_of_two_near(double value) { return value > 0 && isfinite(value) ? s
 
 }  // namespace
 
+Units units_for(double radius, double mass, double speed_squared, const Settings& settings) {
+  const double binding = settings.gravity ? settings.gravitational_constant * mass / radius : 0;
+  const double speed = sqrt(speed_squared + binding + std::pow(settings.sound_speed.value_or(0), 2));
+  return {power_of_two_near(radius), power_of_two_near(mass), power_of_two_near(speed)};
+}
+
 Units units_for(const Particles& particles, const Settings& settings) {
-  const double radius = core_of(particles.positions).radius;
-  const double mass = std::reduce(particles.masses.begin(), particles.masses.end());
   double squares = std::reduce(particles.internal_energies.begin(), particles.internal_energies.end());
   for (const Vec3d& velocity : particles.velocities) squares += dot(velocity, velocity);
-  const double binding = settings.gravity ? settings.gravitational_constant * mass / radius : 0;
-  const double speed =
-      sqrt(squares / static_cast<double>(particles.size()) + binding + std::pow(settings.sound_speed.value_or(0), 2));
-  return {power_of_two_near(radius), power_of_two_near(mass), power_of_two_near(speed)};
+  return units_for(core_of(particles.positions).radius, std::reduce(particles.masses.begin(), particles.masses.end()),
+                   squares / static_cast<double>(particles.size()), settings);
 }
 
 }  // namespace fieldwalk::sph

@@ -17,6 +17,9 @@ struct Units {
 
 Units units_for(const Particles& particles, const Settings& settings);
 
+/// From the radius of the core, the whole mass, and the mean of the squared speeds and internal energies.
+Units units_for(double radius, double mass, double speed_squared, const Settings& settings);
+
 template <class From, class Convert>
 auto converted(const HostArray<From>& values, const Convert& convert) {
   HostArray<std::invoke_result_t<Convert, From>> result(values.size());

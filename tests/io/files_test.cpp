@@ -39,7 +39,7 @@ TEST(Npy, PartsOfRowsMakeOneMatrix) {
   std::vector<float> part(2);
   file.read(1, 1, part);
   EXPECT_THAT(part, testing::ElementsAre(5, 6));
-  file.close();
+  file.flush();
   const std::string bytes = read_bytes(folder / "m.npy");
   EXPECT_THAT(bytes, testing::HasSubstr("'shape': (2, 3)"));
   EXPECT_EQ(bytes.substr(10 + bytes[8]), bytes_of(std::vector<float>{1, 2, 3, 4, 5, 6}.data(), 6));

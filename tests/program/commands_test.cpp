@@ -53,7 +53,7 @@ TEST_P(Command, RegisterWritesAFieldThatWarpAppliesAlike) {
   EXPECT_TRUE(io::read_field(folder / "field.nrrd").values == io::read_field(folder / "out/field.nii.gz").values);
   run("image mask @m.nrrd -o @found.nii.gz");
   run("image warp @found.nii.gz --field @field.nrrd --interpolation nearest -o @labels.mha");
-  EXPECT_EQ(io::read_image(folder / "labels.mha").element, io::Element::u8);
+  EXPECT_EQ(io::read_image(folder / "labels.mha").element, io::Element::uint8);
   EXPECT_NEAR(mean(io::read_volume(folder / "labels.mha").values) / mean(phantom.fixed_mask.values), 1, 0.15);
   run("image surface @fm.mha -o @lung.stl");
   EXPECT_NEAR(

@@ -83,8 +83,8 @@ TEST_P(Search, BallsMatchBruteForce) {
       for (int i = 0; i < std::ssize(points); ++i) {
         if (squared(points[i] - queries[q]) <= radius * radius) expected.insert(i);
       }
-      RC_ASSERT(std::multiset<int>(indices.begin() + (q > 0 ? balls.ends[q - 1] : 0),
-                                   indices.begin() + balls.ends[q]) == expected);
+      RC_ASSERT(std::multiset<int>(indices.begin() + (q > 0 ? balls.ends.read(q - 1) : 0),
+                                   indices.begin() + balls.ends.read(q)) == expected);
     }
   }));
 }

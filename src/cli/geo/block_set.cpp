@@ -48,12 +48,18 @@ geo::BlockGrid BlockSet::lay_grid() const {
 void BlockSet::cut(Job& job) {
   const geo::BlockGrid grid = lay_grid();
   deposit_.clip_to_topography(box_of(grid));
-  const geo::ZonedBlocks all =
+  geo::ZonedBlocks all =
       geo::cut_blocks(job.device(), job.monitor(), grid, deposit_.zoning(), deposit_.settings().has_partial_blocks);
   std::vector<int> part_of(deposit_.settings().domains.size() + 1, -1);
   for (Domain& domain : deposit_.domains()) {
     part_of[domain.number] = static_cast<int>(parts_.size());
     parts_.push_back({domain, {grid}});
+  }
+  if (!deposit_.has_domains()) {
+    zoned_ = std::move(all);
+    parts_[0].model = zoned_.model;
+    parts_[0].places.resize(model().size());
+    return std::iota(parts_[0].places.begin(), parts_[0].places.end(), 0);
   }
   zoned_.model.grid = grid;
   for (Index block = 0; block < all.model.size(); ++block) {
@@ -81,6 +87,7 @@ void BlockSet::weigh(Job& job, Part& part) {
   }
   if (deposit_.settings().reserves && (settings.density_column || deposit_.has_domains()))
     densities_.resize(model().size());
+  if (densities_.empty() && zoned_.fractions.empty()) return;
   for (std::size_t i = 0; i < part.places.size(); ++i) {
     if (!densities_.empty()) densities_[part.places[i]] = part.masses[i];
     if (!zoned_.fractions.empty()) part.masses[i] *= zoned_.fractions[part.places[i]];
@@ -92,11 +99,9 @@ void BlockSet::set_reserves() {
   reserves_ = {report::round_steps(std::ranges::min(values), percentile(values, 90), 10), NAN, NAN,
                deposit_.is_categorical()};
   if (const auto& given = deposit_.settings().reserves) {
-    constexpr double metres_per_foot = 0.3048;
     const Vec3d cell = model().grid.cell;
-    reserves_.tonnes_per_mass =
-        cell.x * cell.y * cell.z * given->thickness * std::pow(given->length_unit == "ft" ? metres_per_foot : 1, 3);
-    reserves_.metal_per_grade = given->grade_unit == "percent" ? 1e-2 : 1e-6;
+    given->set_units(reserves_, cell.x * cell.y * cell.z);
+
     if (!given->cutoffs.empty()) reserves_.cutoffs = given->cutoffs;
   }
   if (const auto& categories = deposit_.settings().value.categories) {
@@ -105,17 +110,20 @@ void BlockSet::set_reserves() {
   }
 }
 
-void BlockSet::write(io::ResultFolder& folder, io::Columns columns) const {
+void BlockSet::add_to(Result& result, io::Columns columns) const {
   if (!zoned_.fractions.empty()) columns.push_back(io::column_of("fraction", zoned_.fractions));
   if (!densities_.empty()) columns.push_back(io::column_of("density", densities_));
   deposit_.add_domain_column(columns, zoned_.domains);
-  if (deposit_.settings().writes_paraview) io::write_paraview(folder.stage("blocks.vtu"), model(), columns);
-  if (deposit_.settings().writes_geo_eas) io::write_geo_eas_grid(folder.stage("blocks.dat"), model(), columns);
+  result.write_others = [this, columns](io::ResultFolder& folder) {
+    if (deposit_.settings().writes_paraview) io::write_paraview(folder.stage("blocks.vtu"), model(), columns);
+    if (deposit_.settings().writes_geo_eas) io::write_geo_eas_grid(folder.stage("blocks.dat"), model(), columns);
+  };
   const geo::Lattice centres = model().grid.centres();
-  const io::Columns xyz = io::xyz_columns(
-      [&](Index block) { return node_position(centres, geo::unravel(model().cells[block], centres.cells)); });
+  const io::Columns xyz = io::xyz_columns([this, centres](Index block) {
+    return node_position(centres, geo::unravel(model().cells[block], centres.cells));
+  });
   columns.insert(columns.begin(), xyz.begin(), xyz.end());
-  io::write_csv(folder.stage("blocks.csv"), columns, model().size());
+  result.tables.push_back({"blocks", columns, model().size()});
 }
 
 }  // namespace fieldwalk::cli

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cli/geo/deposit.h"
+#include "cli/result.h"
 #include "geo/reserves.h"
 #include "geo/zoned_blocks.h"
 
@@ -26,8 +27,8 @@ class BlockSet {
   /// Without a [reserves] section, tonnes and metal are NaN.
   const geo::Reserves& reserves() const { return reserves_; }
 
-  /// blocks.csv, and the other formats that the job asks for. The blocks' own columns go around these.
-  void write(io::ResultFolder& folder, io::Columns columns) const;
+  /// The table of blocks, and the other formats that the job asks for. The blocks' own columns go around these.
+  void add_to(Result& result, io::Columns columns) const;
 
  private:
   geo::BlockGrid lay_grid() const;
@@ -41,9 +42,5 @@ class BlockSet {
   std::vector<double> densities_;
   geo::Reserves reserves_;
 };
-
-/// The names of the files that `krige` and `simulate` may write.
-inline constexpr const char* block_files =
-    R"(blocks\.(csv|dat|vtu)|grade_tonnage(_by_domain)?\.csv|realisations\.(npy|dat))";
 
 }  // namespace fieldwalk::cli

@@ -5,11 +5,6 @@
 
 namespace fieldwalk::cli {
 
-void run_prepare(const Options& options, const io::Path& job_file);
-void run_variogram(const Options& options, const io::Path& job_file);
-void run_krige(const Options& options, const io::Path& job_file);
-void run_validate(const Options& options, const io::Path& job_file);
-void run_simulate(const Options& options, const io::Path& job_file);
 void run_import(const Options& options, const io::GslibImport& source);
 
 /// Writes a made-up deposit's tables, solid and job into a folder, and returns the command that simulates it.

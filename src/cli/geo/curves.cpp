@@ -19,26 +19,31 @@ geo::GradeTonnage Curves::total() const {
   return sum;
 }
 
-/// A row for each cutoff of each curve.
-io::Columns Curves::columns(const std::vector<geo::GradeTonnage>& curves) const {
-  const std::vector<double>& cutoffs = blocks_.reserves().cutoffs;
+io::Columns curve_columns(std::span<const geo::GradeTonnage> curves, bool has_spread, bool has_ounces) {
+  const std::vector<double>& cutoffs = curves.front().cutoffs();
   const Index count = std::ssize(cutoffs);
   std::vector<Quantity> quantities{
       {"tonnes", &geo::Ore::tonnes}, {"grade", &geo::Ore::grade}, {"metal", &geo::Ore::metal}};
-  quantities.insert(has_spread_ ? quantities.end() : quantities.begin(), {"blocks", &geo::Ore::blocks});
-  if (has_ounces_) quantities.push_back({"ounces", &geo::Ore::ounces});
+  quantities.insert(has_spread ? quantities.end() : quantities.begin(), {"blocks", &geo::Ore::blocks});
+  if (has_ounces) quantities.push_back({"ounces", &geo::Ore::ounces});
   std::vector<std::pair<std::string, double Spread::*>> statistics{{"", &Spread::mean}};
-  if (has_spread_)
+  if (has_spread)
     statistics = {{"_mean", &Spread::mean}, {"_p10", &Spread::p10}, {"_p50", &Spread::p50}, {"_p90", &Spread::p90}};
 
   io::Columns columns{io::column("cutoff", [&cutoffs, count](Index row) { return cutoffs[row % count]; })};
   for (const Quantity& quantity : quantities) {
     for (const auto& statistic : statistics) {
-      columns.push_back(io::column(quantity.name + statistic.first, [=, &curves](Index row) {
+      columns.push_back(io::column(quantity.name + statistic.first, [=](Index row) {
         return curves[row / count].spread(row % count, quantity.member).*statistic.second;
       }));
     }
   }
+  return columns;
+}
+
+io::Columns Curves::columns(std::span<const geo::GradeTonnage> curves) const {
+  io::Columns columns = curve_columns(curves, has_spread_, has_ounces_);
+  const Index count = std::ssize(blocks_.reserves().cutoffs);
   if (const auto& categories = deposit_.settings().value.categories)
     columns.push_back({.name = "category", .text = [&names = *categories, count](Index row) -> std::string_view {
                          return names[row % count];
@@ -46,18 +51,18 @@ io::Columns Curves::columns(const std::vector<geo::GradeTonnage>& curves) const 
   return columns;
 }
 
-void Curves::write(io::ResultFolder& folder) const {
+void Curves::add_to(Result& result) const {
   const Index count = std::ssize(blocks_.reserves().cutoffs);
-  io::write_csv(folder.stage("grade_tonnage.csv"), columns({total()}), count);
+  result.tables.push_back({"grade_tonnage", columns({&result.keep(total()), 1}), count});
   if (!deposit_.has_domains()) return;
-  std::vector<int> domains;
+  auto& domains = result.make<std::vector<int>>();
   for (const BlockSet::Part& part : blocks_.parts()) domains.insert(domains.end(), count, part.domain.number);
   io::Columns by_domain = columns(parts_);
   deposit_.add_domain_column(by_domain, domains);
-  io::write_csv(folder.stage("grade_tonnage_by_domain.csv"), by_domain, std::ssize(domains));
+  result.tables.push_back({"grade_tonnage_by_domain", by_domain, std::ssize(domains)});
 }
 
-std::vector<Curves::Quantity> Curves::reported_quantities() const {
+std::vector<Quantity> Curves::reported_quantities() const {
   const bool has_tonnes = deposit_.settings().reserves.has_value();
   std::vector quantities{has_tonnes ? Quantity{"tonnes", &geo::Ore::tonnes} : Quantity{"blocks", &geo::Ore::blocks}};
   if (deposit_.is_categorical()) return quantities;

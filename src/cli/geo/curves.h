@@ -4,6 +4,14 @@
 
 namespace fieldwalk::cli {
 
+struct Quantity {
+  std::string name;
+  double geo::Ore::* member;
+};
+
+/// A row for each cutoff of each curve. The curves must outlive the columns.
+io::Columns curve_columns(std::span<const geo::GradeTonnage> curves, bool has_spread, bool has_ounces);
+
 /// A job's grade and tonnage, by domain and in all, as files and in the report.
 class Curves {
  public:
@@ -12,17 +20,12 @@ class Curves {
 
   geo::GradeTonnage& of_part(std::size_t part) { return parts_[part]; }
 
-  void write(io::ResultFolder& folder) const;
+  void add_to(Result& result) const;
   void report(report::Page& page) const;
 
  private:
-  struct Quantity {
-    std::string name;
-    double geo::Ore::* member;
-  };
-
   geo::GradeTonnage total() const;
-  io::Columns columns(const std::vector<geo::GradeTonnage>& curves) const;
+  io::Columns columns(std::span<const geo::GradeTonnage> curves) const;
   std::vector<Quantity> reported_quantities() const;
   void add_table(report::Page& page, const geo::GradeTonnage& curve) const;
 

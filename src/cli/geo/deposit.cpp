@@ -9,12 +9,13 @@
 
 namespace fieldwalk::cli {
 
-Deposit::Deposit(Job& job, const io::Path& job_file, const io::ResultFolder& folder)
-    : job_(job), settings_(io::read_geo_job(job_file)) {
-  job.read([&] { read(folder); });
+Deposit::Deposit(Job& job, const io::TomlSource& source, io::HeldTables tables)
+    : job_(job), settings_(io::read_geo_job(source)), held_(std::move(tables)) {
+  if (!source.text) job.add_input(source.path);
+  job.read([&] { read(); });
   job.compute([&] {
     timed_stage(job.device(), job.monitor(), "samples", [&] {
-      blaming(job_file.string(), [&] {
+      blaming(source.path.string(), [&] {
         if (settings_.drillholes) {
           samples_ = composite(*settings_.drillholes);
         } else if (settings_.log) {
@@ -35,20 +36,19 @@ Deposit::Deposit(Job& job, const io::Path& job_file, const io::ResultFolder& fol
   job.results["samples"] = samples_.size();
 }
 
-void Deposit::read(const io::ResultFolder& folder) {
+void Deposit::read() {
   const auto input = [&](const io::Path& file) {
-    job_.add_input(file, folder);
+    if (!held_.tables.contains(file)) job_.add_input(file);
     return file;
   };
-  input(settings_.file);
   if (auto& points = settings_.points) {
     input(points->file);
-    samples_ = io::read_samples(*points, settings_.value, settings_.log, settings_.dimensions, job_.monitor());
+    samples_ = io::read_samples(*points, settings_.value, settings_.log, settings_.dimensions, job_.monitor(), held_);
   }
   if (auto& tables = settings_.drillholes) {
     for (const io::Path& table : {tables->collar, tables->survey, tables->assay}) input(table);
     if (settings_.log && settings_.log->file) input(*settings_.log->file);
-    holes_ = io::read_drillholes(*tables, settings_.value, settings_.log, job_.monitor());
+    holes_ = io::read_drillholes(*tables, settings_.value, settings_.log, job_.monitor(), held_);
   }
   if (settings_.log && !has_domains()) {
     for (const std::vector<std::string>& codes : settings_.log->codes)
@@ -175,10 +175,11 @@ geo::Samples Deposit::densities(const Domain& domain) {
     geo::Samples measured;
     job_.read([&] {
       if (settings_.points)
-        measured = io::read_samples(*settings_.points, value, settings_.log, settings_.dimensions, job_.monitor());
+        measured =
+            io::read_samples(*settings_.points, value, settings_.log, settings_.dimensions, job_.monitor(), held_);
       if (auto& tables = settings_.drillholes) {
         std::optional<io::DomainLog> no_log;
-        std::vector<geo::Drillhole> holes = io::read_drillholes(*tables, value, no_log, job_.monitor());
+        std::vector<geo::Drillhole> holes = io::read_drillholes(*tables, value, no_log, job_.monitor(), held_);
         for (std::size_t i = 0; i < holes.size(); ++i) holes[i].zones = holes_[i].zones;
         constexpr double min_fraction = 1e-3;  // Density is often measured on a short piece of core.
         measured = blaming(value.name, [&] {

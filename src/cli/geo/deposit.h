@@ -5,6 +5,8 @@
 #include "geo/zoning.h"
 #include "io/columns.h"
 #include "io/geo/job.h"
+#include "io/table.h"
+#include "io/toml_section.h"
 #include "spatial/box.h"
 
 namespace fieldwalk::cli {
@@ -28,7 +30,7 @@ struct Domain {
 /// What the commands share: from a job's raw tables to each domain's samples.
 class Deposit {
  public:
-  Deposit(Job& job, const io::Path& job_file, const io::ResultFolder& folder);
+  Deposit(Job& job, const io::TomlSource& source, io::HeldTables tables = {});
 
   /// With the columns, the composite length and the domains that were found.
   const io::GeoJob& settings() const { return settings_; }
@@ -64,13 +66,14 @@ class Deposit {
   void add_domain_column(io::Columns& columns, const std::vector<int>& numbers) const;
 
  private:
-  void read(const io::ResultFolder& folder);
+  void read();
   geo::Samples composite(io::DrillholeTables& tables);
   geo::Samples keep_in_domains(geo::Samples samples, const std::string& what) const;
   void add_domain(io::DomainSettings settings, int number);
 
   Job& job_;
   io::GeoJob settings_;
+  io::HeldTables held_;
   std::vector<geo::Drillhole> holes_;
   HostMesh topography_;
   geo::Zoning zoning_;

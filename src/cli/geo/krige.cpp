@@ -1,17 +1,23 @@
 #include "cli/geo/charts.h"
-#include "cli/geo/commands.h"
 #include "cli/geo/curves.h"
 #include "cli/geo/describe.h"
 #include "cli/geo/maps.h"
 #include "cli/geo/models.h"
+#include "cli/geo/steps.h"
 
 namespace fieldwalk::cli {
 namespace {
 
 /// Counts, warns of, and perhaps clips what a user must know of.
 void review(Job& job, const Domain& domain, HostArray<double>& values) {
-  const Index unestimated = std::ranges::count_if(values, [](double value) { return std::isnan(value); });
-  const Index negative = std::ranges::count_if(values, [](double value) { return value < 0; });
+  Index unestimated = 0;
+  Index negative = 0;
+#pragma omp parallel for reduction(+ : unestimated, negative)
+  for (Index block = 0; block < std::ssize(values); ++block) {
+    unestimated += std::isnan(values[block]) ? 1 : 0;
+    negative += values[block] < 0 ? 1 : 0;
+  }
+
   domain.part_of(job.results).update({{"unestimated_blocks", unestimated}, {"negative_estimates", negative}});
   job.monitor().record({fmt::format("blocks{} that are not estimated", domain.suffix()), unestimated});
   if (unestimated > 0) {
@@ -33,16 +39,17 @@ io::Column check_column(std::string name, const geo::Estimates& estimates, float
 
 io::Columns columns_of(const geo::Estimates& estimates) {
   using Checks = geo::EstimateChecks;
-  return {io::column_of("estimate", estimates.values),
-          io::column_of("variance", estimates.variances),
-          io::column_of("samples", estimates.samples),
-          check_column("pass", estimates, &Checks::pass),
-          check_column("slope", estimates, &Checks::slope),
-          check_column("efficiency", estimates, &Checks::efficiency),
-          check_column("distance", estimates, &Checks::distance),
-          check_column("mean_distance", estimates, &Checks::mean_distance),
-          check_column("nearest", estimates, &Checks::nearest),
-          check_column("inverse_distance", estimates, &Checks::inverse_distance)};
+  io::Columns columns{io::column_of("estimate", estimates.values), io::column_of("variance", estimates.variances),
+                      io::column_of("samples", estimates.samples)};
+  if (estimates.checks.empty()) return columns;
+  columns.insert(columns.end(),
+                 {check_column("pass", estimates, &Checks::pass), check_column("slope", estimates, &Checks::slope),
+                  check_column("efficiency", estimates, &Checks::efficiency),
+                  check_column("distance", estimates, &Checks::distance),
+                  check_column("mean_distance", estimates, &Checks::mean_distance),
+                  check_column("nearest", estimates, &Checks::nearest),
+                  check_column("inverse_distance", estimates, &Checks::inverse_distance)});
+  return columns;
 }
 
 double mean_of_known(const io::Column& column, Index rows) {
@@ -61,6 +68,7 @@ void add_blocks(report::Page& page, const Deposit& deposit, const geo::BlockMode
   page.heading("Blocks");
   add_sections(page, deposit, model, io::column_of("Estimate", estimates.values), true);
   add_sections(page, deposit, model, io::column_of("Kriging variance", estimates.variances), false);
+  if (estimates.checks.empty()) return add_swaths(page, deposit, model, {io::column_of("kriged", estimates.values)});
   add_sections(page, deposit, model, check_column("Slope of regression", estimates, &geo::EstimateChecks::slope),
                false);
   add_swaths(
@@ -71,46 +79,47 @@ void add_blocks(report::Page& page, const Deposit& deposit, const geo::BlockMode
 
 }  // namespace
 
-void run_krige(const Options& options, const io::Path& job_file) {
-  io::ResultFolder folder(options.output, block_files, options.overwrite);
-  Job job(options);
-  Deposit deposit(job, job_file, folder);
+Result krige(Job& job, Deposit& deposit, const StepOptions& options) {
   deposit.require_grades();
-  const BlockSet blocks(job, deposit);
-  geo::Estimates estimates(blocks.model().size(), true);
-  Curves curves(deposit, blocks, {});
-  report::Page models("");
-  for (std::size_t number = 0; number < blocks.parts().size(); ++number) {
-    const BlockSet::Part& part = blocks.parts()[number];
-    const geo::Samples& samples = part.domain.samples;
-    geo::KrigingSettings settings = job.compute([&] { return kriging_of(job, deposit, part.domain); });
-    settings.has_checks = true;
-    job.compute([&] {
-      geo::Estimates own = geo::krige(job.device(), job.monitor(), samples, part.model, settings);
+  Result result;
+  const auto& blocks = result.make<BlockSet>(job, deposit);
+  auto& estimates = result.make<geo::Estimates>(deposit.has_domains() ? blocks.model().size() : 0, options.has_checks);
+  auto& curves = result.make<Curves>(deposit, blocks, std::nullopt);
+  job.compute([&] {
+    for (std::size_t number = 0; number < blocks.parts().size(); ++number) {
+      const BlockSet::Part& part = blocks.parts()[number];
+      geo::KrigingSettings settings = kriging_of(job, deposit, part.domain);
+      settings.has_checks = options.has_checks;
+      geo::Estimates own = geo::krige(job.device(), job.monitor(), part.domain.samples, part.model, settings);
       review(job, part.domain, own.values);
       curves.of_part(number).add(job.device(), own.values, part.masses);
-      estimates.fill(own, part.places);
-    });
-    job.write([&] {
-      add_model(models, job.device(), deposit, part.domain, samples.values, settings.variogram, deposit.value_name());
-    });
-  }
-
-  report::Page page("Kriging of " + deposit.value_name());
-  job.write([&] {
-    blocks.write(folder, columns_of(estimates));
-    curves.write(folder);
+      if (deposit.has_domains()) {
+        estimates.fill(own, part.places);
+      } else {
+        estimates = std::move(own);
+      }
+    }
+  });
+  blocks.add_to(result, columns_of(estimates));
+  curves.add_to(result);
+  result.draw = [&] {
+    report::Page page("Kriging of " + deposit.value_name());
     curves.report(page);
     add_blocks(page, deposit, blocks.model(), estimates);
-    page.append(models);
+    for (Domain& domain : deposit.domains()) {
+      add_model(page, job.device(), deposit, domain, domain.samples.values, kriging_of(job, deposit, domain).variogram,
+                deposit.value_name());
+    }
     add_samples(page, deposit);
     for (const io::Column& column : columns_of(estimates))
       job.results["block_means"][column.name] = mean_of_known(column, blocks.model().size());
-  });
+    return page;
+  };
+
   job.settings = describe_inputs(deposit);
   describe_blocks(job.settings, deposit, blocks);
   describe_kriging(job.settings, deposit);
-  job.finish(folder, page);
+  return result;
 }
 
 }  // namespace fieldwalk::cli

@@ -1,24 +1,26 @@
 #include "cli/geo/charts.h"
-#include "cli/geo/commands.h"
 #include "cli/geo/describe.h"
 #include "cli/geo/sample_columns.h"
+#include "cli/geo/steps.h"
 #include "geo/normal_score.h"
 
 namespace fieldwalk::cli {
 namespace {
 
-void write_traces(const io::Path& path, const std::vector<geo::TracePoint>& points) {
-  io::write_csv(path, "hole,depth,x,y,z", std::ssize(points),
-                [&](io::CsvRow& row, Index i) { row << points[i].hole << points[i].depth << points[i].position; });
+io::NamedTable trace_table(const std::vector<geo::TracePoint>& points) {
+  io::Columns columns = io::xyz_columns([&](Index i) { return points[i].position; });
+  columns.insert(columns.begin(),
+                 {{.name = "hole", .text = [&](Index i) -> std::string_view { return points[i].hole; }},
+                  io::column("depth", [&](Index i) { return points[i].depth; })});
+  return {"traces", columns, std::ssize(points)};
 }
 
 }  // namespace
 
-void run_prepare(const Options& options, const io::Path& job_file) {
-  io::ResultFolder folder(options.output, R"(samples\.(csv|dat)|traces\.csv)", options.overwrite);
-  Job job(options);
-  const Deposit deposit(job, job_file, folder);
-  std::vector<double> scores(deposit.samples().size(), NAN);
+Result prepare(Job& job, Deposit& deposit, const StepOptions& /*options*/) {
+  Result result;
+  auto& scores = result.make<std::vector<double>>(deposit.samples().size(), NAN);
+
   for (const Domain& domain : deposit.domains()) {
     if (deposit.is_categorical()) break;
     const std::vector<double> own =
@@ -26,17 +28,19 @@ void run_prepare(const Options& options, const io::Path& job_file) {
     for (std::size_t i = 0; i < own.size(); ++i) scores[domain.members[i]] = own[i];
   }
 
-  report::Page page("Samples of " + deposit.value_name());
-  job.write([&] {
-    write_samples(folder, "samples", deposit,
-                  {io::column_of("weight", deposit.samples().weights), io::column_of("score", scores)});
-    if (!deposit.holes().empty()) write_traces(folder.stage("traces.csv"), geo::trace_points(deposit.holes()));
+  result.tables = {sample_table("samples", deposit,
+                                {io::column_of("weight", deposit.samples().weights), io::column_of("score", scores)})};
+  if (!deposit.holes().empty()) result.tables.push_back(trace_table(result.keep(geo::trace_points(deposit.holes()))));
+  result.draw = [&] {
+    report::Page page("Samples of " + deposit.value_name());
     add_samples(page, deposit);
-  });
+    return page;
+  };
+
   job.settings = describe_inputs(deposit);
   if (const auto& categories = deposit.settings().value.categories)
     job.settings["simulation"]["categories"] = *categories;
-  job.finish(folder, page);
+  return result;
 }
 
 }  // namespace fieldwalk::cli

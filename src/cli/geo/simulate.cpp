@@ -1,11 +1,11 @@
 #include "base/statistics.h"
 #include "cli/geo/charts.h"
-#include "cli/geo/commands.h"
 #include "cli/geo/curves.h"
 #include "cli/geo/describe.h"
 #include "cli/geo/maps.h"
 #include "cli/geo/models.h"
 #include "cli/geo/simulation_checks.h"
+#include "cli/geo/steps.h"
 #include "compute/stage.h"
 #include "geo/block_summary.h"
 #include "io/geo/block_files.h"
@@ -25,13 +25,17 @@ void add_simulated_model(report::Page& page, Device& device, const Deposit& depo
             "the median indicator");
 }
 
-/// Simulates one domain into its columns of the file, and adds its checks and its model to `page`.
-void simulate_part(Job& job, const Deposit& deposit, const BlockSet::Part& part, io::NpyFile& file,
-                   geo::GradeTonnage& curve, report::Page& page) {
+/// Adds a domain's checks and its model to the report.
+using Drawing = std::function<void(report::Page&)>;
+
+/// Simulates one domain into its columns of the file.
+Drawing simulate_part(Job& job, const Deposit& deposit, const BlockSet::Part& part, io::FloatRows& file,
+                      geo::GradeTonnage& curve, Result& result) {
   Domain& domain = part.domain;
-  const geo::Transform transform = transform_of(job, deposit, domain);
-  const geo::SimulationSettings settings = simulation_of(job, deposit, domain, transform);
-  geo::Reproduction reproduction(domain.samples, transform, part.model, settings);
+  const geo::Transform& transform = result.keep(transform_of(job, deposit, domain));
+  const geo::SimulationSettings& settings = result.keep(simulation_of(job, deposit, domain, transform));
+  auto& reproduction = result.make<geo::Reproduction>(domain.samples, transform, part.model, settings);
+
   HostArray<float> row;
   const auto take = [&](const geo::Tile& tile) {
     timed_stage(job.device(), job.monitor(), "reserves", [&] {
@@ -49,10 +53,17 @@ void simulate_part(Job& job, const Deposit& deposit, const BlockSet::Part& part,
   };
   blaming(deposit.settings().file.string(),
           [&] { geo::simulate(job.device(), job.monitor(), domain.samples, transform, part.model, settings, take); });
-  job.write([&] {
+  return [&](report::Page& page) {
     domain.part_of(job.results)["reproduction"] = add_reproduction(page, deposit, domain, reproduction);
     add_simulated_model(page, job.device(), deposit, domain, transform, settings);
-  });
+  };
+}
+
+io::FloatRows& rows_for(Result& result, io::ResultFolder* folder, Index rows, Index columns) {
+  if (folder != nullptr) return result.make<io::NpyFile>(folder->stage("realisations.npy"), rows, columns);
+  auto& held = result.make<io::HeldRows>(rows, columns);
+  result.realisations = &held;
+  return held;
 }
 
 io::Column statistic(std::string name, const geo::BlockSummary& summary, float geo::BlockStatistics::* member) {
@@ -105,48 +116,51 @@ void add_blocks(report::Page& page, const Deposit& deposit, const BlockSet& bloc
 
 }  // namespace
 
-void run_simulate(const Options& options, const io::Path& job_file) {
-  io::ResultFolder folder(options.output, block_files, options.overwrite);
-  Job job(options);
-  Deposit deposit(job, job_file, folder);
+Result simulate(Job& job, Deposit& deposit, const StepOptions& options) {
   const geo::SimulationSettings& settings = deposit.settings().simulation;
-  const BlockSet blocks(job, deposit);
+  Result result;
+  const auto& blocks = result.make<BlockSet>(job, deposit);
   const Index count = blocks.model().size();
-  io::NpyFile file(folder.stage("realisations.npy"), settings.realisations, count);
-  Curves curves(deposit, blocks, settings.realisations);
-  report::Page checks("");
-  const geo::BlockSummary summary = job.compute([&] {
+  io::FloatRows& file = rows_for(result, options.folder, settings.realisations, count);
+  auto& curves = result.make<Curves>(deposit, blocks, settings.realisations);
+  std::vector<Drawing> checks;
+  const geo::BlockSummary& summary = result.keep(job.compute([&] {
     for (std::size_t number = 0; number < blocks.parts().size(); ++number) {
       const BlockSet::Part& part = blocks.parts()[number];
-      if (part.model.size() > 0) simulate_part(job, deposit, part, file, curves.of_part(number), checks);
+      if (part.model.size() > 0)
+        checks.push_back(simulate_part(job, deposit, part, file, curves.of_part(number), result));
     }
+    job.write([&] { file.flush(); });
     return geo::summarise(
         job.device(), job.monitor(), count, settings.realisations, blocks.reserves(),
         [&](Index row, Index first, std::span<float> grades) { job.write([&] { file.read(row, first, grades); }); });
-  });
-
-  report::Page page("Simulation of " + deposit.value_name());
-  job.write([&] {
+  }));
+  blocks.add_to(result, columns_of(deposit, summary, blocks.reserves().cutoffs));
+  curves.add_to(result);
+  result.write_others = [&, count, write_blocks = result.write_others](io::ResultFolder& folder) {
+    write_blocks(folder);
+    if (!deposit.settings().writes_geo_eas) return;
     HostArray<float> row(count);
-    if (deposit.settings().writes_geo_eas) {
-      io::write_geo_eas_grid(folder.stage("realisations.dat"), blocks.model(), {io::column_of("value", row)},
-                             settings.realisations, [&](int realisation) { file.read(realisation, 0, row); });
-    }
-    file.read(0, 0, row);
-    file.close();
-    blocks.write(folder, columns_of(deposit, summary, blocks.reserves().cutoffs));
-    curves.write(folder);
+    io::write_geo_eas_grid(folder.stage("realisations.dat"), blocks.model(), {io::column_of("value", row)},
+                           settings.realisations, [&](int realisation) { file.read(realisation, 0, row); });
+  };
+  result.draw = [&, count, checks] {
+    report::Page page("Simulation of " + deposit.value_name());
     page.paragraph(fmt::format("{} realisations by {}, from the seed {}.", settings.realisations,
                                io::method_names[static_cast<int>(settings.method)], settings.seed));
     curves.report(page);
+    HostArray<float> row(count);
+    file.read(0, 0, row);
     add_blocks(page, deposit, blocks, summary, row);
-    page.append(checks);
+    for (const Drawing& add_checks : checks) add_checks(page);
     add_samples(page, deposit);
-  });
+    return page;
+  };
+
   job.settings = describe_inputs(deposit);
   describe_blocks(job.settings, deposit, blocks);
   describe_simulation(job.settings, deposit);
-  job.finish(folder, page);
+  return result;
 }
 
 }  // namespace fieldwalk::cli

@@ -1,9 +1,9 @@
 #include "base/statistics.h"
 #include "cli/geo/charts.h"
-#include "cli/geo/commands.h"
 #include "cli/geo/describe.h"
 #include "cli/geo/models.h"
 #include "cli/geo/sample_columns.h"
+#include "cli/geo/steps.h"
 #include "report/html.h"
 
 namespace fieldwalk::cli {
@@ -38,40 +38,37 @@ Json judge(report::Page& page, const Domain& domain, const geo::Estimates& estim
 
 }  // namespace
 
-void run_validate(const Options& options, const io::Path& job_file) {
-  io::ResultFolder folder(options.output, R"(validation\.(csv|dat))", options.overwrite);
-  Job job(options);
-  Deposit deposit(job, job_file, folder);
+Result validate(Job& job, Deposit& deposit, const StepOptions& /*options*/) {
   deposit.require_grades();
   const bool has_holes = !deposit.samples().holes.empty();
-  geo::Estimates by_sample(deposit.samples().size(), false);
-  geo::Estimates by_hole = by_sample;
+  Result result;
+  auto& by_sample = result.make<geo::Estimates>(deposit.samples().size(), false);
+  auto& by_hole = result.keep(by_sample);
   report::Page page("Cross-validation of " + deposit.value_name());
   for (Domain& domain : deposit.domains()) {
     const geo::KrigingSettings settings = job.compute([&] { return kriging_of(job, deposit, domain); });
     page.heading("Estimates against the truth" + domain.suffix());
-    const auto validate = [&](geo::Estimates& all, bool is_by_hole) {
+    const auto leave_out = [&](geo::Estimates& all, bool is_by_hole) {
       const geo::Estimates own = job.compute(
           [&] { return geo::cross_validate(job.device(), job.monitor(), domain.samples, settings, is_by_hole); });
       all.fill(own, domain.members);
       return judge(page, domain, own, is_by_hole ? "each whole hole" : "each sample");
     };
-    domain.part_of(job.results)["by_sample"] = validate(by_sample, false);
-    if (has_holes) domain.part_of(job.results)["by_hole"] = validate(by_hole, true);
+    domain.part_of(job.results)["by_sample"] = leave_out(by_sample, false);
+    if (has_holes) domain.part_of(job.results)["by_hole"] = leave_out(by_hole, true);
     job.write([&] {
       add_model(page, job.device(), deposit, domain, domain.samples.values, settings.variogram, deposit.value_name());
     });
   }
-  job.write([&] {
-    io::Columns columns{io::column_of("estimate", by_sample.values), io::column_of("variance", by_sample.variances)};
-    if (has_holes)
-      columns.insert(columns.end(), {io::column_of("hole_estimate", by_hole.values),
-                                     io::column_of("hole_variance", by_hole.variances)});
-    write_samples(folder, "validation", deposit, columns);
-  });
+  io::Columns columns{io::column_of("estimate", by_sample.values), io::column_of("variance", by_sample.variances)};
+  if (has_holes)
+    columns.insert(columns.end(),
+                   {io::column_of("hole_estimate", by_hole.values), io::column_of("hole_variance", by_hole.variances)});
+  result.tables = {sample_table("validation", deposit, columns)};
+  result.draw = [page] { return page; };
   job.settings = describe_inputs(deposit);
   describe_kriging(job.settings, deposit);
-  job.finish(folder, page);
+  return result;
 }
 
 }  // namespace fieldwalk::cli

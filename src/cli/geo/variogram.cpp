@@ -1,9 +1,9 @@
 #include "base/statistics.h"
 #include "cli/geo/charts.h"
-#include "cli/geo/commands.h"
 #include "cli/geo/describe.h"
 #include "cli/geo/maps.h"
 #include "cli/geo/models.h"
+#include "cli/geo/steps.h"
 #include "compute/stage.h"
 #include "geo/normal_score.h"
 #include "io/geo/job_geometry.h"
@@ -74,8 +74,8 @@ class LagTable {
     }
   }
 
-  void write(io::ResultFolder& folder, const std::string& name, const Deposit& deposit,
-             const std::array<const char*, 2>& keys) const {
+  void add_to(Result& result, const std::string& name, const Deposit& deposit,
+              const std::array<const char*, 2>& keys) const {
     if (lags_.empty()) return;
     io::Columns columns{io::column(keys[0], [&](Index row) { return keys_[row][0]; }),
                         io::column(keys[1], [&](Index row) { return keys_[row][1]; }),
@@ -90,7 +90,7 @@ class LagTable {
                                    }));
     }
     deposit.add_domain_column(columns, domains_);
-    io::write_csv(folder.stage(name), columns, std::ssize(lags_));
+    result.tables.push_back({name, columns, std::ssize(lags_)});
   }
 
  private:
@@ -143,20 +143,18 @@ std::pair<std::string, std::string> model_texts(const Deposit& deposit, const Do
 
 }  // namespace
 
-void run_variogram(const Options& options, const io::Path& job_file) {
-  io::ResultFolder folder(options.output, R"(variogram(_down_hole|_map)?\.csv|variogram(_simulation)?\.toml)",
-                          options.overwrite);
-  Job job(options);
-  Deposit deposit(job, job_file, folder);
+Result study_variograms(Job& job, Deposit& deposit, const StepOptions& /*options*/) {
   job.settings = describe_inputs(deposit);
-  report::Page page("Variograms of " + deposit.value_name());
-  LagTable directional;
-  LagTable down_hole;
-  LagTable map;
+  Result result;
+  auto& studies = result.make<std::vector<Study>>();
+  auto& directional = result.make<LagTable>();
+  auto& down_hole = result.make<LagTable>();
+  auto& map = result.make<LagTable>();
+
   std::string of_grades;
   std::string of_simulation;
   for (Domain& domain : deposit.domains()) {
-    const Study study = job.compute([&] { return study_of(job, deposit, domain); });
+    const Study& study = studies.emplace_back(job.compute([&] { return study_of(job, deposit, domain); }));
     domain.is_fitted = true;
     const auto direction_and_lag = [count = study.lags.count + 1](int bin) {
       return std::array<double, 2>{floor(1.0 * bin / count), 1.0 * (bin % count)};
@@ -170,25 +168,30 @@ void run_variogram(const Options& options, const io::Path& job_file) {
     const auto [grades, simulated] = model_texts(deposit, domain, study);
     of_grades += grades;
     of_simulation += simulated;
-    job.write([&] {
-      for (std::size_t v = 0; v < study.variables.size(); ++v) add_variable(page, job, deposit, domain, study, v);
-    });
+
     domain.part_of(job.settings)["experimental"] = {{"lag", study.lags.length}, {"lags", study.lags.count}};
     if (!deposit.is_categorical())
       domain.part_of(job.results)["variogram"] = describe(study.models.front(), deposit.is_flat());
   }
-  job.write([&] {
-    directional.write(folder, "variogram.csv", deposit, {"direction", "lag"});
-    down_hole.write(folder, "variogram_down_hole.csv", deposit, {"direction", "lag"});
-    map.write(folder, "variogram_map.csv", deposit, {"x", "y"});
-    if (!deposit.is_categorical()) io::write_bytes(folder.stage("variogram.toml"), of_grades);
-    io::write_bytes(folder.stage("variogram_simulation.toml"), of_simulation);
-  });
+  directional.add_to(result, "variogram", deposit, {"direction", "lag"});
+  down_hole.add_to(result, "variogram_down_hole", deposit, {"direction", "lag"});
+  map.add_to(result, "variogram_map", deposit, {"x", "y"});
+  if (!deposit.is_categorical()) result.texts["variogram.toml"] = of_grades;
+  result.texts["variogram_simulation.toml"] = of_simulation;
+  result.draw = [&] {
+    report::Page page("Variograms of " + deposit.value_name());
+    for (std::size_t d = 0; d < studies.size(); ++d) {
+      for (std::size_t v = 0; v < studies[d].variables.size(); ++v)
+        add_variable(page, job, deposit, deposit.domains()[d], studies[d], v);
+    }
+    return page;
+  };
+
   for (const geo::Direction& each : deposit.settings().directions) {
     job.settings["experimental"]["directions"].push_back(
         {{"azimuth", each.azimuth}, {"dip", each.dip}, {"tolerance", each.tolerance}, {"bandwidth", each.bandwidth}});
   }
-  job.finish(folder, page);
+  return result;
 }
 
 }  // namespace fieldwalk::cli

@@ -7,6 +7,10 @@
 
 namespace fieldwalk::cli {
 
+inline const std::vector<std::string> registration_methods{"accurate", "demons"}, early_stops{"affine", "surface"},
+    image_formats{"nii.gz", "nii", "mha", "nrrd"}, interpolations{"linear", "nearest", "cubic"};
+inline constexpr double least_smoothness = 0.01, most_smoothness = 1000;
+
 struct RegisterArguments {
   io::ImageSource fixed;
   io::Path fixed_mask, initial;
@@ -14,6 +18,12 @@ struct RegisterArguments {
   std::vector<std::string> moving_series;
   std::string method = "accurate", stop_after, format = "nii.gz";
   double smoothness = 1;
+
+  std::vector<io::Path> inputs() const {
+    std::vector<io::Path> all{fixed.path, fixed_mask, initial};
+    for (const auto* paths : {&moving, &moving_masks}) all.insert(all.end(), paths->begin(), paths->end());
+    return all;
+  }
 };
 void run_register(const Options& options, const RegisterArguments& arguments);
 

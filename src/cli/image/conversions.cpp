@@ -1,6 +1,6 @@
+#include "cli/image/applying.h"
 #include "cli/image/commands.h"
 #include "cli/job.h"
-#include "grid/warp.h"
 #include "image/segmentation.h"
 #include "image/spline.h"
 #include "image/surface.h"
@@ -15,21 +15,6 @@ Job job_for_image(const Options& options) {
   io::check_image_name(options.output);
   io::check_destination(options.output, options.overwrite);
   return Job(options);
-}
-
-io::StoredImage warped(Device& device, const io::StoredImage& image, const Field& field,
-                       const WarpArguments& arguments) {
-  const double outside = arguments.outside.value_or(io::least_value(image));
-  if (arguments.interpolation == "nearest") {
-    const std::vector<Byte> element = blaming("--outside", [&] { return io::encode(image.element, outside); });
-    return {field.grid, image.element, 1, warp_nearest(image.grid, image.bytes, field, element)};
-  }
-  const Volume volume = upload(device, io::to_volume(image));
-  if (arguments.interpolation == "cubic")
-    return io::stored(download(warp_cubic(volume, field, static_cast<float>(outside))));
-  if (!arguments.texture) return io::stored(download(warp(volume, field, static_cast<float>(outside))));
-  const Texture texture = device.make_texture(volume.values, volume.grid.size);
-  return io::stored(download(warp(texture, volume.grid, field, static_cast<float>(outside))));
 }
 
 }  // namespace
@@ -59,7 +44,7 @@ void run_mask(const Options& options, const io::ImageSource& scan) {
   Job job = job_for_image(options);
   const Volume volume = upload(job.device(), io::read_volume(scan));
   const HostVolume mask = blaming(scan.path.string(), [&] { return download(image::segment_lungs(volume)); });
-  job.finish([&](const io::Path& path) { io::write_image(path, io::stored(mask, io::Element::u8)); });
+  job.finish([&](const io::Path& path) { io::write_image(path, io::stored(mask, io::Element::uint8)); });
 }
 
 void run_convert(const Options& options, const io::ImageSource& image) {

@@ -1,6 +1,7 @@
 // The commands that carry points through a field.
 #include "base/statistics.h"
 #include "base/text.h"
+#include "cli/image/applying.h"
 #include "cli/image/commands.h"
 #include "cli/image/measures.h"
 #include "cli/image/overlays.h"
@@ -13,25 +14,8 @@
 namespace fieldwalk::cli {
 namespace {
 
-struct Carried {
-  io::PointSet from, to;
-  std::vector<bool> was_outside;
-};
-
 Carried carry(Monitor& monitor, const io::Path& file, const Field& field) {
-  Carried points{io::read_points(file, monitor, field.grid)};
-  const HostArray<Vec3d> moved = move_points(field, upload(field.values.device(), points.from.positions)).download();
-  points.to = {{moved.begin(), moved.end()}, points.from.labels};
-  std::vector<std::string> outside;
-  for (const Vec3d& point : points.from.positions) {
-    points.was_outside.push_back(!is_inside(field.grid.size, to_vec3(apply(field.grid.to_index(), point))));
-    if (points.was_outside.back()) outside.push_back(std::to_string(points.was_outside.size()));
-  }
-  if (!outside.empty()) {
-    monitor.warn(fmt::format("{}: {} of {} points lie outside the field, and move as its border does: numbers {}",
-                             file.string(), outside.size(), moved.size(), list_some(outside, 20)));
-  }
-  return points;
+  return cli::carry(monitor, io::read_points(file, monitor, field.grid), file.string(), field);
 }
 
 void score_landmarks(Job& job, io::ResultFolder& folder, report::Page& page, const EvaluateArguments& arguments,

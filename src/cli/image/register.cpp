@@ -1,7 +1,7 @@
 #include "cli/image/commands.h"
 #include "cli/image/measures.h"
 #include "cli/image/overlays.h"
-#include "io/image/affine_file.h"
+#include "cli/image/registration_record.h"
 
 namespace fieldwalk::cli {
 namespace {
@@ -51,58 +51,13 @@ std::vector<Phase> read_phases(const RegisterArguments& arguments) {
   return phases;
 }
 
-image::Settings settings_of(const RegisterArguments& arguments) {
-  image::Settings settings{.method = arguments.method == "demons" ? image::Method::demons : image::Method::accurate,
-                           .smoothness = arguments.smoothness};
-  if (!arguments.stop_after.empty())
-    settings.last_stage = arguments.stop_after == "affine" ? image::Stage::affine : image::Stage::surface;
-  if (io::has_suffix(arguments.initial, ".txt") || io::has_suffix(arguments.initial, ".tfm")) {
-    settings.start = io::read_affine(arguments.initial);
-  } else if (!arguments.initial.empty()) {
-    if (!arguments.stop_after.empty())
-      throw InputError("a field for --initial replaces the stages that --stop-after would run");
-    settings.start = io::read_field(arguments.initial);
-  }
-  return settings;
-}
-
-template <class T>
-Json one_or_many(const std::vector<T>& values) {
-  if (values.empty()) return {};
-  return values.size() == 1 ? Json(values[0]) : Json(values);
-}
-
-Json describe(const RegisterArguments& arguments) {
-  return {{"fixed", arguments.fixed.path},
-          {"moving", one_or_many(arguments.moving)},
-          {"fixed_mask", unless_empty(arguments.fixed_mask)},
-          {"moving_mask", one_or_many(arguments.moving_masks)},
-          {"fixed_series", unless_empty(arguments.fixed.series)},
-          {"moving_series", one_or_many(arguments.moving_series)},
-          {"method", arguments.method},
-          {"smoothness", arguments.smoothness},
-          {"initial", unless_empty(arguments.initial)},
-          {"stop_after", unless_empty(arguments.stop_after)},
-          {"format", arguments.format},
-          {"surface_scales", image::Settings{}.surface_scales}};
-}
-
-Json describe(const image::Registration& result) {
-  Json record{{"looks_bad", !result.doubts.empty()}, {"local_correlation", or_null(result.correlation)}};
-  record.update(cli::describe(result.overlap));
-  record.update(cli::describe(result.deformation));
-  return record;
-}
-
 }  // namespace
 
 void run_register(const Options& options, const RegisterArguments& arguments) {
-  io::ResultFolder folder(options.output, R"((field|inverse|warped|jacobian)(_\d+)?\.(nii\.gz|nii|mha|nrrd))",
-                          options.overwrite);
-  for (const auto& inputs :
-       {{arguments.fixed.path, arguments.fixed_mask, arguments.initial}, arguments.moving, arguments.moving_masks}) {
-    for (const io::Path& input : inputs) folder.protect(input);
-  }
+  io::ResultFolder folder(options.output, registration_files, options.overwrite);
+
+  for (const io::Path& input : arguments.inputs()) folder.protect(input);
+
   Job job(options);
   image::Settings settings = job.read([&] { return settings_of(arguments); });
   image::Scan fixed = job.read([&] { return read_fixed(arguments); });
@@ -116,14 +71,12 @@ void run_register(const Options& options, const RegisterArguments& arguments) {
   for (const Phase& phase : phases) {
     const image::Scan moving = job.read([&] { return phase.scan(); });
     const image::Registration result = job.compute([&] { return registrar(moving); });
-    for (const std::string& doubt : result.doubts)
-      job.monitor().warn(fmt::format("the registration of {} looks bad: {}", phase.name, doubt));
+    warn_of_doubts(job.monitor(), phase.name, result);
+
     job.write([&] {
       const std::string suffix = (phases.size() > 1 ? fmt::format("_{:02}.", records.size()) : ".") + arguments.format;
-      io::write_image(folder.stage("field" + suffix), result.field);
-      io::write_image(folder.stage("inverse" + suffix), result.inverse);
-      io::write_image(folder.stage("warped" + suffix), result.warped);
-      io::write_image(folder.stage("jacobian" + suffix), result.jacobian);
+      write_registration(folder, suffix, result);
+
       if (phases.size() > 1) page.heading(fmt::format("Phase {:02}: {}", records.size(), phase.name));
       add_registration(page, fixed.image, *fixed.mask, moving.image, result, phases.size() > 1);
     });

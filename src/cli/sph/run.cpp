@@ -19,7 +19,7 @@ void check_end(const sph::Schedule& schedule, const io::SavedRun& run) {
   const sph::Clock& clock = run.checkpoint.clock;
   const double time = max(run.record.time, clock.time_at(clock.phase));
   const bool is_past = schedule.steps ? *schedule.steps < clock.steps + (clock.phase < 1 ? 1 : 0)
-                                      : schedule.until.value_or(0) < time - 1e-13 * fabs(time);
+                                      : !sph::has_reached(schedule.until.value_or(0), time);
   if (is_past)
     throw InputError("the run to resume is at time {} and step {} already; give a later end", time, clock.steps);
 }
@@ -92,8 +92,10 @@ void run_evolution(const Options& options, const GasArguments& arguments) {
     job.results = results_of(simulation, saved.record, count);
   }
   job.settings["file"] = arguments.file;
-  job.finish(folder,
-             job.write([&] { return report_on_run(job.device(), options.output, saved.record, setup.settings); }));
+  job.finish(folder, job.write([&] {
+    return report_on_run(job.device(), snapshots_in(job.device(), options.output, setup.settings.box), saved.record,
+                         setup.settings);
+  }));
 }
 
 }  // namespace fieldwalk::cli

@@ -8,7 +8,7 @@
 namespace fieldwalk::cli {
 namespace {
 
-void add_snapshots(report::Page& page, Device& device, const io::Path& folder, Index snapshots,
+void add_snapshots(report::Page& page, Device& device, const SnapshotSource& source, Index snapshots,
                    std::optional<Vec3d> box) {
   const auto chart = [](const char* what, bool is_logarithmic) {
     return report::Chart{
@@ -19,10 +19,10 @@ void add_snapshots(report::Page& page, Device& device, const io::Path& folder, I
   sph::View view;
   const Index shown = min<Index>(snapshots, 4);
   for (Index i = 0; i < shown; ++i) {
-    const io::Path path = folder / snapshot_name(i * (snapshots - 1) / max<Index>(shown - 1, 1));
-    // Snapshots may have been moved away in the course of a long run.
-    if (!exists(path)) continue;
-    const sph::Snapshot gas = sph::smoothed(device, io::read_particles(path).particles, box);
+    const std::optional<sph::Snapshot> read = source(i * (snapshots - 1) / max<Index>(shown - 1, 1));
+    if (!read) continue;
+    const sph::Snapshot& gas = *read;
+
     const sph::View own = sph::usual_view(gas.particles, box);
     if (maps.empty()) view = own;
     view.centre = own.centre;
@@ -84,11 +84,20 @@ void add_log(report::Page& page, const std::vector<sph::Totals>& log, const sph:
 
 }  // namespace
 
-report::Page report_on_run(Device& device, const io::Path& folder, const sph::Record& record,
+SnapshotSource snapshots_in(Device& device, const io::Path& folder, std::optional<Vec3d> box) {
+  return [&device, folder, box](Index number) -> std::optional<sph::Snapshot> {
+    const io::Path path = folder / snapshot_name(number);
+    // Snapshots may have been moved away in the course of a long run.
+    if (!exists(path)) return {};
+    return sph::smoothed(device, io::read_particles(path).particles, box);
+  };
+}
+
+report::Page report_on_run(Device& device, const SnapshotSource& source, const sph::Record& record,
                            const sph::Settings& settings) {
   report::Page page("Gas dynamics");
-  add_snapshots(page, device, folder, record.snapshots, settings.box);
-  add_log(page, record.log, settings);
+  add_snapshots(page, device, source, record.snapshots, settings.box);
+  if (record.log.size() > 1) add_log(page, record.log, settings);
   return page;
 }
 

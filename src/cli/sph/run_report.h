@@ -6,9 +6,14 @@
 
 namespace fieldwalk::cli {
 
-/// Maps and profiles of a few of the folder's snapshots, and the log. It reads them back, so a resumed run shows its
-/// past.
-report::Page report_on_run(Device& device, const io::Path& folder, const sph::Record& record,
+/// The smoothed gas of a snapshot, by its number.
+using SnapshotSource = std::function<std::optional<sph::Snapshot>(Index)>;
+
+/// Reads them back, so a resumed run shows its past.
+SnapshotSource snapshots_in(Device& device, const io::Path& folder, std::optional<Vec3d> box);
+
+/// Maps and profiles of a few of the snapshots, and the log.
+report::Page report_on_run(Device& device, const SnapshotSource& source, const sph::Record& record,
                            const sph::Settings& settings);
 
 }  // namespace fieldwalk::cli

@@ -4,20 +4,26 @@
 #include "io/sph/gadget_hdf5.h"
 
 namespace fieldwalk::cli {
-namespace {
 
-void write_log(const io::Path& path, const std::vector<sph::Totals>& log) {
-  constexpr std::string_view header =
-      "time,kinetic,thermal,potential,total,radiated,momentum_x,momentum_y,momentum_z,"
-      "angular_momentum_x,angular_momentum_y,angular_momentum_z";
-  io::write_csv(path, header, std::ssize(log), [&](io::CsvRow& row, Index i) {
-    const sph::Totals& now = log[i];
-    row << now.time << now.kinetic << now.thermal << now.potential << now.energy() << now.radiated << now.momentum
-        << now.angular_momentum;
-  });
+io::Columns log_columns(const std::vector<sph::Totals>& log) {
+  io::Columns columns;
+  const auto add = [&](std::string name, auto value) {
+    columns.push_back(io::column(std::move(name), [&log, value](Index row) { return std::invoke(value, log[row]); }));
+  };
+  add("time", &sph::Totals::time);
+  add("kinetic", &sph::Totals::kinetic);
+  add("thermal", &sph::Totals::thermal);
+  add("potential", &sph::Totals::potential);
+  add("total", &sph::Totals::energy);
+  add("radiated", &sph::Totals::radiated);
+  for (const auto& [name, vector] :
+       {std::pair{"momentum", &sph::Totals::momentum}, {"angular_momentum", &sph::Totals::angular_momentum}}) {
+    for (int axis = 0; axis < 3; ++axis)
+      add(fmt::format("{}_{}", name, "xyz"[axis]),
+          [member = vector, axis](const sph::Totals& now) { return component(now.*member, axis); });
+  }
+  return columns;
 }
-
-}  // namespace
 
 std::string snapshot_name(Index number) { return fmt::format("snapshot_{:03}.hdf5", number); }
 
@@ -41,7 +47,8 @@ void RunWriter::write(const std::optional<sph::Snapshot>& snapshot, const io::Sa
     stage(snapshot_name(run.record.snapshots - 1),
           [&](const io::Path& path) { io::write_gadget_hdf5(path, *snapshot, settings_, units_); });
   }
-  stage("energy.csv", [&](const io::Path& path) { write_log(path, run.record.log); });
+  stage("energy.csv",
+        [&](const io::Path& path) { io::write_csv(path, log_columns(run.record.log), std::ssize(run.record.log)); });
   stage(checkpoint_name, [&](const io::Path& path) { io::write_checkpoint(path, run); });
   folder_.publish();
 }

@@ -2,6 +2,7 @@
 
 #include <future>
 
+#include "io/columns.h"
 #include "io/output.h"
 #include "io/sph/checkpoint_file.h"
 #include "io/sph/gadget_header.h"
@@ -10,6 +11,9 @@ namespace fieldwalk::cli {
 
 inline constexpr const char* checkpoint_name = "checkpoint.hdf5";
 std::string snapshot_name(Index number);
+
+/// Those of energy.csv.
+io::Columns log_columns(const std::vector<sph::Totals>& log);
 
 /// Writes a run's files on a thread of its own, while the next steps compute. HDF5 is not to be used meanwhile.
 class RunWriter {

@@ -111,19 +111,25 @@ std::vector<GasOption> options_of(GasSetup& setup) {
   return options;
 }
 
-Json given_settings(const GasArguments& arguments) {
-  Json given = arguments.given;
-  if (arguments.config.empty()) return given;
+Json settings_in(const io::TomlSource& source) {
   GasSetup unused;
   io::TomlSection::Keys keys{"format"};
   for (const GasOption& option : options_of(unused)) keys.push_back(option.key);
-  const io::TomlSection config(arguments.config, keys);
+  const io::TomlSection config(source, keys);
   config.require(config.number("format").value_or(1) == 1, "format", "is not 1; a newer fieldwalk may read this file");
+  Json values = Json::object();
   for (const GasOption& option : options_of(unused)) {
-    if (!config.has(option.key)) continue;
-    const Json value = value_in(config, option);
-    if (!given.contains(option.key) && !(is_an_end(option.key) && has_an_end(arguments.given)))
-      given[option.key] = value;
+    if (config.has(option.key)) values[option.key] = value_in(config, option);
+  }
+  return values;
+}
+
+Json given_settings(const GasArguments& arguments) {
+  Json given = arguments.given;
+  if (arguments.config.empty()) return given;
+  const Json configured = settings_in(arguments.config);
+  for (const auto& [key, value] : configured.items()) {
+    if (!given.contains(key) && !(is_an_end(key) && has_an_end(arguments.given))) given[key] = value;
   }
   return given;
 }

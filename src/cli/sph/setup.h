@@ -3,6 +3,7 @@
 
 #include "cli/sph/commands.h"
 #include "io/sph/particle_file.h"
+#include "io/toml_section.h"
 #include "sph/evolve.h"
 
 namespace fieldwalk::cli {
@@ -28,6 +29,9 @@ struct GasOption {
 
 /// Each reads and writes its part of `setup`, which must outlive it.
 std::vector<GasOption> options_of(GasSetup& setup);
+
+/// The settings that a config gives.
+Json settings_in(const io::TomlSource& source);
 
 /// The settings on the command line, and the others that the config file gives.
 Json given_settings(const GasArguments& arguments);

@@ -32,7 +32,9 @@ class CpuDevice final : public Device {
   void download(void* to, Memory from, std::size_t offset, std::size_t bytes) override {
     parallel_copy(to, static_cast<char*>(from) + offset, bytes);
   }
-  void copy(Memory to, Memory from, std::size_t bytes) override { parallel_copy(to, from, bytes); }
+  void copy(Memory to, std::size_t to_offset, Memory from, std::size_t from_offset, std::size_t bytes) override {
+    parallel_copy(static_cast<char*>(to) + to_offset, static_cast<char*>(from) + from_offset, bytes);
+  }
   void zero(Memory memory, std::size_t bytes) override { std::memset(memory, 0, bytes); }
   void synchronise() override {}
 

@@ -51,14 +51,14 @@ template <KernelShape Shape, auto Body, class... Args>
 }
 
 template <KernelShape Shape, auto Body, class... Args>
-void run(int threads, Index count, Int3 size, Args... args) {
+void run(int threads, Index first, Index end, Int3 size, Args... args) {
   auto* range = run_baseline<Shape, Body, Args...>;
   if (widest_instructions() == Instructions::avx2) range = run_avx2<Shape, Body, Args...>;
   if (widest_instructions() == Instructions::avx512) range = run_avx512<Shape, Body, Args...>;
   // Many more chunks than threads, because the cost of a walk varies from place to place.
-  const Index chunk = std::max<Index>(1, count / (Index{32} * threads));
-#pragma omp parallel for schedule(dynamic) num_threads(threads) if (count > 1)
-  for (Index begin = 0; begin < count; begin += chunk) range(begin, std::min(begin + chunk, count), size, args...);
+  const Index chunk = std::max<Index>(1, (end - first) / (Index{32} * threads));
+#pragma omp parallel for schedule(dynamic) num_threads(threads) if (end - first > 1)
+  for (Index begin = first; begin < end; begin += chunk) range(begin, std::min(begin + chunk, end), size, args...);
 }
 
 }  // namespace fieldwalk::cpu

@@ -28,7 +28,7 @@ DeviceInfo describe(int ordinal) {
 
 class CudaStaging final : public Staging {
  public:
-  CudaStaging() {
+  explicit CudaStaging(cudaStream_t stream) : stream_(stream) {
     for (Side& side : sides_) {
       check(cudaMallocHost(&side.memory, chunk), "pinning memory");
       check(cudaEventCreateWithFlags(&side.transferred, cudaEventDisableTiming), "making an event");
@@ -61,30 +61,65 @@ class CudaStaging final : public Staging {
   }
 
   void start(int side, void* to, const void* from, std::size_t bytes) {
-    check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault), "a transfer");
-    check(cudaEventRecord(sides_[side].transferred), "a transfer");
+    check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream_), "a transfer");
+    check(cudaEventRecord(sides_[side].transferred, stream_), "a transfer");
   }
+
+  cudaStream_t stream_;
 
   std::array<Side, 2> sides_;
 };
 
 class CudaDevice final : public Device {
  public:
-  explicit CudaDevice(int ordinal) : Device(describe(ordinal)) {}
-  ~CudaDevice() override { pool().trim(); }
+  explicit CudaDevice(int ordinal) : Device(describe(ordinal)), ordinal_(ordinal) {}
+  ~CudaDevice() override {
+    pool().trim();
+    if (side_stream_ != nullptr) cudaStreamDestroy(side_stream_);
+  }
+
+  std::shared_ptr<void> select() override {
+    int before = 0;
+    check(cudaGetDevice(&before), "selecting the device");
+    check(cudaSetDevice(ordinal_), "selecting the device");
+    if (before == ordinal_) return {};
+    return {nullptr, [before](void* /*none*/) { cudaSetDevice(before); }};
+  }
+
+  std::size_t free_bytes() const override {
+    std::size_t free = 0;
+    std::size_t total = 0;
+    check(cudaMemGetInfo(&free, &total), "asking for the free memory");
+    return free;
+  }
+
+  void beside_kernels(const std::function<void()>& transfers) override {
+    if (!side_staging_) {
+      check(cudaStreamCreateWithFlags(&side_stream_, cudaStreamNonBlocking), "making a stream");
+      side_staging_ = std::make_unique<CudaStaging>(side_stream_);
+    }
+    const std::shared_ptr<void> restore(nullptr, [this](void* /*none*/) { is_beside_ = false; });
+    is_beside_ = true;
+    transfers();
+    check(cudaStreamSynchronize(side_stream_), "a transfer");
+  }
 
   void upload(Memory to, std::size_t offset, const void* from, std::size_t bytes) override {
+    if (is_beside_) return side_staging_->upload(to, offset, from, bytes);
     if (bytes >= Staging::least_bytes) return staging_.upload(to, offset, from, bytes);
     check(cudaMemcpy(static_cast<char*>(to) + offset, from, bytes, cudaMemcpyHostToDevice), "an upload");
   }
 
   void download(void* to, Memory from, std::size_t offset, std::size_t bytes) override {
+    if (is_beside_) return side_staging_->download(to, from, offset, bytes);
     if (bytes >= Staging::least_bytes) return staging_.download(to, from, offset, bytes);
     check(cudaMemcpy(to, static_cast<char*>(from) + offset, bytes, cudaMemcpyDeviceToHost), "a download");
   }
 
-  void copy(Memory to, Memory from, std::size_t bytes) override {
-    check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToDevice), "a copy");
+  void copy(Memory to, std::size_t to_offset, Memory from, std::size_t from_offset, std::size_t bytes) override {
+    check(cudaMemcpyAsync(static_cast<char*>(to) + to_offset, static_cast<char*>(from) + from_offset, bytes,
+                          cudaMemcpyDeviceToDevice),
+          "a copy");
   }
   void zero(Memory memory, std::size_t bytes) override { check(cudaMemsetAsync(memory, 0, bytes), "zeroing"); }
   void synchronise() override { check(cudaDeviceSynchronize(), "a kernel"); }
@@ -186,7 +221,11 @@ class CudaDevice final : public Device {
   }
   void release(Memory memory, std::size_t /*bytes*/) override { cudaFree(memory); }
 
-  CudaStaging staging_;
+  int ordinal_;
+  CudaStaging staging_{nullptr};
+  cudaStream_t side_stream_ = nullptr;
+  std::unique_ptr<CudaStaging> side_staging_;
+  bool is_beside_ = false;
 };
 
 }  // namespace

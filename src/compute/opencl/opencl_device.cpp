@@ -45,8 +45,13 @@ std::vector<cl_device_id> all_devices() {
   constexpr cl_uint most = 64;
   std::array<cl_platform_id, most> platforms{};
   cl_uint platform_count = 0;
-  if (api().library == nullptr || api().clGetPlatformIDs(most, platforms.data(), &platform_count) != CL_SUCCESS)
-    return {};
+  if (api().library == nullptr) return {};
+  // Some loaders cut this list up where it stands in the environment, which hides drivers from child processes.
+  char* const drivers = std::getenv("OCL_ICD_FILENAMES");
+  const std::string whole = drivers != nullptr ? drivers : "";
+  const cl_int status = api().clGetPlatformIDs(most, platforms.data(), &platform_count);
+  if (drivers != nullptr) std::ranges::copy(whole, drivers);
+  if (status != CL_SUCCESS) return {};
   std::vector<cl_device_id> all;
   for (cl_platform_id platform : std::span(platforms).first(std::min(most, platform_count))) {
     std::array<cl_device_id, most> devices{};
@@ -122,8 +127,7 @@ class OpenClDevice final : public Device {
         device_(device),
         context_(create("opening the device", api().clReleaseContext, api().clCreateContext, nullptr, 1U, &device_,
                         nullptr, nullptr)),
-        queue_(create("making a queue", api().clReleaseCommandQueue, api().clCreateCommandQueue, context_.get(), device,
-                      cl_command_queue_properties{0})),
+        queue_(new_queue()),
         staging_(context_.get(), queue_.get()) {}
 
   ~OpenClDevice() override {
@@ -132,17 +136,20 @@ class OpenClDevice final : public Device {
   }
 
   void upload(Memory to, std::size_t offset, const void* from, std::size_t bytes) override {
+    if (is_beside_) return side_staging_->upload(to, offset, from, bytes);
     if (bytes >= Staging::least_bytes) return staging_.upload(to, offset, from, bytes);
     check(api().clEnqueueWriteBuffer(queue_.get(), cl_mem(to), CL_TRUE, offset, bytes, from, 0, nullptr, nullptr),
           "an upload");
   }
   void download(void* to, Memory from, std::size_t offset, std::size_t bytes) override {
+    if (is_beside_) return side_staging_->download(to, from, offset, bytes);
     if (bytes >= Staging::least_bytes) return staging_.download(to, from, offset, bytes);
     check(api().clEnqueueReadBuffer(queue_.get(), cl_mem(from), CL_TRUE, offset, bytes, to, 0, nullptr, nullptr),
           "a download");
   }
-  void copy(Memory to, Memory from, std::size_t bytes) override {
-    check(api().clEnqueueCopyBuffer(queue_.get(), cl_mem(from), cl_mem(to), 0, 0, bytes, 0, nullptr, nullptr),
+  void copy(Memory to, std::size_t to_offset, Memory from, std::size_t from_offset, std::size_t bytes) override {
+    check(api().clEnqueueCopyBuffer(queue_.get(), cl_mem(from), cl_mem(to), from_offset, to_offset, bytes, 0, nullptr,
+                                    nullptr),
           "a copy");
   }
   void zero(Memory memory, std::size_t bytes) override {
@@ -152,6 +159,18 @@ class OpenClDevice final : public Device {
           "zeroing");
   }
   void synchronise() override { check(api().clFinish(queue_.get()), "a kernel"); }
+  void beside_kernels(const std::function<void()>& transfers) override {
+    if (!side_staging_) {
+      side_queue_ = new_queue();
+      side_staging_ = std::make_unique<OpenClStaging>(context_.get(), side_queue_.get());
+    }
+    check(api().clFlush(queue_.get()), "a kernel");
+    const std::shared_ptr<void> restore(nullptr, [this](void* /*none*/) { is_beside_ = false; });
+    is_beside_ = true;
+    transfers();
+    check(api().clFinish(side_queue_.get()), "a transfer");
+  }
+
   void sort_pairs(Buffer<Uint64>& keys, Buffer<int>& values) override { radix_sort(*this, keys, values); }
   void exclusive_scan(Buffer<int>& values) override { scan_in_tiles(*this, values); }
 
@@ -182,6 +201,11 @@ class OpenClDevice final : public Device {
   }
 
  private:
+  Owned<cl_command_queue> new_queue() const {
+    return create("making a queue", api().clReleaseCommandQueue, api().clCreateCommandQueue, context_.get(), device_,
+                  cl_command_queue_properties{0});
+  }
+
   Memory allocate(std::size_t bytes) override {
     cl_int status = CL_SUCCESS;
     Memory memory = api().clCreateBuffer(context_.get(), CL_MEM_READ_WRITE, bytes, nullptr, &status);
@@ -220,6 +244,9 @@ class OpenClDevice final : public Device {
   Owned<cl_context> context_;
   Owned<cl_command_queue> queue_;
   OpenClStaging staging_;
+  Owned<cl_command_queue> side_queue_{nullptr, api().clReleaseCommandQueue};
+  std::unique_ptr<OpenClStaging> side_staging_;
+  bool is_beside_ = false;
   std::map<std::string, Owned<cl_program>> programs_;
   std::map<const KernelInfo*, Owned<cl_kernel>> kernels_;
 };

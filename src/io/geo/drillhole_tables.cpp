@@ -222,12 +222,12 @@ class HoleReader {
 }  // namespace
 
 std::vector<geo::Drillhole> read_drillholes(DrillholeTables& settings, ValueSettings& value,
-                                            std::optional<DomainLog>& log, Monitor& monitor) {
+                                            std::optional<DomainLog>& log, Monitor& monitor, const HeldTables& held) {
   HoleReader reader(settings.columns, monitor);
-  reader.read_collars(Table(settings.collar));
-  reader.read_surveys(Table(settings.survey), settings.dip_down);
-  reader.read_assays(Table(settings.assay), value);
-  if (log) reader.read_log(Table(log->file.value_or(settings.assay)), *log);
+  reader.read_collars(held.open(settings.collar));
+  reader.read_surveys(held.open(settings.survey), settings.dip_down);
+  reader.read_assays(held.open(settings.assay), value);
+  if (log) reader.read_log(held.open(log->file.value_or(settings.assay)), *log);
   return reader.finish(settings.survey);
 }
 

@@ -6,6 +6,7 @@
 #include "geo/drillholes.h"
 #include "geo/experimental.h"
 #include "geo/realiser.h"
+#include "geo/reserves.h"
 #include "geo/transform.h"
 #include "io/file.h"
 
@@ -54,6 +55,13 @@ struct ReservesSettings {
   double thickness = 1;
   std::vector<double> cutoffs;
   bool has_ounces = false;
+
+  /// For blocks of this volume, or in 2-D of this area.
+  void set_units(geo::Reserves& reserves, double size) const {
+    constexpr double metres_per_foot = 0.3048;
+    reserves.tonnes_per_mass = size * thickness * std::pow(length_unit == "ft" ? metres_per_foot : 1, 3);
+    reserves.metal_per_grade = grade_unit == "percent" ? 1e-2 : 1e-6;
+  }
 };
 
 /// What each domain may set for itself.
@@ -101,5 +109,7 @@ struct GeoJob {
 /// In the order of geo's shapes and methods.
 inline const std::vector<std::string> shape_names{"spherical", "exponential", "gaussian"};
 inline const std::vector<std::string> method_names{"turning-bands", "fft", "sgs", "sis"};
+
+inline const std::vector<std::string> length_units{"m", "ft"}, grade_units{"percent", "ppm", "g/t"};
 
 }  // namespace fieldwalk::io

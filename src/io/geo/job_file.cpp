@@ -21,13 +21,13 @@ const Keys value_keys{"value", "top_cut", "trim"};
 
 class JobReader {
  public:
-  explicit JobReader(const Path& path)
-      : top_(path, own_sections + Keys{"format", "samples", "drillholes", "domain", "domains", "grid", "experimental",
-                                       "reserves", "output"}),
+  explicit JobReader(const TomlSource& source)
+      : top_(source, own_sections + Keys{"format", "samples", "drillholes", "domain", "domains", "grid", "experimental",
+                                         "reserves", "output"}),
         simulation_(top_.section("simulation", own_simulation_keys + Keys{"method", "realisations", "seed", "transform",
                                                                           "categories", "realisations_per_path"})),
         reserves_(top_.section("reserves", {"length_unit", "density", "thickness", "grade_unit", "cutoffs", "ounces"})),
-        job_{.file = path} {}
+        job_{.file = source.path} {}
 
   GeoJob read() {
     top_.require(top_.number("format").value_or(1) == 1, "format", "is not 1; a newer fieldwalk may read this job");
@@ -228,8 +228,8 @@ class JobReader {
     reserves_.require(job_.domains.empty() ? has_density(job_.common) : std::ranges::all_of(job_.domains, has_density),
                       "density", "is missing");
     const bool is_flat = job_.dimensions ? job_.dimensions == 2 : reserves_.has("thickness");
-    reserves_.choice("length_unit", {"m", "ft"});
-    reserves_.choice("grade_unit", {"percent", "ppm", "g/t"});
+    reserves_.choice("length_unit", length_units);
+    reserves_.choice("grade_unit", grade_units);
     reserves_.require(is_flat || !reserves_.has("thickness"), "thickness", "is only for a 2-D job");
     job_.reserves = {reserves_.needed(&Section::text, "length_unit"),
                      job_.value.categories ? "" : reserves_.needed(&Section::text, "grade_unit"),
@@ -245,6 +245,6 @@ class JobReader {
 
 }  // namespace
 
-GeoJob read_geo_job(const Path& path) { return JobReader(path).read(); }
+GeoJob read_geo_job(const TomlSource& source) { return JobReader(source).read(); }
 
 }  // namespace fieldwalk::io

@@ -6,8 +6,8 @@
 namespace fieldwalk::io {
 
 geo::Samples read_samples(PointTable& settings, ValueSettings& value, std::optional<DomainLog>& log,
-                          std::optional<int> dimensions, Monitor& monitor) {
-  const Table table(settings.file);
+                          std::optional<int> dimensions, Monitor& monitor, const HeldTables& held) {
+  const Table table = held.open(settings.file);
   ValueColumn values(table, value, false, monitor);
   const auto locate = [&](std::optional<std::string>& name, const std::vector<std::string>& usual) {
     const std::size_t column = table.column(name ? std::vector{*name} : usual);

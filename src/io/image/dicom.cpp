@@ -106,7 +106,7 @@ StoredImage read_dicom_series(const Path& folder, const std::string& series) {
   }
   const bool fits_shorts = std::ranges::all_of(
       volume.values, [](float value) { return value == floor(value) && value >= -32768 && value <= 32767; });
-  return stored(volume, fits_shorts ? Element::i16 : Element::f32);
+  return stored(volume, fits_shorts ? Element::int16 : Element::float32);
 }
 
 }  // namespace fieldwalk::io

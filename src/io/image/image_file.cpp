@@ -15,18 +15,18 @@ constexpr double ras_vectors = 1006;
 
 using Component = itk::IOComponentEnum;
 
-constexpr std::array<std::pair<Component, Element>, 12> element_types{{{Component::UCHAR, Element::u8},
-                                                                       {Component::CHAR, Element::i8},
-                                                                       {Component::USHORT, Element::u16},
-                                                                       {Component::SHORT, Element::i16},
-                                                                       {Component::UINT, Element::u32},
-                                                                       {Component::INT, Element::i32},
-                                                                       {Component::ULONG, Element::u64},
-                                                                       {Component::LONG, Element::i64},
-                                                                       {Component::ULONGLONG, Element::u64},
-                                                                       {Component::LONGLONG, Element::i64},
-                                                                       {Component::FLOAT, Element::f32},
-                                                                       {Component::DOUBLE, Element::f64}}};
+constexpr std::array<std::pair<Component, Element>, 12> element_types{{{Component::UCHAR, Element::uint8},
+                                                                       {Component::CHAR, Element::int8},
+                                                                       {Component::USHORT, Element::uint16},
+                                                                       {Component::SHORT, Element::int16},
+                                                                       {Component::UINT, Element::uint32},
+                                                                       {Component::INT, Element::int32},
+                                                                       {Component::ULONG, Element::uint64},
+                                                                       {Component::LONG, Element::int64},
+                                                                       {Component::ULONGLONG, Element::uint64},
+                                                                       {Component::LONGLONG, Element::int64},
+                                                                       {Component::FLOAT, Element::float32},
+                                                                       {Component::DOUBLE, Element::float64}}};
 
 /// ITK 5.2 takes a NIfTI file of intent 1006 for a 5-D image, with each component's volume in turn.
 bool has_planar_vectors(const itk::ImageIOBase& format) {
@@ -173,14 +173,8 @@ Grid read_grid(const ImageSource& source) {
 }
 
 HostField read_field(const Path& path) {
-  HostField field = to_field(read_image(path, 3));
-  const auto bad = std::ranges::find_if_not(field.values, [](float value) { return isfinite(value); });
-  if (bad != field.values.end()) {
-    const Int3 voxel = field.grid.voxel((bad - field.values.begin()) % field.grid.voxels());
-    throw InputError("{}: the displacement at voxel ({}, {}, {}) is not finite", path.string(), voxel.x, voxel.y,
-                     voxel.z);
-  }
-  return field;
+  const StoredImage image = read_image(path, 3);
+  return blaming(path.string(), [&] { return finite_field(image); });
 }
 
 void check_image_name(const Path& path) {
@@ -200,7 +194,7 @@ void write_image(const Path& path, const StoredImage& image) {
 template <int Components>
 void write_image(const Path& path, const OnGrid<HostArray<float>, Components>& planes) {
   if (!is_nifti(path)) return write_image(path, stored(planes));
-  write_nifti(path, {planes.grid, Element::f32, Components}, bytes_of(planes.values.data(), planes.values.size()));
+  write_nifti(path, {planes.grid, Element::float32, Components}, bytes_of(planes.values.data(), planes.values.size()));
 }
 
 template void write_image(const Path&, const HostVolume&);

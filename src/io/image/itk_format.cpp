@@ -7,9 +7,11 @@
 #include <itkNrrdImageIO.h>
 
 #include <iostream>
+#include <mutex>
 
 #include "base/error.h"
 #include "base/text.h"
+#include "io/image/stored_image.h"
 
 namespace fieldwalk::io {
 namespace {
@@ -26,6 +28,9 @@ class MutedStreams {
   }
 
  private:
+  // The streams are the whole process's, so threads take turns.
+  static inline std::recursive_mutex turns;
+  std::scoped_lock<std::recursive_mutex> turn_{turns};
   std::streambuf* out_ = std::cout.rdbuf(nullptr);
   std::streambuf* errors_ = std::cerr.rdbuf(nullptr);
 };
@@ -77,7 +82,8 @@ Grid grid_of(const itk::ImageIOBase& format) {
   Matrix3 axes{};
   for (int axis = 0; axis < 3; ++axis) {
     const std::size_t size = format.GetDimensions(axis);
-    if (size < 1 || size > 32767) throw InputError("it has {} voxels along an axis, but 1 to 32767 fit", size);
+    if (size < 1 || size > most_voxels_along_an_axis)
+      throw InputError("it has {} voxels along an axis, but 1 to {} fit", size, most_voxels_along_an_axis);
     const std::vector<double> direction = format.GetDirection(axis);
     component(grid.size, axis) = static_cast<int>(size);
     component(axes, axis) = vec3d(direction[0], direction[1], direction[2]) * format.GetSpacing(axis);

@@ -6,33 +6,6 @@
 namespace fieldwalk::io {
 namespace {
 
-/// Calls `work` with a value of the element's type.
-template <class Work>
-auto with_type(Element element, const Work& work) {
-  switch (element) {
-    case Element::u8:
-      return work(std::uint8_t{});
-    case Element::i8:
-      return work(std::int8_t{});
-    case Element::u16:
-      return work(std::uint16_t{});
-    case Element::i16:
-      return work(std::int16_t{});
-    case Element::u32:
-      return work(std::uint32_t{});
-    case Element::i32:
-      return work(std::int32_t{});
-    case Element::u64:
-      return work(std::uint64_t{});
-    case Element::i64:
-      return work(std::int64_t{});
-    case Element::f32:
-      return work(float{});
-    default:
-      return work(double{});
-  }
-}
-
 template <class T>
 T element_at(const StoredImage& image, Index index) {
   T value;
@@ -111,6 +84,16 @@ void interleave_components(StoredImage& image) {
 HostVolume to_volume(const StoredImage& image) { return to_planes<1>(image); }
 HostField to_field(const StoredImage& image) { return to_planes<3>(image); }
 StoredImage stored(const HostVolume& volume, Element element) { return from_planes(volume, element); }
-StoredImage stored(const HostField& field) { return from_planes(field, Element::f32); }
+StoredImage stored(const HostField& field) { return from_planes(field, Element::float32); }
+
+HostField finite_field(const StoredImage& image) {
+  HostField field = to_field(image);
+  const auto bad = std::ranges::find_if_not(field.values, [](float value) { return isfinite(value); });
+  if (bad != field.values.end()) {
+    const Int3 voxel = field.grid.voxel((bad - field.values.begin()) % field.grid.voxels());
+    throw InputError("the displacement at voxel ({}, {}, {}) is not finite", voxel.x, voxel.y, voxel.z);
+  }
+  return field;
+}
 
 }  // namespace fieldwalk::io

@@ -1,18 +1,22 @@
 #pragma once
 
+#include "base/element.h"
 #include "grid/volume.h"
 
 namespace fieldwalk::io {
 
-enum class Element { u8, i8, u16, i16, u32, i32, u64, i64, f32, f64 };
+using fieldwalk::Element;
 
 /// An image with the type that it has in its file. A voxel's components lie together.
 struct StoredImage {
   Grid grid;
-  Element element = Element::f32;
+  Element element = Element::float32;
   int components = 1;
   HostArray<Byte> bytes;
 };
+
+/// What NIfTI's header can count.
+inline constexpr int most_voxels_along_an_axis = 32767;
 
 std::size_t element_bytes(Element element);
 
@@ -27,8 +31,11 @@ void interleave_components(StoredImage& image);
 
 HostVolume to_volume(const StoredImage& image);
 HostField to_field(const StoredImage& image);
+
+/// The same, but refuses a displacement that is not finite.
+HostField finite_field(const StoredImage& image);
 /// The type must hold the values.
-StoredImage stored(const HostVolume& volume, Element element = Element::f32);
+StoredImage stored(const HostVolume& volume, Element element = Element::float32);
 StoredImage stored(const HostField& field);
 
 }  // namespace fieldwalk::io

@@ -36,8 +36,8 @@ TEST(ImageFile, AHeaderThatClaimsTerabytesAllocatesNothing) {
 }
 
 TEST(ImageFile, AValueMustFitItsType) {
-  EXPECT_THAT(encode(Element::i16, -2), testing::ElementsAre(0xFE, 0xFF));
-  EXPECT_THAT([] { encode(Element::u8, -1000); }, is_refused("0 to 255"));
+  EXPECT_THAT(encode(Element::int16, -2), testing::ElementsAre(0xFE, 0xFF));
+  EXPECT_THAT([] { encode(Element::uint8, -1000); }, is_refused("0 to 255"));
 }
 
 TEST(ImageFile, ReadsOtherProgramsFilesAsSimpleItkDoes) {

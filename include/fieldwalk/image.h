@@ -1,0 +1,52 @@
+#pragma once
+
+#include <fieldwalk/array.h>
+#include <fieldwalk/device.h>
+#include <fieldwalk/geometry.h>
+#include <fieldwalk/result.h>
+
+#include <optional>
+
+namespace fieldwalk::v1::image {
+
+/// A scan of (k, j, i) voxels on the host, or a field of (k, j, i, 3) displacements in LPS millimetres.
+struct Image {
+  Array voxels;
+  Geometry geometry;
+  std::string name;  ///< For messages and the report.
+};
+
+/// NIfTI, MetaImage, NRRD or a folder of DICOM slices. `series` says which, if the folder holds several.
+FIELDWALK_API Image read(const std::filesystem::path& path, const std::string& series = {});
+FIELDWALK_API void write(const Image& image, const std::filesystem::path& path, bool overwrite = false);
+
+/// As the options of `fieldwalk image register`.
+struct RegistrationOptions {
+  std::optional<Image> fixed_mask, moving_mask;
+  std::string method = "accurate";
+  std::string stop_after;
+  double smoothness = 1;
+  std::filesystem::path initial;
+  std::string format = "nii.gz";  ///< Of the files that `save` writes.
+};
+
+/// Registers two lung scans, so that warped(x) = moving(x + field(x)).
+class FIELDWALK_API Registration : public Result {
+ public:
+  Registration(const Device& device, const Image& fixed, const Image& moving, const RegistrationOptions& options = {});
+
+  Image field() const;
+  Image inverse() const;  ///< On the moving grid. The others lie on the fixed one.
+  Image warped() const;
+  Image jacobian() const;
+};
+
+/// Brings an image of the moving space onto the field's grid. `interpolation` is "linear", "nearest" or "cubic", and
+/// `outside` is the image's minimum by default.
+FIELDWALK_API Image warp(const Device& device, const Image& image, const Image& field,
+                         const std::string& interpolation = "linear", std::optional<double> outside = {});
+
+/// Carries (count, 3) points from the space of the field's grid to the other.
+FIELDWALK_API Array move_points(const Device& device, const Array& points, const Image& field);
+
+}  // namespace fieldwalk::v1::image

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <fieldwalk/device.h>
+#include <fieldwalk/table.h>
+
+#include <filesystem>
+
+namespace fieldwalk::v1::sph {
+
+/// Arrays on the host. The first particles, as many as there are internal energies, are gas, and the rest are
+/// collisionless.
+struct Particles {
+  Array positions, masses;
+  Array velocities;         ///< At rest by default.
+  Array internal_energies;  ///< Per unit mass.
+  Array ids;                ///< From 1 by default.
+  double time = 0;
+};
+
+/// In the order of the input.
+struct Snapshot : Particles {
+  Array densities, smoothing_lengths;  ///< Of the gas alone.
+  Array accelerations, potentials;     ///< By gravity alone, and empty without it.
+};
+
+/// Self-gravitating gas. Copies share one simulation. After a cancelled call it can be inspected, and can go on.
+class FIELDWALK_API Simulation {
+ public:
+  /// `config` is TOML, as `fieldwalk sph run --config` reads it, without the keys that end a run or write its files.
+  Simulation(const Device& device, const Particles& particles, const std::string& config = {});
+  Simulation(const Device& device, const std::filesystem::path& file, const std::string& config = {});
+
+  void run(double until);  ///< To an absolute time.
+  void step(std::int64_t count = 1);
+
+  double time() const;
+  std::int64_t steps() const;
+  Snapshot snapshot() const;
+  Table energies() const;        ///< The rows of energy.csv so far.
+  std::string settings() const;  ///< As JSON, with the defaults that were chosen.
+  std::string report() const;    ///< A page of HTML that shows the present state and the energies.
+
+  /// Writes a GADGET HDF5 snapshot.
+  void save(const std::filesystem::path& file, bool overwrite = false) const;
+
+ private:
+  struct State;
+  std::shared_ptr<State> state_;
+};
+
+}  // namespace fieldwalk::v1::sph

@@ -1,0 +1,317 @@
+"""From drillholes to ore reserves.
+
+A table is a pandas frame, a dict of columns, a record array or the path of a file. Samples may also be a plain array
+whose columns are x, y, perhaps z, and the value. Further keyword arguments are the sections of a job file, as dicts:
+`grid={"cell": [10, 10, 5]}` is `[grid]` with `cell = [10, 10, 5]`.
+"""
+
+import json
+import tomllib
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _arguments as arguments
+from . import _core, _results
+from ._device import Device, device_for
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+__all__ = ["Result", "composite", "fit", "krige", "reserves", "run", "simulate", "validate", "variogram"]
+
+Table: TypeAlias = Any
+Section: TypeAlias = Mapping[str, Any]
+Step: TypeAlias = Literal["prepare", "variogram", "krige", "validate", "simulate"]
+
+_TABLE_KEYS = {"samples": ["file"], "drillholes": ["collar", "survey", "assay"], "domain": ["log"]}
+
+
+class Result(_results.Result):
+    """What a step found. In a notebook it shows its report."""
+
+    def __init__(self, core: _core.Run, device: Device) -> None:
+        super().__init__(core, device)
+        self._run = core
+
+    @property
+    def tables(self) -> list[str]:
+        """The names of its tables: those of the command's CSV files."""
+        return self._run.table_names()
+
+    def __getitem__(self, name: str) -> "DataFrame":
+        """The table of that name."""
+        return _results.frame_of(self._run.table(arguments.text("name", name)))
+
+    @cached_property
+    def blocks(self) -> "DataFrame":
+        """A row for each block, x fastest."""
+        return self["blocks"]
+
+    @cached_property
+    def grade_tonnage(self) -> "DataFrame":
+        """A row for each cutoff."""
+        return self["grade_tonnage"]
+
+    @property
+    def realisations(self) -> NDArray[np.float32]:
+        """A read-only row for each realisation, with a column for each block."""
+        rows: NDArray[np.float32] = self._run.realisations()
+        rows.flags.writeable = False
+        return rows
+
+    @property
+    def models(self) -> dict[str, Any]:
+        """The variograms that `variogram` fitted, as sections of a job."""
+        return tomllib.loads(self._run.models())
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """Every setting that was used, such as the grid that was laid and the variogram that was fitted."""
+        return dict(json.loads(self._run.settings()))
+
+    def __repr__(self) -> str:
+        return f"<fieldwalk.geo.Result with the tables {', '.join(self.tables)}>"
+
+
+def _column(table: str, name: object, values: Any) -> _core.Column:
+    import pandas
+
+    column, array = _core.Column(str(name)), np.asanyarray(values)
+    if array.ndim != 1:
+        raise _core.InputError(f"{table}: the column {name} has the shape {array.shape}, but must be a list")
+    if array.dtype.kind == "f" and not np.ma.is_masked(array):
+        column.numbers = arguments.host_array(f"{table}.{name}", array)
+    else:
+        cells = [cell.decode(errors="replace") if isinstance(cell, bytes) else cell for cell in array.tolist()]
+        column.texts = ["" if pandas.isna(cell) is True else str(cell) for cell in cells]
+    return column
+
+
+def _columns(name: str, table: Table) -> list[_core.Column]:
+    if hasattr(table, "items"):
+        return [_column(name, key, values) for key, values in table.items()]
+    if isinstance(table, np.ndarray) and table.dtype.names:
+        return [_column(name, key, table[key]) for key in table.dtype.names]
+    raise arguments.wrong_type(name, "a frame, a dict of columns or a path", table)
+
+
+def run(job: arguments.Path | Section, step: Step, *, checks: bool = True, device: Device | str = "auto") -> Result:
+    """Runs a step of a whole job, as `fieldwalk geo STEP JOB` does.
+
+    Args:
+        job: A job file, or a dict of its sections. In a dict, a table may stand wherever a CSV file's name would.
+        step: Which step.
+        checks: Whether kriging adds the columns that judge it, such as `slope`.
+        device: Where to compute.
+    """
+    if isinstance(job, Mapping):
+        sections, tables = dict(job), {}
+        for title, keys in _TABLE_KEYS.items():
+            for key in keys if isinstance(job.get(title), Mapping) else []:
+                table, name = job[title].get(key), title if key == "file" else key
+                if table is not None and not arguments.is_path(table):
+                    tables[name] = _columns(name, table)
+                    sections[title] = {**sections[title], key: name}
+        source = _core.Job("", arguments.toml(sections), tables, bool(checks))
+    else:
+        source = _core.Job(arguments.path("job", job), "", {}, bool(checks))
+    chosen = device_for(device)
+    with chosen._calling() as core:
+        return Result(_core.Run(core, arguments.text("step", step), source), chosen)
+
+
+def _job(samples: Table, value: str, columns: Section | None, sections: Section) -> Section:
+    is_plain = isinstance(samples, list | tuple) or (isinstance(samples, np.ndarray) and not samples.dtype.names)
+    if is_plain:
+        array = arguments.host_array("samples", samples)
+        if array.ndim != 2 or array.shape[1] not in (3, 4):
+            raise _core.InputError(f"samples has the shape {array.shape}, but must have (n, 3) in 2-D or (n, 4) in 3-D")
+        samples = dict(zip([*"xyz"[: array.shape[1] - 1], arguments.text("value", value)], array.T, strict=False))
+    elif not (arguments.is_path(samples) or hasattr(samples, "items") or isinstance(samples, np.ndarray)):
+        raise arguments.wrong_type("samples", "a frame, a dict of columns, an array or a path", samples)
+    return {"samples": {"file": samples, "value": value, **_section("columns", columns)}, **sections}
+
+
+def _section(name: str, value: Section | None) -> Section:
+    if value is not None and not isinstance(value, Mapping):
+        raise arguments.wrong_type(name, "a dict", value)
+    return value or {}
+
+
+def composite(
+    collar: Table,
+    survey: Table,
+    assay: Table,
+    *,
+    value: str,
+    length: float | None = None,
+    device: Device | str = "auto",
+    **settings: Any,
+) -> "DataFrame":
+    """Desurveys drillholes and composites their assays, into samples that the other steps take.
+
+    Args:
+        collar, survey, assay: The tables, whose usual column names are recognised.
+        value: The column of grades.
+        length: Of a composite; the median assay's by default.
+        device: Where to compute.
+        settings: Further keys of `[drillholes]`, such as `unassayed="ignore"`.
+
+    Returns:
+        The columns x, y, z, value, weight, score and hole.
+    """
+    tables = {"collar": collar, "survey": survey, "assay": assay, "value": value, "composite_length": length}
+    return run({"drillholes": tables | settings}, "prepare", device=device)["samples"]
+
+
+def variogram(
+    samples: Table,
+    *,
+    value: str = "value",
+    lag: float | None = None,
+    lags: int | None = None,
+    directions: Sequence[Section] | None = None,
+    columns: Section | None = None,
+    device: Device | str = "auto",
+    **sections: Section,
+) -> Result:
+    """Computes experimental variograms, in the table "variogram", and fits the result's `models`.
+
+    Args:
+        samples: The table.
+        value: Its column of grades.
+        lag, lags: The length and the count of the lags.
+        directions: Such as `[{"azimuth": 76, "dip": 0, "tolerance": 22.5}]`.
+        columns: Further keys of `[samples]`, such as `{"x": "EAST", "hole": "BHID"}`.
+        device: Where to compute.
+        sections: Further sections of a job.
+    """
+    experimental = {"lag": lag, "lags": lags, "directions": directions}
+    return run(_job(samples, value, columns, {"experimental": experimental, **sections}), "variogram", device=device)
+
+
+def fit(
+    samples: Table,
+    *,
+    value: str = "value",
+    scores: bool = False,
+    columns: Section | None = None,
+    device: Device | str = "auto",
+) -> dict[str, Any]:
+    """Fits a variogram to the grades, for `krige`, or with `scores` to their normal scores, for `simulate`."""
+    models = variogram(samples, value=value, columns=columns, device=device).models
+    return dict((models["simulation"] if scores else models)["variogram"])
+
+
+def krige(
+    samples: Table,
+    *,
+    grid: Section,
+    value: str = "value",
+    variogram: Section | None = None,
+    search: Section | None = None,
+    checks: bool = True,
+    columns: Section | None = None,
+    device: Device | str = "auto",
+    **sections: Section,
+) -> Result:
+    """Estimates blocks. The result has `blocks` and `grade_tonnage`.
+
+    Args:
+        samples: The table.
+        grid: At least `{"cell": [...]}`.
+        value: The column of grades.
+        variogram: As `fit` returns it; fitted by default.
+        search: Such as `{"radii": [300, 300, 75], "max": 24}`. By default it widens until every block is estimated.
+        checks: Whether to add the columns that judge each estimate, such as `slope`.
+        columns: Further keys of `[samples]`.
+        device: Where to compute.
+        sections: Further sections of a job, such as `kriging`, `domain` and `reserves`.
+    """
+    job = _job(samples, value, columns, {"grid": grid, "variogram": variogram, "search": search, **sections})
+    return run(job, "krige", checks=checks, device=device)
+
+
+def validate(
+    samples: Table,
+    *,
+    value: str = "value",
+    variogram: Section | None = None,
+    search: Section | None = None,
+    columns: Section | None = None,
+    device: Device | str = "auto",
+    **sections: Section,
+) -> Result:
+    """Estimates each sample from the others, in the table "validation". The arguments are those of `krige`."""
+    return run(
+        _job(samples, value, columns, {"variogram": variogram, "search": search, **sections}), "validate", device=device
+    )
+
+
+def simulate(
+    samples: Table,
+    *,
+    grid: Section,
+    value: str = "value",
+    realisations: int = 100,
+    seed: int = 1,
+    method: Literal["turning-bands", "fft", "sgs", "sis"] = "turning-bands",
+    variogram: Section | None = None,
+    search: Section | None = None,
+    columns: Section | None = None,
+    device: Device | str = "auto",
+    **sections: Section,
+) -> Result:
+    """Simulates blocks. The result has `realisations`, which are held in memory, `blocks` and `grade_tonnage`.
+
+    Args:
+        samples, grid, value, search, columns, device: As for `krige`.
+        realisations: How many.
+        seed: Each realisation depends only on the job, the seed and its number.
+        method: How to simulate.
+        variogram: Of the normal scores, as `fit(..., scores=True)` returns it; fitted by default.
+        sections: Further sections of a job. `simulation` may hold further keys, such as `thresholds`.
+    """
+    simulation = {"realisations": realisations, "seed": seed, "method": method, "variogram": variogram}
+    simulation |= _section("simulation", sections.pop("simulation", None))
+    job = _job(samples, value, columns, {"grid": grid, "search": search, "simulation": simulation, **sections})
+    return run(job, "simulate", device=device)
+
+
+def reserves(
+    grades: ArrayLike,
+    *,
+    cutoffs: ArrayLike,
+    volume: ArrayLike,
+    density: ArrayLike,
+    grade_unit: Literal["percent", "ppm", "g/t"],
+    length_unit: Literal["m", "ft"] = "m",
+    device: Device | str = "auto",
+) -> "DataFrame":
+    """The tonnes, grade and metal at or above each cutoff.
+
+    Args:
+        grades: One for each block, such as `kriged.blocks.estimate`; NaN counts nowhere. Or a row of them for each
+            realisation, which gives the mean, P10, P50 and P90 over the realisations.
+        cutoffs: In the grades' unit.
+        volume: Of every block, or of each, in the length unit cubed.
+        density: Of every block, or of each, in t/m3.
+        grade_unit, length_unit: The units.
+        device: Where to compute.
+    """
+
+    def numbers(name: str, given: ArrayLike) -> NDArray[Any]:
+        return np.atleast_1d(arguments.host_array(name, given))
+
+    units = arguments.text("length_unit", length_unit), arguments.text("grade_unit", grade_unit)
+    options = _core.ReserveOptions(numbers("cutoffs", cutoffs).astype(float).ravel().tolist(), *units)
+    with device_for(device)._calling() as core:
+        return _results.frame_of(
+            _core.reserves(
+                core, numbers("grades", grades), numbers("volume", volume), numbers("density", density), options
+            )
+        )

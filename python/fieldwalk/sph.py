@@ -1,0 +1,144 @@
+"""Self-gravitating gas."""
+
+import json
+from dataclasses import dataclass, fields
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _arguments as arguments
+from . import _core, _results
+from ._device import Device, device_for
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+__all__ = ["Simulation", "Snapshot"]
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """A copy of the particles at one time, in the order of the input, with the gas first.
+
+    `internal_energies`, `densities` and `smoothing_lengths` are of the gas alone. A smoothing length is the kernel's
+    full support. `accelerations` and `potentials` are by gravity alone, and empty without it.
+    """
+
+    time: float
+    ids: NDArray[np.uint64]
+    positions: NDArray[np.float64]
+    velocities: NDArray[np.float64]
+    masses: NDArray[np.float64]
+    internal_energies: NDArray[np.float64]
+    densities: NDArray[np.float64]
+    smoothing_lengths: NDArray[np.float64]
+    accelerations: NDArray[np.float64]
+    potentials: NDArray[np.float64]
+
+
+def _for_each(name: str, value: ArrayLike, count: int) -> NDArray[Any]:
+    array = arguments.host_array(name, value)
+    return np.broadcast_to(array, count) if array.ndim == 0 else array
+
+
+class Simulation:
+    """Particles on a device, to be stepped and inspected. In a notebook it shows its density and its energies.
+
+    After Ctrl-C, all particles are brought to one time, and it can be inspected and go on.
+
+    Args:
+        positions: (n, 3).
+        masses: One for each particle, or one for all.
+        velocities: (n, 3); at rest by default.
+        internal_energies: Per unit mass: one for each particle, or one for all. With fewer, the first particles are gas
+            and the rest collisionless. With none, all are collisionless.
+        ids: From 1 by default.
+        time: At the start.
+        device: Where to compute.
+        settings: The options of `fieldwalk sph run`, with underscores, such as `softening=0.02`, `max_step=0.01`,
+            `kernel="wendland2"`, or `no_gravity=True, box=[1, 1, 1]`.
+    """
+
+    def __init__(
+        self,
+        positions: ArrayLike,
+        masses: ArrayLike,
+        *,
+        velocities: ArrayLike | None = None,
+        internal_energies: ArrayLike | None = None,
+        ids: ArrayLike | None = None,
+        time: float = 0,
+        device: Device | str = "auto",
+        **settings: Any,
+    ) -> None:
+        particles = _core.Particles()
+        particles.positions = points = np.atleast_2d(arguments.host_array("positions", positions))
+        particles.masses = _for_each("masses", masses, len(points))
+        particles.time = arguments.number("time", time)
+        if velocities is not None:
+            particles.velocities = np.atleast_2d(arguments.host_array("velocities", velocities))
+        if internal_energies is not None:
+            particles.internal_energies = _for_each("internal_energies", internal_energies, len(points))
+        if ids is not None:
+            particles.ids = numbers = np.atleast_1d(arguments.host_array("ids", ids))
+            if numbers.dtype.kind == "f" or (numbers < 0).any():
+                raise _core.InputError("ids must be integers that are not negative")
+        self._start(particles, device, settings)
+
+    @classmethod
+    def from_file(cls, path: arguments.Path, *, device: Device | str = "auto", **settings: Any) -> Self:
+        """Starts from a file in any of GADGET's formats."""
+        simulation = cls.__new__(cls)
+        simulation._start(arguments.path("path", path), device, settings)
+        return simulation
+
+    def _start(self, start: _core.Particles | str, device: Device | str, settings: dict[str, Any]) -> None:
+        self._device = device_for(device)
+        with self._device._calling() as core:
+            self._core = _core.Simulation(core, start, arguments.toml(settings))
+
+    def run(self, until: float) -> None:
+        """Advances to an absolute time. Without the setting `max_step`, no step is over a hundredth of the way."""
+        with self._device._calling():
+            self._core.run(arguments.number("until", until))
+
+    def step(self, count: int = 1) -> None:
+        """Takes that many steps. The last brings all particles to one time."""
+        with self._device._calling():
+            self._core.step(arguments.integer("count", count, 1, 2**50))
+
+    @property
+    def time(self) -> float:
+        """The present time."""
+        return self._core.time()
+
+    @property
+    def steps(self) -> int:
+        """The count of steps so far."""
+        return self._core.steps()
+
+    @property
+    def energies(self) -> "DataFrame":
+        """The rows of energy.csv so far: time, energies and momenta."""
+        return _results.frame_of(self._core.energies())
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """Every setting, with the defaults that were chosen."""
+        return dict(json.loads(self._core.settings()))
+
+    def snapshot(self) -> Snapshot:
+        """Copies the particles from the device."""
+        now = self._core.snapshot()
+        return Snapshot(**{field.name: getattr(now, field.name) for field in fields(Snapshot)})
+
+    def save(self, path: arguments.Path, *, overwrite: bool = False) -> None:
+        """Writes a GADGET HDF5 snapshot."""
+        self._core.save(arguments.path("path", path), bool(overwrite))
+
+    def __repr__(self) -> str:
+        return f"<fieldwalk.sph.Simulation at time {self.time:g}, after {self.steps} steps>"
+
+    def _repr_html_(self) -> str:
+        return _results.in_notebook(self._core.report())

@@ -1,0 +1,111 @@
+#include "api/context.h"
+
+#include <omp.h>
+
+#include <regex>
+
+#include "base/text.h"
+
+namespace fieldwalk::v1 {
+
+namespace detail {
+
+std::string with_keys(const std::string& message) {
+  std::string text;
+  std::string rest = std::regex_replace(message, std::regex(" -o$"), " path");
+  const std::regex option(R"((^| )--([A-Za-z][a-z-]*)(?=$|[ ,;]))");
+  for (std::smatch match; std::regex_search(rest, match, option); rest = match.suffix()) {
+    std::string key = match[2];
+    std::ranges::replace(key, '-', '_');
+    text += match.prefix().str() + match[1].str() + key;
+  }
+  return text + rest;
+}
+
+void require_choice(std::string_view name, const std::string& value, const std::vector<std::string>& choices) {
+  if (std::ranges::find(choices, value) == choices.end())
+    throw fieldwalk::InputError("{} is '{}', but must be one of: {}", name, value, list_some(choices, 20));
+}
+
+Context::Context(const std::string& name, DeviceOptions options) : options_(std::move(options)) {
+  if (options_.threads < 0 || options_.threads > 4096)
+    throw fieldwalk::InputError("threads is {}, but must be from 1 to 4096, or 0 for all", options_.threads);
+  device_ = reworded([&] { return open_device(name, options_.threads); });
+  if (options_.memory > 0) device_->pool().set_budget(options_.memory);
+}
+
+Context::~Context() { free_retired(); }
+
+void Context::watch(Monitor& monitor) {
+  monitor.on_progress = [this](std::string_view task, double fraction) {
+    task_ = task;
+    fraction_ = fraction;
+    if (options_.on_progress) options_.on_progress(task, fraction);
+  };
+  monitor.on_warning = [this](const std::string& warning) {
+    if (options_.on_warning) return options_.on_warning(with_keys(warning));
+    fmt::print(stderr, "fieldwalk: warning: {}\n", with_keys(warning));
+  };
+}
+
+void Context::retire(std::shared_ptr<void> value) {
+  {
+    const std::scoped_lock lock(retiring_);
+    retired_.push_back(std::move(value));
+  }
+  if (caller_ == std::this_thread::get_id()) return;
+  if (const std::unique_lock turn(turns_, std::try_to_lock); turn) free_retired();
+}
+
+void Context::free_retired() {
+  std::vector<std::shared_ptr<void>> doomed;
+  const std::scoped_lock lock(retiring_);
+  doomed.swap(retired_);
+}
+
+Context::Turn::Turn(Context& context, std::string_view task, Cancel cancel)
+    : context_(context), threads_before_(omp_get_max_threads()) {
+  if (context.caller_ == std::this_thread::get_id())
+    throw fieldwalk::InputError("a device's callback must not use that device");
+  lock_ = std::unique_lock(context.turns_);
+  fieldwalk::Device& device = *context.device_;
+  selection_ = device.select();
+  // Another library's streams may still be filling an argument, or reading a result whose memory will be used again.
+  device.synchronise();
+  context.task_ = task;
+  context.fraction_.reset();
+  device.on_pause = {};
+  if (cancel == Cancel::anywhere && context.options_.on_progress)
+    device.on_pause = [&context](double fraction) {
+      context.options_.on_progress(context.task_, context.fraction_.value_or(fraction));
+    };
+  if (context.options_.threads > 0) omp_set_num_threads(context.options_.threads);
+  context.caller_ = std::this_thread::get_id();
+  context.free_retired();
+}
+
+Context::Turn::~Turn() {
+  context_.free_retired();
+  context_.caller_ = std::thread::id();
+  omp_set_num_threads(threads_before_);
+}
+
+}  // namespace detail
+
+Device::Device(const std::string& name, DeviceOptions options)
+    : context_(std::make_shared<detail::Context>(name, std::move(options))) {}
+
+std::vector<std::string> Device::available() {
+  std::vector<std::string> names;
+  for (const DeviceInfo& info : survey_devices().devices) names.push_back(info.id);
+  return names;
+}
+
+std::string Device::name() const { return context_->device()->info().id; }
+std::string Device::description() const { return context_->device()->description(); }
+
+void Device::release_memory() const {
+  context_->call("", [&] { context_->device()->pool().trim(); });
+}
+
+}  // namespace fieldwalk::v1

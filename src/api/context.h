@@ -1,0 +1,101 @@
+#pragma once
+
+#include <fieldwalk/device.h>
+
+#include <atomic>
+#include <mutex>
+#include <optional>
+#include <thread>
+
+#include "base/error.h"
+#include "base/monitor.h"
+#include "compute/device.h"
+
+namespace fieldwalk::v1::detail {
+
+/// The same message, with the command's options written as the library's keys: `--max-step` as `max_step`.
+std::string with_keys(const std::string& message);
+
+/// Does `work`, and words its faults for a caller of the library.
+template <class Work>
+auto reworded(const Work& work) {
+  try {
+    return work();
+  } catch (const InputError& error) {
+    throw InputError(with_keys(error.what()));
+  } catch (const RunError& error) {
+    throw RunError(with_keys(error.what()));
+  }
+}
+
+/// Refuses a value that is none of the choices.
+void require_choice(std::string_view name, const std::string& value, const std::vector<std::string>& choices);
+
+/// What lies behind a Device. The engine is for one thread at a time, so all use of it passes through `call`.
+class Context : public std::enable_shared_from_this<Context> {
+ public:
+  Context(const std::string& name, DeviceOptions options);
+  Context(const Context&) = delete;
+  Context& operator=(const Context&) = delete;
+  ~Context();
+
+  static const std::shared_ptr<Context>& of(const Device& device) { return device.context_; }
+  const std::shared_ptr<fieldwalk::Device>& device() const { return device_; }
+
+  /// Whether a CPU's kernel may be abandoned halfway, which is safe for work that keeps no state.
+  enum class Cancel { anywhere, between_steps };
+
+  /// Waits for its turn, does `work`, and waits for the device.
+  template <class Work>
+  auto call(std::string_view task, const Work& work, Cancel cancel = Cancel::anywhere) {
+    const Turn turn(*this, task, cancel);
+    return reworded([&] {
+      if constexpr (std::is_void_v<decltype(work())>) {
+        work();
+        device_->synchronise();
+      } else {
+        auto result = work();
+        device_->synchronise();
+        return result;
+      }
+    });
+  }
+
+  /// Passes what a monitor says to the caller.
+  void watch(Monitor& monitor);
+
+  /// Makes a value that holds device memory. Any thread may drop it at any time, and never waits to.
+  template <class T, class... Arguments>
+  std::shared_ptr<T> make(Arguments&&... arguments) {
+    return {new T{std::forward<Arguments>(arguments)...},
+            [self = shared_from_this()](T* value) { self->retire(std::shared_ptr<T>(value)); }};
+  }
+
+ private:
+  class Turn {
+   public:
+    Turn(Context& context, std::string_view task, Cancel cancel);
+    Turn(const Turn&) = delete;
+    Turn& operator=(const Turn&) = delete;
+    ~Turn();
+
+   private:
+    Context& context_;
+    std::unique_lock<std::mutex> lock_;
+    std::shared_ptr<void> selection_;
+    int threads_before_;
+  };
+
+  void retire(std::shared_ptr<void> value);
+  void free_retired();
+
+  DeviceOptions options_;
+  std::shared_ptr<fieldwalk::Device> device_;
+  std::mutex turns_, retiring_;
+  std::atomic<std::thread::id> caller_;
+  std::vector<std::shared_ptr<void>> retired_;
+  std::string task_;
+  std::optional<double> fraction_;  ///< The last that the task itself reported.
+};
+
+}  // namespace fieldwalk::v1::detail
