@@ -47,6 +47,13 @@ if(FIELDWALK_SPH)
   require_package(HDF5 libhdf5-dev COMPONENTS C)
 endif()
 
+if(FIELDWALK_MPI)
+  find_package(MPI QUIET COMPONENTS C)
+  if(NOT MPI_C_FOUND)
+    message(STATUS "There is no MPI (libopenmpi-dev), so this build will not run under mpirun")
+  endif()
+endif()
+
 if(missing_names)
   list(JOIN missing_names ", " names)
   list(JOIN missing_packages " " packages)

@@ -18,6 +18,11 @@ set_target_properties(wheel_program PROPERTIES OUTPUT_NAME fieldwalk RUNTIME_OUT
 
 install(TARGETS _core wheel_program DESTINATION fieldwalk)
 install(PROGRAMS $<TARGET_FILE:fieldwalk::fieldwalk> DESTINATION fieldwalk/lib)
+if(TARGET fieldwalk_mpi)
+  install(TARGETS fieldwalk_mpi DESTINATION fieldwalk/lib)
+else()
+  install(PROGRAMS $<TARGET_FILE_DIR:fieldwalk::fieldwalk>/libfieldwalk_mpi.so.1 DESTINATION fieldwalk/lib OPTIONAL)
+endif()
 install(FILES _fieldwalk_command.py DESTINATION .)
 if(FIELDWALK_LICENCES)
   install(DIRECTORY ${FIELDWALK_LICENCES}/ DESTINATION ${SKBUILD_METADATA_DIR}/licenses/bundled)

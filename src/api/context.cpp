@@ -31,7 +31,6 @@ Context::Context(const std::string& name, DeviceOptions options) : options_(std:
   if (options_.threads < 0 || options_.threads > 4096)
     throw fieldwalk::InputError("threads is {}, but must be from 1 to 4096, or 0 for all", options_.threads);
   device_ = reworded([&] { return open_device(name, options_.threads); });
-  if (options_.memory > 0) device_->pool().set_budget(options_.memory);
 }
 
 Context::~Context() { free_retired(); }
@@ -72,6 +71,7 @@ Context::Turn::Turn(Context& context, std::string_view task, Cancel cancel)
   selection_ = device.select();
   // Another library's streams may still be filling an argument, or reading a result whose memory will be used again.
   device.synchronise();
+  device.pool().set_budget(context.options_.memory > 0 ? context.options_.memory : SIZE_MAX);
   context.task_ = task;
   context.fraction_.reset();
   device.on_pause = {};

@@ -68,7 +68,7 @@ void warp(Bench& bench) {
   };
   measure("warp", 0.1, [&] { return warp(image, field, 0); });
   if (!bench.device.has_textures()) return;
-  const Texture texture = bench.device.make_texture(image.values, grid.size);
+  const Texture texture = bench.device.make_texture(image.values.whole(), grid.size);
   measure("warp-texture", 10, [&] { return warp(texture, grid, field, 0); });
 }
 

@@ -1,8 +1,10 @@
 #include "cli/job.h"
 
 #include <omp.h>
+#include <sys/resource.h>
 
 #include "base/text.h"
+#include "ranks/launcher.h"
 #include "report/html.h"
 
 namespace fieldwalk::cli {
@@ -39,6 +41,36 @@ void add_audit(report::Page& page, const Json& findings) {
   page.table({"count", "what", "which"}, rows);
 }
 
+void add_ranks(report::Page& page, const Json& ranks) {
+  std::vector<std::string> header;
+  for (const auto& column : ranks[0].items()) header.push_back(column.key());
+  for (std::string& name : header) std::ranges::replace(name, '_', ' ');
+  report::Page::Rows rows;
+  for (const Json& rank : ranks) {
+    rows.emplace_back();
+    for (const Json& value : rank)
+      rows.back().push_back(value.is_string() ? value.get<std::string>() : report::readable(value));
+  }
+  page.heading("Ranks");
+  page.table(header, rows);
+}
+
+/// Ranks on one device divide what is free on it.
+std::optional<std::size_t> memory_share(Ranks& ranks, const Device& device, std::optional<std::size_t> cap) {
+  if (ranks.is_alone()) return cap;
+  const std::array<std::size_t, 2> place{static_cast<std::size_t>(ranks.machine()),
+                                         std::hash<std::string>{}(device.info().id)};
+  const auto sharers = std::ranges::count(ranks.each(place), place);
+  const std::size_t share = device.free_bytes() / sharers;
+  return std::min(share, cap.value_or(share));
+}
+
+std::size_t peak_host_bytes() {
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  return std::size_t{1024} * usage.ru_maxrss;
+}
+
 std::string report_of(const Json& summary, const report::Page& pictures) {
   report::Page page(pictures.title());
   std::string command;
@@ -53,6 +85,7 @@ std::string report_of(const Json& summary, const report::Page& pictures) {
   if (summary.contains("audit")) add_audit(page, summary["audit"]);
   if (summary.contains("sha256")) add_table(page, "Inputs and their SHA-256", summary["sha256"], false);
   add_table(page, "Results", summary["results"], true);
+  if (summary.contains("each_rank")) add_ranks(page, summary["each_rank"]);
   add_table(page, "Settings", summary["settings"], false);
   add_table(page, "Seconds", summary["seconds"], true);
   return page.html();
@@ -62,22 +95,64 @@ std::string report_of(const Json& summary, const report::Page& pictures) {
 
 std::string to_text(const Json& json) { return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n'; }
 
-Job::Job(const Options& options)
-    : options_(options), terminal_(monitor_, options.quiet), device_(open_device(options.device, options.threads)) {
-  if (options.threads > 0) omp_set_num_threads(options.threads);
+Job::Job(const Options& options) : options_(options), terminal_(monitor_, options.quiet, ranks()) {
+  const Seat seat = take_seat(ranks());
+  if (options_.threads == 0) options_.threads = seat.threads;
+  device_ = open_device(options.device, options_.threads, seat.number);
+  device_->limit_memory(memory_share(ranks(), *device_, options.device_memory));
+  if (options_.threads > 0) omp_set_num_threads(options_.threads);
   if (options.profile) device_->start_profile();
 }
 
 Job::Job(std::shared_ptr<Device> device, std::string call)
-    : options_{.command = {std::move(call)}}, terminal_(monitor_, true), device_(std::move(device)) {
+    : options_{.command = {std::move(call)}}, terminal_(monitor_, true, ranks()), device_(std::move(device)) {
   device_->pool().reset_peak();
+  device_->transferred_bytes = 0;
+  device_->limit_memory(device_->pool().budget());
 }
 
-void Job::stop_clock() { seconds_and_peak_ = {since_start_.seconds(), device_->pool().peak_bytes()}; }
+void Job::stop_clock() { usage_ = usage(); }
 
 void Job::add_input(const io::Path& file) {
   io::require_readable(file);
   checksums_[file.string()] = io::checksum(file);
+}
+
+Options Job::options_for_own_job() const {
+  Options own = options_;
+  own.device = device_->info().id;
+  own.quiet = own.quiet || !ranks().is_first();
+  if (!ranks().is_alone()) own.device_memory = device_->pool().budget();
+  own.ranks = &Ranks::alone();
+  return own;
+}
+
+io::Path Job::shared_path(const std::function<io::Path()>& make) const {
+  return ranks().from_first(ranks().is_first() ? make().string() : "");
+}
+
+std::vector<Json> Job::gather(const Json& own) const {
+  if (ranks().is_alone()) return {own};
+  const Parcels<char> texts = ranks().to_first(std::span<const char>(to_text(own)));
+  std::vector<Json> all;
+  for (int rank = 0; ranks().is_first() && rank < ranks().count(); ++rank)
+    all.push_back(Json::parse(texts.of(rank).begin(), texts.of(rank).end()));
+  return all;
+}
+
+void Job::hear_ranks() {
+  if (ranks().is_alone()) return;
+  Json own{{"rank", ranks().rank()}, {"device", device_->info().id}};
+  own.update(rank_results);
+  own.update({{"peak_device_bytes", device_->pool().peak_bytes()},
+              {"peak_host_bytes", peak_host_bytes()},
+              {"sent_bytes", ranks().sent_bytes()},
+              {"exchanges", ranks().rounds()},
+              {"seconds_in_exchanges", ranks().seconds()}});
+  each_rank_ = gather(own);
+  for (const Json& warnings : gather(monitor_.warnings())) {
+    for (const Json& warning : warnings) monitor_.warn(warning);
+  }
 }
 
 Job::Phase Job::enter(Phase phase) {
@@ -86,23 +161,23 @@ Job::Phase Job::enter(Phase phase) {
 }
 
 Json Job::summary() const {
-  const auto [total, peak] =
-      seconds_and_peak_.value_or(std::pair{since_start_.seconds(), device_->pool().peak_bytes()});
+  const auto [total, peak, transferred] = usage_.value_or(usage());
   Json stages = Json::object();
   for (const auto& [name, seconds] : monitor_.stages()) stages[name] = seconds;
-  Json summary{{"format", summary_format},
-               {"version", FIELDWALK_VERSION},
-               {"command", options_.command},
-               {"device", device_->description()},
-               {"ranks", 1},
-               {"peak_device_bytes", peak},
-               {"settings", settings},
-               {"warnings", monitor_.warnings()},
-               {"results", results}};
+  Json summary{{"format", summary_format},         {"version", FIELDWALK_VERSION},
+               {"command", options_.command},      {"device", device_->description()},
+               {"ranks", ranks().count()},         {"peak_device_bytes", peak},
+               {"transferred_bytes", transferred}, {"settings", settings},
+               {"warnings", monitor_.warnings()},  {"results", results}};
+  for (const Json& rank : each_rank_) {
+    summary["peak_device_bytes"] = std::max(summary["peak_device_bytes"], rank["peak_device_bytes"]);
+    summary["each_rank"].push_back(rank);
+  }
   if (!checksums_.empty()) summary["sha256"] = checksums_;
   for (const Finding& finding : monitor_.findings())
     summary["audit"].push_back({{"what", finding.what}, {"count", finding.count}, {"cases", finding.cases}});
   summary["settings"]["threads"] = omp_get_max_threads();
+  summary["settings"]["device_memory"] = or_null(options_.device_memory);
   summary["seconds"] = {{"total", total},
                         {"read", seconds_[reading]},
                         {"compute", seconds_[computing]},
@@ -124,22 +199,35 @@ void Job::publish(io::ResultFolder& folder, const report::Page& pictures) const 
 }
 
 void Job::finish(io::ResultFolder& folder, const report::Page& pictures) {
-  publish(folder, pictures);
+  hear_ranks();
+  if (!ranks().is_alone()) {
+    // The summary comes last, so it never stands beside a part of a result.
+    ranks().meet();
+    for (const auto& input : checksums_.items()) folder.protect(input.key());
+    if (ranks().is_first()) folder.remove_earlier();
+    ranks().meet();
+    if (!ranks().is_first()) folder.publish_staged();
+    ranks().meet();
+  }
+  if (ranks().is_first()) publish(folder, pictures);
   finish();
   terminal_.say(fmt::format("done in {:.2f} s on {}; see {}", since_start_.seconds(), device_->description(),
                             (folder.path() / "report.html").string()));
 }
 
 void Job::finish(const std::function<void(const io::Path&)>& write_file) {
-  io::PartialFile file(options_.output);
-  write([&] { write_file(file.path()); });
-  file.publish();
+  std::optional<io::PartialFile> file;
+  const io::Path path = shared_path([&] { return file.emplace(options_.output).path(); });
+  write([&] { ranks().in_turn([&] { write_file(path); }); });
+  hear_ranks();
+  if (file) file->publish();
+  for (const Json& rank : each_rank_) terminal_.say(rank.dump());
   finish();
   terminal_.say(fmt::format("wrote {}", options_.output.string()));
 }
 
 void Job::finish() {
-  if (options_.profile) terminal_.show_profile(*device_);
+  if (options_.profile && ranks().is_first()) terminal_.show_profile(*device_);
 }
 
 }  // namespace fieldwalk::cli

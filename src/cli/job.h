@@ -31,6 +31,7 @@ class Job {
   Job(std::shared_ptr<Device> device, std::string call);
 
   Device& device() const { return *device_; }
+  Ranks& ranks() const { return *options_.ranks; }
   Monitor& monitor() { return monitor_; }
 
   /// Each does `work` and counts its time. Writing within computing counts as writing alone.
@@ -52,6 +53,15 @@ class Job {
   /// Keeps an input safe from the result, and records its checksum.
   void add_input(const io::Path& file);
 
+  /// The options of a job that this rank does by itself, on the same device.
+  Options options_for_own_job() const;
+
+  /// The first rank makes a file's name, and all get it.
+  io::Path shared_path(const std::function<io::Path()>& make) const;
+
+  /// Gives the first rank the value of every rank.
+  std::vector<Json> gather(const Json& own) const;
+
   /// Fixes the total time and the peak of memory, for a result that is written later.
   void stop_clock();
 
@@ -61,18 +71,25 @@ class Job {
   /// Writes summary.json, and a report.html around `pictures`, and publishes the folder.
   void publish(io::ResultFolder& folder, const report::Page& pictures) const;
 
-  /// Ends a job by publishing its folder.
+  /// Ends a job by publishing what each rank has staged. The settings, results and pictures are the first rank's.
   void finish(io::ResultFolder& folder, const report::Page& pictures);
 
-  /// Ends a conversion by writing its one file.
+  /// Ends a conversion by writing its one file, at which the ranks take turns.
   void finish(const std::function<void(const io::Path&)>& write_file);
 
   /// Ends a command that leaves no result.
   void finish();
 
   Json settings = Json::object(), results = Json::object();
+  Json rank_results = Json::object();  ///< What this rank adds to its own line of the summary.
 
  private:
+  struct Usage {
+    double seconds;
+    std::size_t peak_bytes, transferred_bytes;
+  };
+  Usage usage() const { return {since_start_.seconds(), device_->pool().peak_bytes(), device_->transferred_bytes}; }
+
   enum Phase : Byte { other, reading, computing, writing };
 
   template <class Work>
@@ -82,18 +99,22 @@ class Job {
     return work();
   }
 
+  /// Gives the first rank the others' warnings and figures.
+  void hear_ranks();
+
   /// Returns the phase that ends.
   Phase enter(Phase phase);
 
   Options options_;
   Json checksums_ = Json::object();
+  std::vector<Json> each_rank_;
   Stopwatch since_start_, since_phase_;
   Phase phase_ = other;
   std::array<double, 4> seconds_{};
   Monitor monitor_;
   Terminal terminal_;
   std::shared_ptr<Device> device_;
-  std::optional<std::pair<double, std::size_t>> seconds_and_peak_;
+  std::optional<Usage> usage_;
 };
 
 }  // namespace fieldwalk::cli

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "io/file.h"
+#include "ranks/ranks.h"
 
 namespace fieldwalk::cli {
 
@@ -11,9 +12,11 @@ namespace fieldwalk::cli {
 struct Options {
   std::string device = "auto";
   int threads = 0;
+  std::optional<std::size_t> device_memory;
   io::Path output;
   bool overwrite = false, quiet = false, profile = false;
   std::vector<std::string> command;  ///< As it was typed.
+  Ranks* ranks = &Ranks::alone();    ///< Those that share the command.
 };
 
 }  // namespace fieldwalk::cli

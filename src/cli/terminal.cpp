@@ -21,11 +21,13 @@ void catch_interruptions() {
   for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, note_interruption);
 }
 
-Terminal::Terminal(Monitor& monitor, bool quiet) : quiet_(quiet) {
-  monitor.on_progress = [this](std::string_view task, double fraction) {
+Terminal::Terminal(Monitor& monitor, bool quiet, const Ranks& ranks) : quiet_(quiet || !ranks.is_first()) {
+  monitor.on_progress = [this, &ranks](std::string_view task, double fraction) {
+    ranks.check_others();
     if (is_interrupted != 0) throw Interrupted();
     if (!quiet_) show_progress(task, fraction);
   };
+  if (!ranks.is_first()) return;
   monitor.on_warning = [this](const std::string& warning) {
     clear_bar();
     fmt::print(stderr, "warning: {}\n", warning);

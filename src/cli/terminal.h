@@ -2,6 +2,7 @@
 
 #include "base/monitor.h"
 #include "compute/device.h"
+#include "ranks/ranks.h"
 
 namespace fieldwalk::cli {
 
@@ -13,7 +14,8 @@ class Interrupted : public RunError {
 /// Shows a monitor's progress and warnings on standard error: a bar on a terminal, and otherwise a line for each task.
 class Terminal {
  public:
-  Terminal(Monitor& monitor, bool quiet);
+  /// Only the first rank shows anything. The others' progress still lets them be stopped.
+  Terminal(Monitor& monitor, bool quiet, const Ranks& ranks);
   Terminal(const Terminal&) = delete;
   Terminal& operator=(const Terminal&) = delete;
   ~Terminal() { clear_bar(); }

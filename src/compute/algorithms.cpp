@@ -57,14 +57,22 @@ Buffer<int> sequence(Device& device, Index count, int step, Index first) {
 
 void gather_elements(const Buffer<int>& order, Memory from, Memory to, std::size_t element_bytes) {
   Device& device = order.device();
-  if (element_bytes == sizeof(Uint32)) {
-    auto target = Buffer<Uint32>::borrow(device, to, order.size());
-    launch(device, gather_words, order.size(), order, Buffer<Uint32>::borrow(device, from, 0), target);
+  if (element_bytes % sizeof(Uint64) != 0) {
+    const int width = static_cast<int>(element_bytes / sizeof(Uint32));
+    auto target = Buffer<Uint32>::borrow(device, to, order.size() * width);
+    launch(device, gather_words, order.size(), width, order, Buffer<Uint32>::borrow(device, from, 0), target);
   } else {
     const int width = static_cast<int>(element_bytes / sizeof(Uint64));
     auto target = Buffer<Uint64>::borrow(device, to, order.size() * width);
     launch(device, gather_double_words, order.size(), width, order, Buffer<Uint64>::borrow(device, from, 0), target);
   }
+}
+
+void scatter_elements(const Buffer<int>& places, Memory from, Memory to, std::size_t element_bytes) {
+  Device& device = places.device();
+  auto target = Buffer<Uint32>::borrow(device, to, 0);
+  launch(device, scatter_words, places.size(), static_cast<int>(element_bytes / sizeof(Uint32)), places,
+         Buffer<Uint32>::borrow(device, from, 0), target);
 }
 
 Index accumulate(Buffer<Index>& counts) {

@@ -41,7 +41,7 @@ void gather_elements(const Buffer<int>& order, Memory from, Memory to, std::size
 /// `values[order[i]]` for each i.
 template <class T>
 Buffer<T> gather(const Buffer<T>& values, const Buffer<int>& order) {
-  static_assert(sizeof(T) == 4 || sizeof(T) % 8 == 0);
+  static_assert(sizeof(T) % 4 == 0);
   Buffer<T> gathered(order.device(), order.size());
   gather_elements(order, values.memory(), gathered.memory(), sizeof(T));
   return gathered;
@@ -53,6 +53,23 @@ Buffer<T> slice(const Buffer<T>& values, Index first, Index count) {
   Buffer<T> part(values.device(), count);
   part.copy_from(values, first, count, 0);
   return part;
+}
+
+void scatter_elements(const Buffer<int>& places, Memory from, Memory to, std::size_t element_bytes);
+
+/// Sets `to[places[i]]` to `values[i]` for each i. A place that repeats must get the same value each time.
+template <class T>
+void scatter(const Buffer<T>& values, const Buffer<int>& places, Buffer<T>& to) {
+  static_assert(sizeof(T) % 4 == 0);
+  scatter_elements(places, values.memory(), to.memory(), sizeof(T));
+}
+
+/// One after the other.
+template <class T>
+Buffer<T> joined(const Buffer<T>& first, const Buffer<T>& second) {
+  Buffer<T> both = first.clone(second.size());
+  both.copy_from(second, 0, second.size(), first.size());
+  return both;
 }
 
 }  // namespace fieldwalk

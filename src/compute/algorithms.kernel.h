@@ -61,7 +61,15 @@ FW_KERNEL(find_run_starts, Index item, Index count, FW_IN(int) runs, FW_OUT(int)
 
 FW_KERNEL(fill_sequence, Index item, int step, int first, FW_OUT(int) values) { values[item] = first + (int)item * step; }
 
-FW_KERNEL(gather_words, Index item, FW_IN(int) order, FW_IN(Uint32) from, FW_OUT(Uint32) to) { to[item] = from[order[item]]; }
+FW_KERNEL(gather_words, Index item, int width, FW_IN(int) order, FW_IN(Uint32) from, FW_OUT(Uint32) to) {
+  const Index source = (Index)order[item] * width;
+  for (int word = 0; word < width; ++word) to[item * width + word] = from[source + word];
+}
+
+FW_KERNEL(scatter_words, Index item, int width, FW_IN(int) places, FW_IN(Uint32) from, FW_OUT(Uint32) to) {
+  const Index target = (Index)places[item] * width;
+  for (int word = 0; word < width; ++word) to[target + word] = from[item * width + word];
+}
 
 FW_KERNEL(gather_double_words, Index item, int width, FW_IN(int) order, FW_IN(Uint64) from, FW_OUT(Uint64) to) {
   const Index source = (Index)order[item] * width;

@@ -70,12 +70,14 @@ class Buffer {
 
   void upload(std::span<const T> from, Index first = 0) {
     if (from.empty()) return;
+    device_->transferred_bytes += from.size_bytes();
     device_->profiled("(upload)",
                       [&] { device_->upload(memory(), first * sizeof(T), from.data(), from.size_bytes()); });
   }
 
   void download(std::span<T> to, Index first = 0) const {
     if (to.empty()) return;
+    device_->transferred_bytes += to.size_bytes();
     device_->profiled("(download)",
                       [&] { device_->download(to.data(), memory(), first * sizeof(T), to.size_bytes()); });
   }

@@ -15,15 +15,19 @@ std::unique_ptr<Device> cuda::open(int /*ordinal*/) { throw InputError("{}", sur
 
 namespace {
 
-/// The number of the first GPU, or the count of devices if there is none.
-int first_gpu(const DeviceSurvey& survey) {
-  return static_cast<int>(std::ranges::find(survey.devices, true, &DeviceInfo::is_gpu) - survey.devices.begin());
+std::optional<int> gpu_in_turn(const DeviceSurvey& survey, int turn) {
+  std::vector<int> gpus;
+  for (int ordinal = 0; ordinal < std::ssize(survey.devices); ++ordinal) {
+    if (survey.devices[ordinal].is_gpu) gpus.push_back(ordinal);
+  }
+  return gpus.empty() ? std::nullopt : std::optional(gpus[turn % gpus.size()]);
 }
 
-std::unique_ptr<Device> open_best(int threads) {
-  if (!cuda::survey().devices.empty()) return cuda::open(0);
-  const DeviceSurvey survey = opencl::survey();
-  return first_gpu(survey) < std::ssize(survey.devices) ? opencl::open(first_gpu(survey)) : cpu::open(threads);
+std::unique_ptr<Device> open_best(int threads, int turn) {
+  if (const DeviceSurvey survey = cuda::survey(); !survey.devices.empty())
+    return cuda::open(gpu_in_turn(survey, turn).value_or(0));
+  const std::optional<int> gpu = gpu_in_turn(opencl::survey(), turn);
+  return gpu ? opencl::open(*gpu) : cpu::open(threads);
 }
 
 }  // namespace
@@ -38,6 +42,13 @@ void Device::in_slices(Index count, const std::function<void(Index, Index)>& run
     if (on_pause && seconds > 0.05) on_pause(static_cast<double>(end) / static_cast<double>(count));
     if (seconds < 0.1) length *= seconds < 0.01 ? 16 : 2;
   }
+}
+
+void Device::limit_memory(std::optional<std::size_t> cap) {
+  // A driver rounds its allocations up, and loads kernels as they are first used.
+  const std::size_t usable = free_bytes() + pool_.held_bytes();
+  const std::size_t spare = std::min(usable / 16, std::size_t{256} << 20);
+  pool_.set_budget(std::min(cap.value_or(usable), usable - spare));
 }
 
 void Device::enqueue(const KernelCall& call) {
@@ -57,8 +68,8 @@ DeviceSurvey survey_devices(int threads) {
   return all;
 }
 
-std::unique_ptr<Device> open_device(const std::string& name, int threads) {
-  if (name == "auto") return open_best(threads);
+std::unique_ptr<Device> open_device(const std::string& name, int threads, int turn) {
+  if (name == "auto") return open_best(threads, turn);
   if (name == "cpu") return cpu::open(threads);
   std::smatch parts;
   if (!std::regex_match(name, parts, std::regex(R"((cuda|opencl)(?::(\d{1,4}))?)"))) {
@@ -66,8 +77,7 @@ std::unique_ptr<Device> open_device(const std::string& name, int threads) {
   }
   const bool is_cuda = parts[1] == "cuda";
   const DeviceSurvey survey = is_cuda ? cuda::survey() : opencl::survey();
-  const int preferred = first_gpu(survey) < std::ssize(survey.devices) ? first_gpu(survey) : 0;
-  const int ordinal = parts[2].matched ? std::stoi(parts[2]) : preferred;
+  const int ordinal = parts[2].matched ? std::stoi(parts[2]) : gpu_in_turn(survey, turn).value_or(0);
   if (ordinal >= std::ssize(survey.devices)) {
     throw InputError("--device {}: no such device{}. `fieldwalk devices` lists those that can be used here", name,
                      survey.notes.empty() ? "" : " (" + survey.notes.front() + ")");

@@ -3,6 +3,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -75,6 +76,13 @@ class Device : private Allocator {
 
   /// What the driver says is free, or all the memory where it does not say.
   virtual std::size_t free_bytes() const { return info_.memory_bytes; }
+
+  /// Sets the pool's budget to what is free now, or to a lower `cap`.
+  void limit_memory(std::optional<std::size_t> cap);
+
+  /// All that Buffers have uploaded and downloaded.
+  std::size_t transferred_bytes = 0;
+
   virtual void sort_pairs(Buffer<Uint64>& keys, Buffer<int>& values) = 0;
   virtual void exclusive_scan(Buffer<int>& values) = 0;
 
@@ -115,7 +123,8 @@ class Device : private Allocator {
 
 DeviceSurvey survey_devices(int threads = 0);
 
-/// Opens "auto", "cpu", "cuda[:N]" or "opencl[:N]". No threads means all cores.
-std::unique_ptr<Device> open_device(const std::string& name, int threads = 0);
+/// Opens "auto", "cpu", "cuda[:N]" or "opencl[:N]". No threads means all cores. Without an N, the processes of one
+/// machine take its GPUs in turn.
+std::unique_ptr<Device> open_device(const std::string& name, int threads = 0, int turn = 0);
 
 }  // namespace fieldwalk

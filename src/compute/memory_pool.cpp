@@ -13,8 +13,6 @@ std::size_t size_class(std::size_t bytes) {
   return std::max(step, (bytes + step - 1) / step * step);
 }
 
-double mebibytes(std::size_t bytes) { return static_cast<double>(bytes) / (1 << 20); }
-
 }  // namespace
 
 MemoryPool::Block MemoryPool::take(std::size_t bytes) {
@@ -55,11 +53,17 @@ void MemoryPool::give_back(Block block) {
 
 void MemoryPool::charge(std::size_t bytes) {
   if (live_bytes_ + bytes > budget_) {
-    throw OutOfDeviceMemory("the job needs {:.1f} MiB of device memory, over its budget of {:.1f} MiB",
-                            mebibytes(live_bytes_ + bytes), mebibytes(budget_));
+    refuse(bytes);
   }
   live_bytes_ += bytes;
   peak_bytes_ = std::max(peak_bytes_, live_bytes_);
+}
+
+void MemoryPool::refuse(std::size_t more_bytes) const {
+  throw OutOfDeviceMemory(
+      "the job needs at least {:.1f} MiB of device memory, and may use {:.1f} MiB. Raise any --device-memory, or use "
+      "a larger --device",
+      mebibytes(live_bytes_ + more_bytes), mebibytes(budget_));
 }
 
 void MemoryPool::trim() {

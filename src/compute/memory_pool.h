@@ -11,6 +11,8 @@ namespace fieldwalk {
 /// A block of device memory: a pointer on the CPU and on CUDA, and a cl_mem on OpenCL.
 using Memory = void*;
 
+inline double mebibytes(std::size_t bytes) { return static_cast<double>(bytes) / (1 << 20); }
+
 class OutOfDeviceMemory : public RunError {
  public:
   using RunError::RunError;
@@ -54,6 +56,12 @@ class MemoryPool {
   std::size_t budget() const { return budget_; }
   /// What is left of the budget.
   std::size_t room() const { return budget_ > live_bytes_ ? budget_ - live_bytes_ : 0; }
+  /// Throws OutOfDeviceMemory, which says that this much more was needed.
+  [[noreturn]] void refuse(std::size_t more_bytes) const;
+
+  /// All that was taken from the driver, idle blocks included.
+  std::size_t held_bytes() const { return live_bytes_ + idle_bytes_; }
+
   std::size_t peak_bytes() const { return peak_bytes_; }
   void reset_peak() { peak_bytes_ = live_bytes_; }
 

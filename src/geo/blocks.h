@@ -55,10 +55,11 @@ BlockModel all_blocks(const BlockGrid& grid);
 /// The lattice's points in these cells, cell by cell.
 Buffer<Vec3d> points_in(const Lattice& lattice, const Buffer<int>& cells);
 
-/// The device memory that one tile of a job should take: enough to fill a GPU, or to stay near a CPU's cache.
-inline Index tile_bytes(const Device& device) {
-  return device.info().is_gpu ? min<Index>(Index{1} << 30, static_cast<Index>(device.info().memory_bytes / 4))
-                              : Index{64} << 20;
+/// The device memory that one tile of a job should take: enough to fill a GPU, or to stay near a CPU's cache. Scratch
+/// may take twice as much again.
+inline Index tile_bytes(Device& device) {
+  const std::size_t ample = device.info().is_gpu ? std::size_t{1} << 30 : std::size_t{64} << 20;
+  return static_cast<Index>(std::max(std::min(ample, device.pool().room() / 4), std::size_t{256} << 10));
 }
 
 /// Calls `work(first, part)` for each tile of some cells or other numbers, and reports progress.

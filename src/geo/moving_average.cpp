@@ -23,7 +23,7 @@ Vec3d reach_of(const Variogram& variogram, const Lattice& lattice) {
 }
 
 /// Pads the nodes' box until opposite sides are out of each other's reach, and the covariance fits both ways.
-Torus torus_around(const Device& device, const BlockModel& model, const Variogram& variogram) {
+Torus torus_around(Device& device, const BlockModel& model, const Variogram& variogram) {
   const Lattice lattice = model.grid.points();
   Int3 low = lattice.cells;
   Int3 high{};
@@ -39,10 +39,12 @@ Torus torus_around(const Device& device, const BlockModel& model, const Variogra
   }
   constexpr double bytes_per_node = 48;  // Twice what it takes, to leave room for the rest.
   constexpr double longest_side = 60'000;
-  if (padded.x * padded.y * padded.z * bytes_per_node > static_cast<double>(device.info().memory_bytes) ||
+  if (padded.x * padded.y * padded.z * bytes_per_node >
+          static_cast<double>(std::min(device.info().memory_bytes, device.pool().room())) ||
       max(padded.x, max(padded.y, padded.z)) > longest_side) {
     throw InputError(
-        "padded by the ranges, the grid has {:.0f} x {:.0f} x {:.0f} points, too many for \"fft\" on this device; use "
+        "padded by the ranges, the grid has {:.0f} x {:.0f} x {:.0f} points, too many for \"fft\" in this device "
+        "memory; use "
         "\"turning-bands\"",
         padded.x, padded.y, padded.z);
   }

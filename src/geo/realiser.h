@@ -15,6 +15,11 @@ struct SimulationSettings {
   Uint64 seed = 1;
   Method method = Method::turning_bands;
   int realisations_per_path = 0;  ///< 0 gives all of them one path.
+
+  int per_path() const {
+    const bool has_paths = realisations_per_path > 0 && (method == Method::sgs || method == Method::sis);
+    return has_paths ? realisations_per_path : realisations;
+  }
 };
 
 /// One method's conditional scores at the nodes of a block model, for a batch of realisations at a time.
@@ -32,10 +37,13 @@ class Realiser {
   virtual Index bytes_per_node() const { return 0; }
 };
 
+inline constexpr int largest_batch = 128;
+
 /// How many of `wanted` realisations a batch takes, if each holds this many values on the device.
-inline int batch_size(const Device& device, Index values, int wanted) {
-  const Index budget = device.info().is_gpu ? static_cast<Index>(device.info().memory_bytes / 8) : Index{1} << 30;
-  return min(wanted, 4 * static_cast<int>(clamp<Index>(budget / (16 * values), 1, 32)));
+inline int batch_size(Device& device, Index values, int wanted) {
+  const std::size_t ample = device.info().is_gpu ? device.info().memory_bytes / 8 : std::size_t{1} << 30;
+  const auto bytes = static_cast<Index>(std::min(ample, device.pool().room() / 2));
+  return min(wanted, 4 * static_cast<int>(clamp<Index>(bytes / (16 * values), 1, largest_batch / 4)));
 }
 
 }  // namespace fieldwalk::geo

@@ -68,8 +68,17 @@ void Reproduction::observe(const Tile& tile) {
     std::ranges::transform(own, places.begin(),
                            [&](Index node) { return static_cast<int>(row * tile.blocks * each + node - first_node); });
     const Index first = (tile.first_realisation + row) * std::ssize(nodes_) + (begin - nodes_.begin());
-    gather(tile.scores, upload(tile.scores.device(), places)).download(std::span(scores_).subspan(first, own.size()));
+    fieldwalk::gather(tile.scores, upload(tile.scores.device(), places))
+        .download(std::span(scores_).subspan(first, own.size()));
   }
+}
+
+void Reproduction::gather(Ranks& ranks, Range own) {
+  const auto start_of = [&](Index realisation) {
+    return scores_.data() + min<Index>(realisation, realisations_) * std::ssize(nodes_);
+  };
+  std::ranges::copy(ranks.to_first(std::span<const float>(start_of(own.first), start_of(own.end()))).values,
+                    scores_.begin());
 }
 
 float Reproduction::score(int realisation, Index node) const {

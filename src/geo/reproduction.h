@@ -1,6 +1,7 @@
 #pragma once
 
 #include "geo/simulation.h"
+#include "ranks/ranks.h"
 
 namespace fieldwalk::geo {
 
@@ -12,6 +13,9 @@ class Reproduction {
                const SimulationSettings& settings);
 
   void observe(const Tile& tile);
+
+  /// Gives the first rank what all have observed.
+  void gather(Ranks& ranks, Range own);
 
   /// Up to a few thousand samples, against the first realisation at their nearest points.
   struct Data {

@@ -43,6 +43,12 @@ void GradeTonnage::add(const GradeTonnage& other) {
   std::ranges::transform(sums_, other.sums_, sums_.begin(), std::plus{});
 }
 
+void GradeTonnage::share_among(Ranks& ranks, Range own) {
+  const Index each = std::ssize(sums_) / realisations_;
+  std::ranges::copy(ranks.to_all(std::span<const double>(sums_).subspan(own.first * each, own.count * each)).values,
+                    sums_.begin());
+}
+
 Ore GradeTonnage::at(Index cutoff, Index realisation) const {
   constexpr double tonnes_per_ounce = 31.1034768e-6;
   const double* sums = &sums_[(realisation * std::ssize(cutoffs()) + cutoff) * tallies];

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "compute/buffer.h"
+#include "ranks/ranks.h"
 
 namespace fieldwalk::geo {
 
@@ -32,6 +33,9 @@ class GradeTonnage {
 
   /// Adds other blocks' sums, of the same cutoffs and realisations.
   void add(const GradeTonnage& other);
+
+  /// Gives every rank the realisations of all.
+  void share_among(Ranks& ranks, Range own);
 
   const std::vector<double>& cutoffs() const { return reserves_.cutoffs; }
   Ore at(Index cutoff, Index realisation = 0) const;

@@ -18,8 +18,8 @@ class Sequential final : public Realiser {
         settings_(settings) {}
 
   int begin_batch(int first, int most) override {
-    const int per_path = settings_.realisations_per_path > 0 ? settings_.realisations_per_path : settings_.realisations;
-    if (first % per_path == 0) follow_path(first / per_path);
+    const int per_path = settings_.per_path();
+    if (!plan_ || first % per_path == 0) follow_path(first / per_path);
     const int count = batch_.renew(device_, slot_count_, first, min(most, per_path - first % per_path));
     batch_.set_known(upload(device_, std::vector<float>(transform_.scores.begin(), transform_.scores.end())));
     plan_->sweep(batch_, settings_.seed, transform_);
@@ -33,8 +33,22 @@ class Sequential final : public Realiser {
   }
 
  private:
+  /// A point may depend on any other, so the whole path stays on the device. This counts only what surely must.
+  void require_room() const {
+    const Index links = min<Index>(settings_.search.most, model_.nodes()) * (1 + std::ssize(settings_.variograms));
+    const auto bytes = static_cast<std::size_t>(model_.nodes() * (4 * links + 112));
+    if (bytes <= device_.pool().room()) return;
+    throw InputError(
+        "simulating {} points in sequence needs at least {:.0f} MiB of device memory, and there are {:.0f} MiB. "
+        "\"turning-bands\" works in tiles",
+        model_.nodes(), mebibytes(bytes), mebibytes(device_.pool().room()));
+  }
+
   void follow_path(int number) {
     plan_.reset();
+    batch_ = {};
+    slots_ = {};
+    require_room();
     Path path = timed_stage(device_, monitor_, "path", [&] {
       return multigrid_path(device_, samples_.positions, model_, settings_.seed, number);
     });

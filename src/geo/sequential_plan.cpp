@@ -22,11 +22,11 @@ Buffer<int> slots_from(int first, const Buffer<int>& slots) {
 }  // namespace
 
 int SlotValues::renew(Device& device, Index slots, int first, int most) {
+  values = {};
   const int count = batch_size(device, slots, most);
   first_realisation = first;
   quads = static_cast<int>(ceil_div(count, 4));
-  // The first batch is the largest.
-  if (values.size() < slots * quads) values = {device, slots * quads};
+  values = {device, slots * quads};
   return count;
 }
 

@@ -4,6 +4,7 @@
 
 #include "geo/realiser.h"
 #include "geo/transform.h"
+#include "ranks/share.h"
 
 namespace fieldwalk::geo {
 
@@ -18,7 +19,10 @@ struct Tile {
 /// Simulates the samples' scores at the blocks' points, turns them back into grades, and averages those to blocks. A
 /// block of categories takes its commonest. Realisations are made in batches, so memory does not grow with their count.
 void simulate(Device& device, Monitor& monitor, const Samples& samples, const Transform& transform,
-              const BlockModel& model, const SimulationSettings& settings,
-              const std::function<void(const Tile&)>& sink);
+              const BlockModel& model, const SimulationSettings& settings, const std::function<void(const Tile&)>& sink,
+              Share share = {});
+
+/// The realisations that a rank makes. They start at a quad, so they have the same bits as in any other share.
+Range realisations_of(const SimulationSettings& settings, Share share);
 
 }  // namespace fieldwalk::geo

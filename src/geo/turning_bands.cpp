@@ -28,7 +28,10 @@ class TurningBands final : public Realiser {
 
   int begin_batch(int first, int most) override {
     const Index samples = conditioning_.positions().size();
-    const int count = batch_size(device_, samples, most);
+    constexpr Index floats_per_line = (sizeof(Wave) + sizeof(FixedWave)) / sizeof(float) + 1;
+    waves_ = {};
+    at_samples_ = {};
+    const int count = batch_size(device_, samples + args_.lines * floats_per_line, most);
     quads_ = static_cast<int>(ceil_div(count, 4));
     args_.first_realisation = first;
     timed_stage(device_, monitor_, "turning_bands", [&] {

@@ -11,7 +11,10 @@ FW_FN int mirrored(int place, int length) {
   return min(folded, period - folded);
 }
 
-/// Turns values into the spline's coefficients along one axis. The filter's taps fall below rounding after a dozen.
+/// The taps of the filter below fall under rounding after this many.
+enum { prefilter_reach = 12 };
+
+/// Turns values into the spline's coefficients along one axis.
 FW_VOXEL_KERNEL(prefilter_axis, Int3 voxel, Int3 size, Int3 axis, FW_IN(float) values, FW_OUT(float) coefficients) {
   const Index stride = voxel_index(size, axis);
   const int place = voxel.x * axis.x + voxel.y * axis.y + voxel.z * axis.z;
@@ -19,7 +22,7 @@ FW_VOXEL_KERNEL(prefilter_axis, Int3 voxel, Int3 size, Int3 axis, FW_IN(float) v
   FW_IN(float) line = values + voxel_index(size, voxel) - place * stride;
   const float root_three = 1.73205081f;
   float sum = 0;
-  for (int step = 12; step > 0; --step) {
+  for (int step = prefilter_reach; step > 0; --step) {
     sum = (sum + line[mirrored(place - step, length) * stride] + line[mirrored(place + step, length) * stride]) *
           (root_three - 2);
   }

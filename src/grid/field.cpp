@@ -3,7 +3,7 @@
 #include "compute/algorithms.h"
 #include "compute/launch.h"
 #include "grid/field.kernel.h"
-#include "grid/grid_map.h"
+#include "grid/tiles.h"
 
 namespace fieldwalk {
 namespace {
@@ -11,16 +11,21 @@ namespace {
 Field compose_scaled(const Field& first, const Field& second, float scale) {
   Device& device = first.values.device();
   Field composed = unset_field(device, first.grid);
-  launch(device, compose_fields, stacks_in(first.grid.size), map_between(first.grid, second.grid), scale, first.values,
-         second.values, composed.values);
+  in_tiles({first.grid}, {reading(first), sampling(second, first.grid, {&first, scale}), writing(composed)},
+           [&](const Tile& tile, auto&... buffers) {
+             launch(device, compose_fields, stacks_in(tile.size), tile.map, scale, buffers...);
+           });
   return composed;
 }
 
 double longest_in_voxels(const Field& field) {
-  Buffer<float> squares(field.values.device(), field.grid.voxels());
-  launch(squares.device(), squared_lengths, field.grid.size, map_between(field.grid, field.grid), field.values,
-         squares);
-  return sqrt(reduce(squares, Reduction::max));
+  TiledReduction longest(Reduction::max, 1);
+  in_tiles({.grid = field.grid, .scratch = 1}, {reading(field)}, [&](const Tile& tile, auto& vectors) {
+    Buffer<float> squares(vectors.device(), voxel_count(tile.size));
+    launch(squares.device(), squared_lengths, tile.size, tile.map, vectors, squares);
+    longest.add(squares);
+  });
+  return sqrt(longest[0]);
 }
 
 }  // namespace
@@ -41,26 +46,37 @@ Field invert(const Field& field, const Grid& grid) {
   Device& device = field.values.device();
   Field inverse = unset_field(device, grid);
   const float tolerance = 1e-3f * largest_component(to_vec3(grid.spacing()));
-  launch(device, invert_field, grid.size, map_between(grid, field.grid), tolerance, field.values, inverse.values);
+  in_tiles({grid}, {sampling(field, grid, {&field, -1, 4}), writing(inverse)}, [&](const Tile& tile, auto&... buffers) {
+    launch(device, invert_field, tile.size, tile.map, tolerance, buffers...);
+  });
   return inverse;
 }
 
 Volume jacobian(const Field& field) {
   Device& device = field.values.device();
   Volume determinants = unset_volume(device, field.grid);
-  launch(device, jacobian_determinants, field.grid.size, map_between(field.grid, field.grid), field.values,
-         determinants.values);
+  in_tiles({field.grid, {1, 1, 1}}, {reading(field), writing(determinants)}, [&](const Tile& tile, auto&... buffers) {
+    launch(device, jacobian_determinants, tile.size, tile.map, buffers...);
+  });
   return determinants;
 }
 
 Buffer<Vec3d> move_points(const Field& field, const Buffer<Vec3d>& points) {
+  const Affine to_index = field.grid.to_index();
+  if (!field.values.is_on_device()) {
+    HostArray<Vec3d> moved = points.download();
+    for (Vec3d& point : moved) point += vector_in(field.values.on_host().data(), field.grid.size, to_index, point);
+    return upload(points.device(), moved);
+  }
   Buffer<Vec3d> moved = points.clone();
-  launch(moved.device(), follow_field, moved.size(), field.grid.to_index(), field.grid.size, field.values, moved);
+  launch(moved.device(), follow_field, moved.size(), to_index, field.grid.size, field.values.whole(), moved);
   return moved;
 }
 
 void scale(Field& field, float factor) {
-  launch(field.values.device(), scale_values, field.values.size(), factor, field.values);
+  in_tiles({field.grid}, {updating(field)}, [&](const Tile& /*tile*/, auto& values) {
+    launch(values.device(), scale_values, values.size(), factor, values);
+  });
 }
 
 }  // namespace fieldwalk

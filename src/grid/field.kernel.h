@@ -17,7 +17,7 @@ FW_VOXEL_KERNEL(compose_fields, Int3 stack, GridMap map, float scale, FW_IN(floa
 }
 
 FW_KERNEL(follow_field, Index item, Affine to_index, Int3 size, FW_IN(float) field, FW_OUT(Vec3d) points) {
-  points[item] += to_vec3d(sample_vector(field, size, to_vec3(apply(to_index, points[item]))));
+  points[item] += vector_in(field, size, to_index, points[item]);
 }
 
 FW_KERNEL(scale_values, Index item, float scale, FW_OUT(float) values) { values[item] *= scale; }

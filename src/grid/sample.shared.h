@@ -40,14 +40,22 @@ FW_FN void load_stack(Vec3* vectors, FW_IN(float) field, Int3 size, Int3 stack) 
   FW_UNROLL for (int k = 0; k < stacked_voxels; ++k) vectors[k] = load_vector(field, size, in_stack(size, stack, k));
 }
 
-/// Leads from a voxel of one grid and a displacement in world coordinates to an index into another grid.
+/// Leads from a voxel of one grid and a displacement in world coordinates to an index into another grid. A kernel sees
+/// a box of each, with these sizes and first voxels. Whole numbers shift it, so the box changes no bit of a result.
 struct GridMap {
   AffineFloat voxel_to_index, world_to_index;
-  Int3 from_size, to_size;
+  Int3 from_size, to_size, from_first;
+  Vec3 to_first;
 };
 
+FW_FN float plus_dot(float sum, Vec3 a, Vec3 b) { return sum + a.x * b.x + a.y * b.y + a.z * b.z; }
+
 FW_FN Vec3 target_index(GridMap map, Int3 voxel, Vec3 displacement) {
-  return map_point(map.voxel_to_index, to_vec3(voxel)) + map_vector(map.world_to_index, displacement);
+  const Vec3 start = map_point(map.voxel_to_index, to_vec3(voxel + map.from_first));
+  const AffineFloat rows = map.world_to_index;
+  return vec3(plus_dot(start.x, rows.x, displacement), plus_dot(start.y, rows.y, displacement),
+              plus_dot(start.z, rows.z, displacement)) -
+         map.to_first;
 }
 
 /// A grid reaches half a voxel past its outer centres.
@@ -100,6 +108,10 @@ FW_FN Vec3 sample_vector(FW_IN(float) field, Int3 size, Vec3 index) {
   const Cell cell = cell_at(size, index);
   return vec3(trilinear(field, cell), trilinear(field + voxel_count(size), cell),
               trilinear(field + 2 * voxel_count(size), cell));
+}
+
+FW_FN Vec3d vector_in(FW_IN(float) field, Int3 size, Affine to_index, Vec3d position) {
+  return to_vec3d(sample_vector(field, size, to_vec3(apply(to_index, position))));
 }
 
 FW_FN float difference_along(FW_IN(float) centre, Index stride, int place, int length) {

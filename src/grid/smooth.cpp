@@ -3,6 +3,7 @@
 #include "compute/interleaved.shared.h"
 #include "compute/launch.h"
 #include "grid/smooth.kernel.h"
+#include "grid/tiles.h"
 #include "grid/warp.h"
 
 namespace fieldwalk {
@@ -29,17 +30,28 @@ Int3 unit_step(int axis) {
 
 Volume smooth(const Volume& volume, Vec3d sigma) {
   Device& device = volume.values.device();
-  const Int3 size = volume.grid.size;
-  Buffer<float> values = volume.values.clone();
+  std::vector<std::pair<int, Buffer<float>>> passes;
+  Int3 radii{};
   for (int axis = 0; axis < 3; ++axis) {
     if (component(sigma, axis) <= 0) continue;
-    const auto weights = upload(device, gaussian_weights(component(sigma, axis)));
-    Buffer<float> smoothed(device, values.size());
-    launch(device, convolve_axis, size, size, unit_step(axis), static_cast<int>(weights.size()) - 1, weights, values,
-           smoothed);
-    values = std::move(smoothed);
+    passes.emplace_back(axis, upload(device, gaussian_weights(component(sigma, axis))));
+    component(radii, axis) = static_cast<int>(passes.back().second.size()) - 1;
   }
-  return {volume.grid, std::move(values)};
+  if (passes.empty()) return {volume.grid, volume.values.clone()};
+  Volume smoothed = unset_volume(device, volume.grid);
+  in_tiles({volume.grid, radii, 1}, {reading(volume), writing(smoothed)},
+           [&](const Tile& tile, auto& first, auto& last) {
+             Buffer<float> between(device, last.size());
+             const Buffer<float>* from = &first;
+             std::size_t left = passes.size();
+             for (const auto& [axis, weights] : passes) {
+               Buffer<float>& to = --left % 2 == 0 ? last : between;
+               launch(device, convolve_axis, tile.size, tile.size, unit_step(axis), component(radii, axis), weights,
+                      *from, to);
+               from = &to;
+             }
+           });
+  return smoothed;
 }
 
 Volume shrink(const Volume& volume, const Grid& grid) {
@@ -70,14 +82,19 @@ Diffusion::Diffusion(Device& device, const Grid& grid, double time) {
 Field Diffusion::operator()(const Field& field) const {
   Device& device = field.values.device();
   Field mean = unset_field(device, field.grid);
-  for (int axis = 0; axis < 3; ++axis) {
-    const int length = component(field.grid.size, axis);
-    const LineArgs args{field.values.size() / length, voxel_index(field.grid.size, unit_step(axis)), length,
-                        couplings_[axis], axis == 0 ? 1 : 0};
+  const auto solve = [&](int axis, Int3 size, const Buffer<float>& values, Buffer<float>& sum) {
+    const int length = component(size, axis);
+    const LineArgs args{values.size() / length, voxel_index(size, unit_step(axis)), length, couplings_[axis],
+                        axis == 0 ? 1 : 0};
     Buffer<float> scratch(device, interleaved_size(args.lines, length));
-    launch(device, diffuse_lines, ceil_div(args.lines, FW_LANES), args, pivots_[axis], field.values, scratch,
-           mean.values);
-  }
+    launch(device, diffuse_lines, ceil_div(args.lines, FW_LANES), args, pivots_[axis], values, scratch, sum);
+  };
+  // A line is solved whole, so the lines along z need other slabs than the rest.
+  in_tiles({field.grid, {}, 3, {1, 1, 0}}, {reading(field), writing(mean)}, [&](const Tile& tile, auto&... buffers) {
+    for (const int axis : {0, 1}) solve(axis, tile.size, buffers...);
+  });
+  in_tiles({field.grid, {}, 3, {0, 0, 1}}, {reading(field), updating(mean)},
+           [&](const Tile& tile, auto&... buffers) { solve(2, tile.size, buffers...); });
   return mean;
 }
 

@@ -30,7 +30,7 @@ inline float value_at(const HostVolume& volume, Vec3d position) {
 }
 
 inline Vec3d vector_at(const HostField& field, Vec3d position) {
-  return to_vec3d(sample_vector(field.values.data(), field.grid.size, to_vec3(apply(field.grid.to_index(), position))));
+  return vector_in(field.values.data(), field.grid.size, field.grid.to_index(), position);
 }
 
 }  // namespace fieldwalk

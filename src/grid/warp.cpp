@@ -2,67 +2,92 @@
 
 #include "compute/launch.h"
 #include "grid/cubic.kernel.h"
-#include "grid/grid_map.h"
 #include "grid/texture_warp.kernel.h"
+#include "grid/tiles.h"
 #include "grid/warp.kernel.h"
 
 namespace fieldwalk {
 namespace {
 
 template <int Components>
-OnGrid<Buffer<float>, Components> resample_components(const OnGrid<Buffer<float>, Components>& from, const Grid& grid) {
+OnGrid<Voxels, Components> resample_components(const OnGrid<Voxels, Components>& from, const Grid& grid,
+                                               std::optional<float> outside) {
   if (grid == from.grid) return {grid, from.values.clone()};
   Device& device = from.values.device();
-  Buffer<float> values(device, Components * grid.voxels());
-  launch(device, resample_linear, grid.size, map_between(grid, from.grid), Components, from.values, values);
-  return {grid, std::move(values)};
+  OnGrid<Voxels, Components> to{grid, {device, Components * grid.voxels()}};
+  in_tiles({grid}, {sampling(from, grid), writing(to)}, [&](const Tile& tile, auto&... buffers) {
+    launch(device, resample_linear, tile.size, tile.map, Components, outside ? 0 : 1, outside.value_or(0), buffers...);
+  });
+  return to;
+}
+
+Volume spline_coefficients(const Volume& image) {
+  Device& device = image.values.device();
+  Volume coefficients = unset_volume(device, image.grid);
+  const Int3 halo{prefilter_reach, prefilter_reach, prefilter_reach};
+  in_tiles({image.grid, halo, 1}, {reading(image), writing(coefficients)}, [&](const Tile& tile, auto& from, auto& to) {
+    Buffer<float> between(device, to.size());
+    launch(device, prefilter_axis, tile.size, tile.size, ints3(1, 0, 0), from, to);
+    launch(device, prefilter_axis, tile.size, tile.size, ints3(0, 1, 0), to, between);
+    launch(device, prefilter_axis, tile.size, tile.size, ints3(0, 0, 1), between, to);
+  });
+  return coefficients;
 }
 
 }  // namespace
 
-Volume resample(const Volume& volume, const Grid& grid) { return resample_components(volume, grid); }
-Field resample(const Field& field, const Grid& grid) { return resample_components(field, grid); }
+Volume resample(const Volume& volume, const Grid& grid, std::optional<float> outside) {
+  return resample_components(volume, grid, outside);
+}
+Field resample(const Field& field, const Grid& grid) { return resample_components(field, grid, {}); }
 
 Volume warp(const Volume& image, const Field& field, std::optional<float> outside) {
   Device& device = field.values.device();
   Volume warped = unset_volume(device, field.grid);
-  launch(device, warp_linear, stacks_in(field.grid.size), map_between(field.grid, image.grid), outside ? 0 : 1,
-         outside.value_or(0), image.values, field.values, warped.values);
+  in_tiles({field.grid}, {sampling(image, field.grid, {&field}), reading(field), writing(warped)},
+           [&](const Tile& tile, auto&... buffers) {
+             launch(device, warp_linear, stacks_in(tile.size), tile.map, outside ? 0 : 1, outside.value_or(0),
+                    buffers...);
+           });
   return warped;
 }
 
 Volume warp_cubic(const Volume& image, const Field& field, float outside) {
   Device& device = field.values.device();
-  Buffer<float> coefficients = image.values.clone();
-  for (const Int3 axis : {ints3(1, 0, 0), ints3(0, 1, 0), ints3(0, 0, 1)}) {
-    Buffer<float> filtered(device, coefficients.size());
-    launch(device, prefilter_axis, image.grid.size, image.grid.size, axis, coefficients, filtered);
-    coefficients = std::move(filtered);
-  }
+  const Volume coefficients = spline_coefficients(image);
   Volume warped = unset_volume(device, field.grid);
-  launch(device, warp_b_spline, field.grid.size, map_between(field.grid, image.grid), outside, coefficients,
-         field.values, warped.values);
+  in_tiles({field.grid}, {sampling(coefficients, field.grid, {&field, 1, 3}), reading(field), writing(warped)},
+           [&](const Tile& tile, auto&... buffers) {
+             launch(device, warp_b_spline, tile.size, tile.map, outside, buffers...);
+           });
   return warped;
 }
 
 Volume warp(const Texture& image, const Grid& image_grid, const Field& field, float outside) {
   Device& device = field.values.device();
   Volume warped = unset_volume(device, field.grid);
-  launch(device, warp_texture, field.grid.size, map_between(field.grid, image_grid), outside, *image, field.values,
-         warped.values);
+  in_tiles({field.grid}, {reading(field), writing(warped)}, [&](const Tile& tile, auto&... buffers) {
+    launch(device, warp_texture, tile.size, map_between(field.grid, tile, image_grid, {{}, image_grid.size}), outside,
+           *image, buffers...);
+  });
   return warped;
 }
 
 HostArray<Byte> warp_nearest(const Grid& image_grid, std::span<const Byte> elements, const Field& field,
                              std::span<const Byte> outside) {
   Device& device = field.values.device();
-  Buffer<Byte> image(device, std::ssize(elements) + std::ssize(outside));
+  const int width = static_cast<int>(outside.size());
+  Buffer<Byte> image(device, std::ssize(elements) + width);
   image.upload(elements);
   image.upload(outside, std::ssize(elements));
-  Buffer<Byte> warped(device, field.grid.voxels() * std::ssize(outside));
-  launch(device, warp_elements, field.grid.size, map_between(field.grid, image_grid), static_cast<int>(outside.size()),
-         image, field.values, warped);
-  return warped.download();
+  HostArray<Byte> warped(field.grid.voxels() * width);
+  in_tiles({field.grid, {}, (width + 3) / 4, {1, 1, 0}}, {reading(field)}, [&](const Tile& tile, auto& vectors) {
+    Buffer<Byte> slab(device, voxel_count(tile.size) * width);
+    launch(device, warp_elements, tile.size, map_between(field.grid, tile, image_grid, {{}, image_grid.size}), width,
+           image, vectors, slab);
+    slab.download(std::span(warped).subspan(voxel_index(field.grid.size, tile.first) * width, slab.size()));
+  });
+  return warped;
 }
 
 }  // namespace fieldwalk

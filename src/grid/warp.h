@@ -7,11 +7,11 @@
 
 namespace fieldwalk {
 
-/// Trilinear, with the border's values going on outside.
-Volume resample(const Volume& volume, const Grid& grid);
+/// Trilinear. `outside` applies from half a voxel past the outer centres. Without it, the border's values go on.
+Volume resample(const Volume& volume, const Grid& grid, std::optional<float> outside = {});
 Field resample(const Field& field, const Grid& grid);
 
-/// Trilinear. `outside` applies from half a voxel past the outer centres. Without it, the border's values go on.
+/// Trilinear, with `outside` as above.
 Volume warp(const Volume& image, const Field& field, std::optional<float> outside = {});
 
 /// By the cubic B-spline through the voxels.

@@ -4,14 +4,19 @@
 
 namespace fieldwalk {
 
-FW_VOXEL_KERNEL(resample_linear, Int3 voxel, GridMap map, int components, FW_IN(float) values,
-                FW_OUT(float) resampled) {
+FW_FN float sample_or(FW_IN(float) values, Int3 size, Vec3 index, int extends, float outside) {
+  const float value = sample_linear(values, size, index);
+  return extends || is_inside(size, index) ? value : outside;
+}
+
+FW_VOXEL_KERNEL(resample_linear, Int3 voxel, GridMap map, int components, int extends, float outside,
+                FW_IN(float) values, FW_OUT(float) resampled) {
   const Vec3 index = target_index(map, voxel, vec3(0, 0, 0));
   // GCC would vectorise a loop over the components, at twice the cost.
   if (components == 3) {
     store_vector(resampled, map.from_size, voxel, sample_vector(values, map.to_size, index));
   } else {
-    resampled[voxel_index(map.from_size, voxel)] = sample_linear(values, map.to_size, index);
+    resampled[voxel_index(map.from_size, voxel)] = sample_or(values, map.to_size, index, extends, outside);
   }
 }
 
@@ -21,9 +26,8 @@ FW_VOXEL_KERNEL(warp_linear, Int3 stack, GridMap map, int extends, float outside
   load_stack(steps, field, map.from_size, stack);
   FW_UNROLL for (int k = 0; k < stacked_voxels; ++k) {
     const Int3 voxel = in_stack(map.from_size, stack, k);
-    const Vec3 index = target_index(map, voxel, steps[k]);
-    const float value = sample_linear(image, map.to_size, index);
-    warped[voxel_index(map.from_size, voxel)] = extends || is_inside(map.to_size, index) ? value : outside;
+    warped[voxel_index(map.from_size, voxel)] =
+        sample_or(image, map.to_size, target_index(map, voxel, steps[k]), extends, outside);
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include "compute/launch.h"
 #include "grid/smooth.h"
+#include "grid/tiles.h"
 #include "image/contrast.kernel.h"
 
 namespace fieldwalk::image {
@@ -14,11 +15,16 @@ Volume local_contrast(const Lung& lung, double spacing) {
   const Volume scan = shrink(lung.windowed, grid);
   Volume contrast = smooth(scan, sigma);
   Volume squares = unset_volume(device, grid);
-  launch(device, square_deviations, grid.voxels(), scan.values, contrast.values, squares.values);
+  in_tiles({grid}, {reading(scan), updating(contrast), writing(squares)}, [&](const Tile& tile, auto&... buffers) {
+    launch(device, square_deviations, voxel_count(tile.size), buffers...);
+  });
   // Without this floor, noise in even regions would count as much as vessels.
   const double noise = 0.02 * (lung.window.high - lung.window.low) + 1e-15;
-  launch(device, divide_by_spread, grid.size, grid.size, grid.to_world, static_cast<float>(noise * noise),
-         lung.surface.cut_count(), lung.surface.cuts, smooth(squares, sigma).values, contrast.values);
+  const Volume variances = smooth(squares, sigma);
+  in_tiles({grid}, {reading(variances), updating(contrast)}, [&](const Tile& tile, auto&... buffers) {
+    launch(device, divide_by_spread, tile.size, tile.size, tile.first, grid.to_world, static_cast<float>(noise * noise),
+           lung.surface.cut_count(), lung.surface.cuts, buffers...);
+  });
   return contrast;
 }
 

@@ -3,8 +3,8 @@
 #include "compute/algorithms.h"
 #include "compute/launch.h"
 #include "grid/field.h"
-#include "grid/grid_map.h"
 #include "grid/smooth.h"
+#include "grid/tiles.h"
 #include "grid/warp.h"
 #include "image/contrast.h"
 #include "image/correlation.kernel.h"
@@ -38,34 +38,45 @@ Linearised linearised(const Level& level, const Volume& moving, const Field& fie
                       const Stiffness& stiffness) {
   Device& device = moving.values.device();
   const Grid& grid = level.contrast.grid;
+  const Volume warped = warp(moving, resample(field, grid), NAN);
+  const Buffer<float> velocities = velocity.values.whole();
   Buffer<NodeSystem> systems(device, level.nodes.voxels());
   Buffer<float> agreement(device, 2 * level.nodes.voxels());
-  launch(device, linearise, level.nodes.size, map_between(grid, grid), stiffness, level.contrast.values,
-         warp(moving, resample(field, grid), NAN).values, level.region.values, velocity.values, systems, agreement);
+  in_tiles({level.nodes}, {level.in_cells(level.contrast), level.in_cells(warped), level.in_cells(level.region)},
+           [&](const Tile& tile, auto&... volumes) {
+             launch(device, linearise, tile.size, tile.map, level.cells(), stiffness, volumes..., velocities, systems,
+                    agreement);
+           });
   const std::vector<double> sums = reduce_rows(agreement, Reduction::sum, 2);
   return {std::move(systems), sums[1] > 0 ? sums[0] / sums[1] : 1};
 }
 
-void solve(Field& velocity, const Buffer<NodeSystem>& systems, const Stiffness& stiffness) {
+void solve(Buffer<float>& velocity, const Buffer<NodeSystem>& systems, const Stiffness& stiffness) {
   constexpr int iterations = 20;
   constexpr double lowest_eigenvalue = highest_eigenvalue / (iterations * iterations);
   const double centre = (highest_eigenvalue + lowest_eigenvalue) / 2;
   const double reach = (highest_eigenvalue - lowest_eigenvalue) / 2;
   Device& device = systems.device();
-  Field curvature = unset_field(device, velocity.grid);
-  Field steps = zero_field(device, velocity.grid);
+  Buffer<float> curvature(device, velocity.size());
+  auto steps = Buffer<float>::zeros(device, velocity.size());
   double ratio = reach / centre;
   for (int iteration = 0; iteration < iterations; ++iteration) {
     const double next = iteration == 0 ? ratio : 1 / (2 * centre / reach - ratio);
     const double gain = iteration == 0 ? 1 / centre : 2 * next / reach;
-    launch(device, take_laplacian, stiffness.nodes, stiffness, velocity.values, curvature.values);
+    launch(device, take_laplacian, stiffness.nodes, stiffness, velocity, curvature);
     launch(device, relax_velocity, stiffness.nodes, stiffness, static_cast<float>(next * ratio),
-           static_cast<float>(gain), systems, curvature.values, steps.values, velocity.values);
+           static_cast<float>(gain), systems, curvature, steps, velocity);
     ratio = next;
   }
 }
 
 }  // namespace
+
+TiledPart Level::in_cells(const Volume& volume) const {
+  return reading(volume, [all = cells()](const VoxelBox& tile) {
+    return box_within(all.voxels, first_voxel_of(all, tile.first) - 1, first_voxel_of(all, tile.first + tile.size));
+  });
+}
 
 std::vector<Level> pyramid_of(const Lung& fixed) {
   std::vector<Level> pyramid;
@@ -93,7 +104,7 @@ Field correlation_velocity(Monitor& monitor, const std::vector<Level>& pyramid, 
     for (int step = 0; step < most_steps; ++step) {
       const auto [systems, mismatch] =
           linearised(level, contrast, compose(exponentiate(velocity), coarse), velocity, stiffness);
-      solve(velocity, systems, stiffness);
+      solve(velocity.values.bring_to_device(), systems, stiffness);
       const bool has_settled = step > 0 && mismatch > (1 - least_gain) * mismatches.back();
       mismatches.push_back(mismatch);
       if (has_settled) break;

@@ -1,6 +1,8 @@
 #pragma once
 
+#include "grid/tiles.h"
 #include "image/lung.h"
+#include "image/tensor.shared.h"
 
 namespace fieldwalk::image {
 
@@ -10,6 +12,11 @@ struct Level {
   Volume contrast;
   Volume region;  ///< The lungs and the rim of their wall. Nothing else counts, so they can slide along the ribs.
   Grid nodes;
+
+  Cells cells() const { return {nodes.size, contrast.grid.size}; }
+
+  /// For work on tiles of the nodes: the voxels of their cells, with the neighbours that a gradient needs.
+  TiledPart in_cells(const Volume& volume) const;
 };
 
 /// From coarse to fine.

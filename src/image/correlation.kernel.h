@@ -20,9 +20,11 @@ struct NodeSystem {
 };
 
 /// `agreement` gets two rows: each node's mismatch, and its energy.
-FW_VOXEL_KERNEL(linearise, Int3 node, GridMap map, Stiffness stiffness, FW_IN(float) fixed, FW_IN(float) warped,
-                FW_IN(float) region, FW_IN(float) velocity, FW_OUT(NodeSystem) systems, FW_OUT(float) agreement) {
-  CellSums sums = sum_cell(map, stiffness.nodes, node, fixed, warped, region);
+FW_VOXEL_KERNEL(linearise, Int3 cell, GridMap map, Cells cells, Stiffness stiffness, FW_IN(float) fixed,
+                FW_IN(float) warped, FW_IN(float) region, FW_IN(float) velocity, FW_OUT(NodeSystem) systems,
+                FW_OUT(float) agreement) {
+  const Int3 node = cell + map.from_first;
+  CellSums sums = sum_cell(map, cells, cell, fixed, warped, region);
   sums.gradients.squares += stiffness.damping;
   const Vec3 side = sums.pull + tensor_times(sums.gradients, load_vector(velocity, stiffness.nodes, node));
   sums.gradients.squares += stiffness.diagonal;

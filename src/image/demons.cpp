@@ -3,8 +3,8 @@
 #include "compute/algorithms.h"
 #include "compute/launch.h"
 #include "grid/field.h"
-#include "grid/grid_map.h"
 #include "grid/smooth.h"
+#include "grid/tiles.h"
 #include "grid/warp.h"
 #include "image/demons.kernel.h"
 
@@ -29,12 +29,16 @@ void refine(Field& velocity, const Volume& fixed, const Volume& moving, const Vo
   const Grid& grid = fixed.grid;
   const double spacing_squared = dot(grid.spacing(), grid.spacing()) / 3;
   const Diffusion diffuse(device, grid, alpha * smoothness * spacing_squared);
-  Buffer<float> squares(device, grid.voxels());
+  Volume squares = unset_volume(device, grid);
   double first = 0;
   double best = INFINITY;
   for (int iteration = 0, stalled = 0; iteration < most_iterations && stalled < patience; ++iteration) {
-    launch(device, add_demons_force, grid.size, map_between(grid, grid), static_cast<float>(1 / spacing_squared),
-           fixed.values, warp(moving, exponentiate(velocity)).values, region.values, velocity.values, squares);
+    const Volume warped = warp(moving, exponentiate(velocity));
+    in_tiles(
+        {grid, {1, 1, 1}}, {reading(fixed), reading(warped), reading(region), updating(velocity), writing(squares)},
+        [&](const Tile& tile, auto&... buffers) {
+          launch(device, add_demons_force, tile.size, tile.map, static_cast<float>(1 / spacing_squared), buffers...);
+        });
     velocity = diffuse(velocity);
     const double mismatch = reduce(squares, Reduction::sum);
     if (iteration == 0) first = mismatch;

@@ -3,7 +3,7 @@
 #include <map>
 
 #include "compute/launch.h"
-#include "grid/grid_map.h"
+#include "grid/tiles.h"
 #include "grid/warp.h"
 #include "image/contrast.h"
 #include "image/keypoints.kernel.h"
@@ -15,18 +15,20 @@ namespace {
 constexpr int margin = search_reach + patch_reach;
 
 Volume without_nan(Volume volume) {
-  launch(volume.values.device(), clear_unknown, volume.values.size(), volume.values);
+  in_tiles({volume.grid}, {updating(volume)},
+           [](const Tile& /*tile*/, auto& values) { launch(values.device(), clear_unknown, values.size(), values); });
   return volume;
 }
 
 /// The best cell in each of about `count` blocks of the lungs, clear of their wall.
 std::vector<Vec3d> distinctive_places(const Level& level, double count) {
   Device& device = level.contrast.values.device();
-  const Grid& grid = level.contrast.grid;
   const Grid& cells = level.nodes;
   Volume rated = unset_volume(device, cells);
-  launch(device, rate_cells, cells.size, map_between(grid, grid), cells.size, level.contrast.values,
-         level.region.values, rated.values);
+  in_tiles({cells}, {level.in_cells(level.contrast), level.in_cells(level.region), writing(rated)},
+           [&](const Tile& tile, auto&... buffers) {
+             launch(device, rate_cells, tile.size, tile.map, level.cells(), buffers...);
+           });
   const HostArray<float> ratings = rated.values.download();
   const HostArray<float> inside = resample(level.region, cells).values.download();
   const auto is_inner = [](float share) { return share > 0.95f; };
@@ -43,6 +45,23 @@ std::vector<Vec3d> distinctive_places(const Level& level, double count) {
   places.reserve(best.size());
   for (const auto& [block_index, cell] : best) places.push_back(cells.position(cells.voxel(cell)));
   return places;
+}
+
+/// The least of each keypoint's pooled costs, for as many at a time as there is room for.
+Buffer<Vec3> first_choices(const Nearest& nearest, const Buffer<float>& costs) {
+  Device& device = costs.device();
+  Buffer<Vec3> all(device, costs.size() / labels);
+  const auto batch =
+      static_cast<Index>(clamp<std::size_t>(device.pool().room() / (2 * sizeof(float) * labels), 1, all.size()));
+  for (Index first = 0; first < all.size(); first += batch) {
+    const Index count = min(batch, all.size() - first);
+    Buffer<float> pooled(device, count * labels);
+    launch(device, pool_costs, count, first, nearest.k, nearest.indices, costs, pooled);
+    auto displacements = Buffer<Vec3>::zeros(device, count);
+    launch(device, choose_displacements, count, 2e-4f, pooled, displacements);
+    all.copy_from(displacements, 0, count, first);
+  }
+  return all;
 }
 
 Buffer<Vec3> averaged(const Nearest& nearest, Index count, const Buffer<Vec3>& displacements) {
@@ -70,19 +89,20 @@ Keypoints::Keypoints(const Level& level) : spacing_(level.spacing) {
   tree_ = build_tree(positions_);
 }
 
+Buffer<float> Keypoints::costs_against(const Volume& warped) const {
+  Buffer<float> costs(tree_.device(), voxels_.size() * labels);
+  launch(costs.device(), compare_patches, voxels_.size() * search_side, contrast_.grid.size, voxels_,
+         contrast_.values.whole(), warped.values.whole(), costs);
+  return costs;
+}
+
 Buffer<Vec3> Keypoints::match(const Lung& moving, const Field& coarse) const {
   Device& device = tree_.device();
   const Index count = voxels_.size();
-  const Volume warped = without_nan(warp(local_contrast(moving, spacing_), resample(coarse, contrast_.grid), NAN));
-  Buffer<float> costs(device, count * labels);
-  launch(device, compare_patches, count * search_side, contrast_.grid.size, voxels_, contrast_.values, warped.values,
-         costs);
-
+  const Buffer<float> costs =
+      costs_against(without_nan(warp(local_contrast(moving, spacing_), resample(coarse, contrast_.grid), NAN)));
   const Nearest nearest = find_nearest(tree_, positions_, static_cast<int>(min<Index>(7, count)));
-  Buffer<float> pooled(device, costs.size());
-  launch(device, pool_costs, count, nearest.k, nearest.indices, costs, pooled);
-  auto displacements = Buffer<Vec3>::zeros(device, count);
-  launch(device, choose_displacements, count, 2e-4f, pooled, displacements);
+  Buffer<Vec3> displacements = first_choices(nearest, costs);
   // A rising coupling lets neighbours first agree on the way, and then holds back single keypoints that stray.
   for (const float coupling : {0.001f, 0.003f, 0.01f, 0.01f, 0.03f}) {
     displacements = averaged(nearest, count, displacements);

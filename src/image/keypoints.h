@@ -20,6 +20,8 @@ class Keypoints {
   Buffer<Vec3d> follow(const Buffer<Vec3d>& points, const Buffer<Vec3>& matches, int k) const;
 
  private:
+  Buffer<float> costs_against(const Volume& warped) const;
+
   double spacing_;
   Volume contrast_;  ///< With room for the search on every side.
   Buffer<Int3> voxels_;

@@ -15,11 +15,11 @@ enum {
 };
 
 /// Foerstner's measure, which is large only where the image changes along all three axes.
-FW_VOXEL_KERNEL(rate_cells, Int3 cell, GridMap map, Int3 cells, FW_IN(float) contrast, FW_IN(float) region,
+FW_VOXEL_KERNEL(rate_cells, Int3 cell, GridMap map, Cells cells, FW_IN(float) contrast, FW_IN(float) region,
                 FW_OUT(float) ratings) {
   const Tensor gradients = sum_cell(map, cells, cell, contrast, contrast, region).gradients;
   const Vec3 minors = adjugate(gradients).squares;
-  ratings[voxel_index(cells, cell)] = tensor_determinant(gradients) / (minors.x + minors.y + minors.z + 1e-12f);
+  ratings[voxel_index(map.from_size, cell)] = tensor_determinant(gradients) / (minors.x + minors.y + minors.z + 1e-12f);
 }
 
 /// NaN becomes 0, which is like everything and like nothing.
@@ -54,9 +54,10 @@ FW_GROUP_KERNEL(compare_patches, Index group, Int3 size, FW_IN(Int3) keypoints, 
 }
 
 /// The mean of the costs of a keypoint and its neighbours, which one false match does not sway.
-FW_GROUP_KERNEL(pool_costs, Index group, int k, FW_IN(int) neighbours, FW_IN(float) costs, FW_OUT(float) pooled) {
+FW_GROUP_KERNEL(pool_costs, Index group, Index first_keypoint, int k, FW_IN(int) neighbours, FW_IN(float) costs,
+                FW_OUT(float) pooled) {
   for (int rank = 0; rank < k; ++rank) {
-    FW_IN(float) theirs = costs + (Index)neighbours[interleaved(group, rank, k)] * labels;
+    FW_IN(float) theirs = costs + (Index)neighbours[interleaved(first_keypoint + group, rank, k)] * labels;
     for (int first = 0; first < labels; first += FW_LANES) {
       FW_EACH_LANE {
         const Index at = group * labels + first + lane;

@@ -42,6 +42,8 @@ Lung prepare_lung(Device& device, Monitor& monitor, const Scan& scan, bool uses_
       lung.window = window_of(lung.image, lung.mask);
       lung.windowed = resample(windowed(lung.image, lung.window), grid_around(lung.image.grid, lung.surface));
     }
+    lung.image.values.park();
+    lung.mask.values.park();
     return lung;
   });
 }

@@ -15,7 +15,7 @@ struct Scan {
   std::string name = "the scan";
 };
 
-/// One side of a registration, on the device.
+/// One side of a registration.
 struct Lung {
   Volume image, mask;
   Surface surface;

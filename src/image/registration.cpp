@@ -3,6 +3,7 @@
 #include "compute/algorithms.h"
 #include "compute/stage.h"
 #include "grid/field.h"
+#include "grid/tiles.h"
 #include "grid/warp.h"
 #include "image/icp.h"
 #include "image/spline.h"
@@ -22,7 +23,7 @@ float least_known(const HostArray<float>& values) {
   return least;
 }
 
-double least_jacobian(const Field& field) { return reduce(jacobian(field).values, Reduction::min); }
+double least_jacobian(const Field& field) { return reduce(jacobian(field), Reduction::min); }
 
 /// The flow of the velocity and then the coarse field. Each keeps from folding, but their samples together might not.
 Field concatenate(Monitor& monitor, Field velocity, const Field& coarse) {
@@ -79,9 +80,11 @@ Registration Registrar::operator()(const Scan& moving_scan) const {
   Field field = coarse_field(moving);
   std::vector<double> mismatches;
   if (uses_intensities()) field = refined(moving, field, mismatches);
+  field.values.settle();
   Registration result = stage("results", [&] { return results_of(moving, field); });
   result.warped =
       stage("warp", [&] { return download(warp(moving.image, field, least_known(moving_scan.image.values))); });
+  result.field = stage("results", [&] { return download(std::move(field)); });
   result.mismatches = std::move(mismatches);
   return result;
 }
@@ -156,10 +159,11 @@ Field Registrar::refined(const Lung& moving, const Field& coarse, std::vector<do
 }
 
 Registration Registrar::results_of(const Lung& moving, const Field& field) const {
-  const Volume determinants = jacobian(field);
-  Registration result{download(field), download(invert(field, moving.image.grid)), {}, download(determinants)};
+  Registration result{.inverse = download(invert(field, moving.image.grid))};
   result.overlap = measure_overlap(fixed_.mask, moving.mask, field);
+  Volume determinants = jacobian(field);
   result.deformation = measure_deformation(determinants, resample(fixed_.mask, field.grid));
+  result.jacobian = download(std::move(determinants));
   if (uses_intensities()) result.correlation = local_correlation(pyramid_[middle_level], moving, field);
   const bool are_whole = fixed_.surface.cut_count() + moving.surface.cut_count() == 0;
   result.doubts = doubts_about(result, are_whole && settings_.last_stage != Stage::affine);

@@ -4,6 +4,7 @@
 #include "compute/launch.h"
 #include "grid/regions.h"
 #include "grid/smooth.h"
+#include "grid/tiles.h"
 #include "grid/warp.h"
 #include "image/segmentation.kernel.h"
 
@@ -12,8 +13,9 @@ namespace {
 
 Volume below(const Volume& volume, double level) {
   Volume flags = unset_volume(volume.values.device(), volume.grid);
-  launch(flags.values.device(), flag_below, flags.values.size(), static_cast<float>(level), volume.values,
-         flags.values);
+  in_tiles({volume.grid}, {reading(volume), writing(flags)}, [&](const Tile& /*tile*/, auto& from, auto& to) {
+    launch(to.device(), flag_below, to.size(), static_cast<float>(level), from, to);
+  });
   return flags;
 }
 

@@ -1,6 +1,7 @@
 #include "image/spline.h"
 
 #include "compute/launch.h"
+#include "grid/tiles.h"
 #include "image/spline.kernel.h"
 
 namespace fieldwalk::image {
@@ -36,11 +37,14 @@ Field ThinPlateSpline::evaluate(Device& device, const Grid& grid) const {
   std::vector<Landmark> framed(landmarks.size());
   for (std::size_t i = 0; i < framed.size(); ++i)
     framed[i] = {to_vec3(apply(frame, landmarks[i])), to_vec3(weights[i])};
-  const SplineArgs args{to_float(frame * grid.to_world), to_float(affine_part * grid.to_world), grid.size,
-                        static_cast<int>(framed.size())};
-  const Index groups = ceil_div(Index{grid.size.x} * grid.size.y, FW_LANES) * ceil_div(grid.size.z, column_voxels);
+  const Buffer<Landmark> on_device = upload(device, framed);
   Field field = unset_field(device, grid);
-  launch(device, evaluate_spline, groups, args, upload(device, framed), field.values);
+  in_tiles({grid}, {writing(field)}, [&](const Tile& tile, auto& vectors) {
+    const SplineArgs args{to_float(frame * grid.to_world), to_float(affine_part * grid.to_world), tile.first, tile.size,
+                          static_cast<int>(framed.size())};
+    const Index groups = ceil_div(Index{tile.size.x} * tile.size.y, FW_LANES) * ceil_div(tile.size.z, column_voxels);
+    launch(device, evaluate_spline, groups, args, on_device, vectors);
+  });
   return field;
 }
 

@@ -16,7 +16,7 @@ struct Landmark {
 
 struct SplineArgs {
   AffineFloat voxel_to_frame, affine_part;
-  Int3 size;
+  Int3 first, size;  ///< Of the tile.
   int landmarks;
 };
 
@@ -28,8 +28,9 @@ FW_GROUP_KERNEL(evaluate_spline, Index group, SplineArgs args, FW_IN(Landmark) l
   LaneVectors own, sums[column_voxels];
   FW_EACH_LANE {
     const int place = first_place + lane;
-    set_lane_vector(&own, slot,
-                    map_point(args.voxel_to_frame, to_vec3(ints3(place % args.size.x, place / args.size.x, first_z))));
+    set_lane_vector(
+        &own, slot,
+        map_point(args.voxel_to_frame, to_vec3(args.first + ints3(place % args.size.x, place / args.size.x, first_z))));
     FW_UNROLL for (int k = 0; k < column_voxels; ++k) set_lane_vector(&sums[k], slot, vec3(0, 0, 0));
   }
   for (int i = 0; i < args.landmarks; ++i) {
@@ -49,7 +50,7 @@ FW_GROUP_KERNEL(evaluate_spline, Index group, SplineArgs args, FW_IN(Landmark) l
       const Int3 voxel = ints3(place % args.size.x, place / args.size.x, first_z + k);
       if (place < plane && voxel.z < args.size.z) {
         store_vector(field, args.size, voxel,
-                     lane_vector(&sums[k], slot) + map_point(args.affine_part, to_vec3(voxel)));
+                     lane_vector(&sums[k], slot) + map_point(args.affine_part, to_vec3(args.first + voxel)));
       }
     }
   }

@@ -3,6 +3,7 @@
 #include "compute/algorithms.h"
 #include "compute/launch.h"
 #include "grid/smooth.h"
+#include "grid/tiles.h"
 #include "image/cut_faces.h"
 #include "image/surface.kernel.h"
 #include "mesh/marching_cubes.h"
@@ -12,8 +13,12 @@ namespace fieldwalk::image {
 
 Volume binary_mask(Device& device, const HostVolume& mask) {
   Volume binary = upload(device, mask);
-  launch(device, binarise, binary.values.size(), binary.values);
-  const double inside = reduce(binary.values, Reduction::sum);
+  TiledReduction sum(Reduction::sum, 1);
+  in_tiles({mask.grid}, {updating(binary)}, [&](const Tile& /*tile*/, auto& values) {
+    launch(device, binarise, values.size(), values);
+    sum.add(values);
+  });
+  const double inside = sum[0];
   if (inside == 0) throw InputError("the mask is empty: every voxel is 0");
   if (inside == static_cast<double>(mask.grid.voxels()))
     throw InputError("the mask is full: no voxel is 0; is it a scan?");

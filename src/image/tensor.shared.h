@@ -25,19 +25,26 @@ FW_FN Tensor adjugate(Tensor t) {
 
 FW_FN float tensor_determinant(Tensor t) { return tensor_times(t, tensor_times(adjugate(t), vec3(1, 0, 0))).x; }
 
+/// Cells that cover a grid of voxels.
+struct Cells {
+  Int3 count, voxels;
+};
+
+FW_FN Int3 first_voxel_of(Cells cells, Int3 cell) { return (cell * cells.voxels + cells.count / 2) / cells.count; }
+
 struct CellSums {
   Tensor gradients;
   Vec3 pull;
   float mismatch, energy;
 };
 
-/// Means over the voxels of a cell, of which `cells` cover the grid. Voxels outside `region`, or NaN, count as 0. A
+/// Means over the voxels of a cell of a tile. Voxels outside `region`, or NaN, count as 0. A
 /// large difference has less weight, since it is more likely a change in the lung than a displacement.
-FW_FN CellSums sum_cell(GridMap map, Int3 cells, Int3 cell, FW_IN(float) fixed, FW_IN(float) warped,
+FW_FN CellSums sum_cell(GridMap map, Cells cells, Int3 cell, FW_IN(float) fixed, FW_IN(float) warped,
                         FW_IN(float) region) {
-  const Int3 size = map.from_size;
-  const Int3 first = (cell * size + cells / 2) / cells;
-  const Int3 end = ((cell + 1) * size + cells / 2) / cells;
+  const Int3 size = map.to_size;
+  const Int3 first = first_voxel_of(cells, cell + map.from_first) - truncated(map.to_first);
+  const Int3 end = first_voxel_of(cells, cell + map.from_first + 1) - truncated(map.to_first);
   const float share = 1.0f / (float)voxel_count(end - first);
   const Vec3 zero = vec3(0, 0, 0);
   CellSums sums = {{zero, zero}, zero, 0, 0};

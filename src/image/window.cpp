@@ -2,6 +2,7 @@
 
 #include "base/statistics.h"
 #include "compute/launch.h"
+#include "grid/tiles.h"
 #include "grid/warp.h"
 #include "image/window.kernel.h"
 
@@ -23,8 +24,10 @@ Window window_of(const Volume& scan, const Volume& mask) {
 Volume windowed(const Volume& scan, const Window& window) {
   Device& device = scan.values.device();
   Volume result = unset_volume(device, scan.grid);
-  launch(device, apply_window, scan.values.size(), static_cast<float>(window.level), static_cast<float>(window.low),
-         static_cast<float>(window.high), scan.values, result.values);
+  in_tiles({scan.grid}, {reading(scan), writing(result)}, [&](const Tile& tile, auto&... buffers) {
+    launch(device, apply_window, voxel_count(tile.size), static_cast<float>(window.level),
+           static_cast<float>(window.low), static_cast<float>(window.high), buffers...);
+  });
   return result;
 }
 

@@ -13,13 +13,19 @@ constexpr Index header_bytes = 128;
 
 }  // namespace
 
-NpyFile::NpyFile(Path path, Index rows, Index columns) : path_(std::move(path)), columns_(columns) {
+NpyFile::NpyFile(Path path, Index columns) : path_(std::move(path)), columns_(columns) { open(); }
+
+NpyFile::NpyFile(const Path& path, Index rows, Index columns) : path_(path), columns_(columns) {
   std::string header = "\x93NUMPY";
   header += {1, 0, header_bytes - 10, 0};
   header += fmt::format("{{'descr': '<f4', 'fortran_order': False, 'shape': ({}, {}), }}", rows, columns);
   header.resize(header_bytes - 1, ' ');
   write_bytes(path_, header + '\n');
   resize_file(path_, offset(rows, 0));
+  open();
+}
+
+void NpyFile::open() {
   stream_.open(path_, std::ios::binary | std::ios::in | std::ios::out);
   check();
 }
@@ -53,8 +59,10 @@ void FloatRows::write_at(Index row, std::span<const int> columns, std::span<cons
 }
 
 void NpyFile::flush() {
-  stream_.flush();
+  // A network file system passes on changes only when a file is closed and opened.
+  stream_.close();
   check();
+  open();
 }
 
 void HeldRows::write(Index row, Index first_column, std::span<const float> values) {

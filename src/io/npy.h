@@ -18,7 +18,7 @@ class FloatRows {
   /// The columns must rise.
   void write_at(Index row, std::span<const int> columns, std::span<const float> values);
 
-  /// Makes what was written visible to other readers.
+  /// Makes what was written visible to other readers, and what they have flushed visible here.
   virtual void flush() {}
 };
 
@@ -26,13 +26,17 @@ class FloatRows {
 class NpyFile final : public FloatRows {
  public:
   /// Makes a new file.
-  NpyFile(Path path, Index rows, Index columns);
+  NpyFile(const Path& path, Index rows, Index columns);
+
+  /// Opens one that was made so.
+  NpyFile(Path path, Index columns);
 
   void write(Index row, Index first_column, std::span<const float> values) override;
   void read(Index row, Index first_column, std::span<float> values) override;
   void flush() override;
 
  private:
+  void open();
   std::streamoff offset(Index row, Index column) const;
   void check() const;
 

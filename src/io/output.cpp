@@ -89,7 +89,15 @@ void ResultFolder::go_on() {
 Path ResultFolder::stage(const std::string& name) { return staged_.emplace_back(path_ / name).path(); }
 
 void ResultFolder::publish() {
+  remove_earlier();
+  publish_staged();
+}
+
+void ResultFolder::remove_earlier() {
   for (const Path& file : std::exchange(earlier_, {})) remove(file);
+}
+
+void ResultFolder::publish_staged() {
   for (PartialFile& file : staged_) file.publish();
   staged_.clear();
 }

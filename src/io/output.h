@@ -47,6 +47,10 @@ class ResultFolder {
   /// Gives the staged files their names. The first call removes the earlier result.
   void publish();
 
+  /// Its two halves, for ranks that share a folder.
+  void remove_earlier();
+  void publish_staged();
+
   const Path& path() const { return path_; }
 
  private:

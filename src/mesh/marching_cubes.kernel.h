@@ -12,14 +12,16 @@ struct CubeArgs {
   float level;
   int case_width;
   int is_mirrored;
+  int first_plane, first_voxel_plane, first_vertex;  ///< Of a slab's cubes, its values and its part of the mesh.
 };
 
 FW_FN Int3 corner_step(int corner) { return ints3(corner & 1, corner >> 1 & 1, corner >> 2 & 1); }
 
 /// The value less the level, or minus infinity outside the grid.
 FW_FN float corner_height(CubeArgs args, FW_IN(float) values, Int3 cube, int corner) {
-  const Int3 voxel = cube + corner_step(corner) - 1;
-  return is_inside(args.size, to_vec3(voxel)) ? values[voxel_index(args.size, voxel)] - args.level : -INFINITY;
+  const Int3 voxel = cube + ints3(0, 0, args.first_plane) + corner_step(corner) - 1;
+  const Index at = voxel_index(args.size, voxel - ints3(0, 0, args.first_voxel_plane));
+  return is_inside(args.size, to_vec3(voxel)) ? values[at] - args.level : -INFINITY;
 }
 
 FW_FN int cube_case(CubeArgs args, FW_IN(float) values, Int3 cube) {
@@ -61,15 +63,15 @@ FW_VOXEL_KERNEL(make_cube_parts, Int3 cube, CubeArgs args, FW_IN(int) table, FW_
     const float from = corner_height(args, values, cube, 0);
     const float to = corner_height(args, values, cube, 1 << axis);
     const double share = isfinite(from - to) ? from / (from - to) : 0.5f;
-    vertices[first_vertices[at] + vertices_before(cases[at], axis)] =
-        apply(args.to_world, to_vec3d(cube - 1) + to_vec3d(corner_step(1 << axis)) * share);
+    vertices[first_vertices[at] + vertices_before(cases[at], axis)] = apply(
+        args.to_world, to_vec3d(cube + ints3(0, 0, args.first_plane) - 1) + to_vec3d(corner_step(1 << axis)) * share);
   }
   FW_IN(int) entry = table + (Index)cases[at] * args.case_width;
   for (Index i = 0; i < entry[0]; ++i) {
     const int a = vertex_on_edge(cubes, cases, first_vertices, cube, entry[3 * i + 1]);
     const int b = vertex_on_edge(cubes, cases, first_vertices, cube, entry[3 * i + 2]);
     const int c = vertex_on_edge(cubes, cases, first_vertices, cube, entry[3 * i + 3]);
-    triangles[first_triangles[at] + i] = args.is_mirrored ? ints3(a, c, b) : ints3(a, b, c);
+    triangles[first_triangles[at] + i] = (args.is_mirrored ? ints3(a, c, b) : ints3(a, b, c)) + args.first_vertex;
   }
 }
 

@@ -32,6 +32,7 @@ void run_one(const Options& options, const Demo& demo) {
   command.insert(command.end(), {"-o", folder});
   if (options.device != Options{}.device) command.insert(command.end(), {"--device", options.device});
   if (options.threads > 0) command.insert(command.end(), {"--threads", std::to_string(options.threads)});
+  if (options.device_memory) command.insert(command.end(), {"--device-memory", std::to_string(*options.device_memory)});
   if (options.overwrite) command.emplace_back("--overwrite");
   if (options.quiet) command.emplace_back("--quiet");
   if (options.profile) command.emplace_back("--profile");

@@ -1,13 +1,37 @@
 // Every command and option of the program.
 #include <CLI/CLI.hpp>
+#include <regex>
 
 #include "base/error.h"
+#include "base/text.h"
 #include "program/commands.h"
 #include "program/program.h"
 #include "program/tools.h"
 
 namespace fieldwalk::cli {
 namespace {
+
+std::size_t bytes_in(const std::string& size) {
+  std::smatch parts;
+  const std::string text = lower_case(size);
+  if (std::regex_match(text, parts, std::regex(R"((\d{1,18}(?:\.\d{1,9})?) ?(?:([kmgt])i?)?b?)"))) {
+    const int power = parts[2].matched ? 10 * (1 + static_cast<int>(std::string_view("kmgt").find(parts.str(2)))) : 0;
+    const double bytes = std::ldexp(parse_number(parts.str(1)).value_or(0), power);
+    if (bytes >= 1 << 10 && bytes < 0x1p62) return static_cast<std::size_t>(bytes);
+  }
+  throw InputError("--device-memory {}: expected a size with its unit, such as 512M or 4G", size);
+}
+
+enum class Sharing { first_rank_alone, all_ranks };
+
+void dispatch(Options options, Sharing sharing, const std::function<void(const Options&)>& run) {
+  if (sharing == Sharing::first_rank_alone && !options.ranks->is_alone()) {
+    if (!options.ranks->is_first()) return;
+    fmt::print(stderr, "warning: this command is not shared among ranks, so the first runs it alone\n");
+    options.ranks = &Ranks::alone();
+  }
+  run(options);
+}
 
 /// Adds a command with the common options. `output` describes -o, and a command without one gives none.
 CLI::App& add_command(CLI::App& group, Options& options, const std::string& name, const std::string& purpose,
@@ -21,6 +45,12 @@ CLI::App& add_command(CLI::App& group, Options& options, const std::string& name
   command.add_option("--threads", options.threads, "CPU threads; all cores by default")
       ->check(CLI::Range(1, 4096))
       ->group(common);
+  command
+      .add_option_function<std::string>(
+          "--device-memory", [&options](const std::string& size) { options.device_memory = bytes_in(size); },
+          "The most to use, such as 512M or 4G; by default, what is free")
+      ->type_name("SIZE")
+      ->group(common);
   command.add_flag("--overwrite", options.overwrite, "Replace an earlier result")->group(common);
   command.add_flag("--quiet", options.quiet, "Show no progress")->group(common);
   command.add_flag("--profile", options.profile, "List the time of every kernel")->group(common);
@@ -29,9 +59,10 @@ CLI::App& add_command(CLI::App& group, Options& options, const std::string& name
 
 /// The arguments that `run` is called with once the command has been parsed.
 template <class Arguments>
-Arguments& runs(CLI::App& command, const Options& options, void (*run)(const Options&, const Arguments&)) {
+Arguments& runs(CLI::App& command, const Options& options, void (*run)(const Options&, const Arguments&),
+                Sharing sharing = Sharing::first_rank_alone) {
   const auto arguments = std::make_shared<Arguments>();
-  command.callback([&options, run, arguments] { run(options, *arguments); });
+  command.callback([=, &options] { dispatch(options, sharing, [&](const Options& own) { run(own, *arguments); }); });
   return *arguments;
 }
 
@@ -49,12 +80,10 @@ void add_register(CLI::App& group, Options& options) {
   CLI::App& command =
       add_command(group, options, "register", "Register lung scans, so that warped(x) = moving(x + field(x))",
                   "The folder for field, inverse, warped and jacobian");
-  auto& arguments = runs(command, options, run_register);
-  command
-      .add_option("fixed", arguments.fixed.path,
-                  "The scan whose grid the field lies on: a file, or a folder of DICOM slices")
-      ->required();
-  command.add_option("moving", arguments.moving, "The scan to warp, or several phases, or a 4-D image")->required();
+  auto& arguments = runs(command, options, run_register, Sharing::all_ranks);
+  command.add_option("fixed", arguments.fixed.path,
+                     "The scan whose grid the field lies on: a file, or a folder of DICOM slices");
+  command.add_option("moving", arguments.moving, "The scan to warp, or several phases, or a 4-D image");
   command.add_option("--fixed-mask", arguments.fixed_mask,
                      "The fixed lungs: every voxel that is not 0; segmented by default");
   command.add_option("--moving-mask", arguments.moving_masks, "The moving lungs, once for each moving scan")
@@ -74,6 +103,11 @@ void add_register(CLI::App& group, Options& options) {
   command.add_option("--format", arguments.format, "Of the results")
       ->check(CLI::IsMember(image_formats))
       ->capture_default_str();
+  CLI::Option& pairs = *command.add_option(
+      "--pairs", arguments.pairs,
+      "In place of scans: a table of fixed, moving, and perhaps name, fixed_mask, moving_mask and initial");
+  for (const char* own : {"fixed", "--fixed-mask", "--moving-mask", "--fixed-series", "--moving-series", "--initial"})
+    pairs.excludes(own);
 }
 
 void add_points(CLI::App& group, Options& options) {
@@ -147,7 +181,10 @@ void add_geo(CLI::App& program, Options& options) {
     CLI::App& command = add_command(group, options, step.name, step.purpose, "The folder for the results");
     const auto job = std::make_shared<io::Path>();
     command.add_option("job", *job, "The TOML job file")->required();
-    command.callback([&options, &step, job] { run_step(options, step, *job); });
+    command.callback([&options, &step, job] {
+      dispatch(options, step.is_shared ? Sharing::all_ranks : Sharing::first_rank_alone,
+               [&](const Options& own) { run_step(own, step, *job); });
+    });
   }
 
   CLI::App& command =
@@ -221,13 +258,13 @@ void add_sph(CLI::App& program, Options& options) {
 
   CLI::App& run =
       add_command(group, options, "run", "Evolve particles in time", "The folder for the snapshots and energy.csv");
-  auto& evolution = runs(run, options, run_evolution);
+  auto& evolution = runs(run, options, run_evolution, Sharing::all_ranks);
   add_settings(run, evolution, true);
   run.add_flag("--resume", evolution.resume, "Go on from the folder's checkpoint, perhaps to a later end");
 
   CLI::App& forces = add_command(group, options, "forces", "Add densities, accelerations and potentials to particles",
                                  "The HDF5 snapshot");
-  auto& arguments = runs(forces, options, run_forces);
+  auto& arguments = runs(forces, options, run_forces, Sharing::all_ranks);
   add_settings(forces, arguments, false);
   forces
       .add_option("--check", arguments.direct_sums,
@@ -239,7 +276,7 @@ void add_sph(CLI::App& program, Options& options) {
 
 void add_general(CLI::App& program, Options& options) {
   add_command(program, options, "devices", "List the devices that can be used here", "").callback([&] {
-    run_devices(options);
+    dispatch(options, Sharing::first_rank_alone, run_devices);
   });
 
   CLI::App& demo = add_command(program, options, "demo", "Generate input, and run the real commands on it",
@@ -266,11 +303,11 @@ void add_general(CLI::App& program, Options& options) {
 
 }  // namespace
 
-void run_command(const std::vector<std::string>& arguments) {
+void run_command(const std::vector<std::string>& arguments, Ranks& ranks) {
   CLI::App program("Turns scattered points into fields, on a GPU or the CPU.", "fieldwalk");
   program.set_version_flag("--version", FIELDWALK_VERSION);
   program.require_subcommand(1);
-  Options options{.command = arguments};
+  Options options{.command = arguments, .ranks = &ranks};
   options.command.insert(options.command.begin(), "fieldwalk");
 #ifdef FIELDWALK_IMAGE
   add_image(program, options);
@@ -285,7 +322,7 @@ void run_command(const std::vector<std::string>& arguments) {
   try {
     program.parse(std::vector(arguments.rbegin(), arguments.rend()));
   } catch (const CLI::Success& request) {
-    program.exit(request);
+    if (ranks.is_first()) program.exit(request);
   } catch (const CLI::ParseError& error) {
     const std::vector<std::string> unknown = program.remaining(true);
     throw InputError("{}; see --help", unknown.empty()

@@ -4,24 +4,43 @@
 
 #include "base/error.h"
 #include "cli/terminal.h"
+#include "ranks/launcher.h"
 
 namespace fieldwalk::cli {
 
-int run_program(const std::vector<std::string>& arguments) {
-  const auto fail = [](int status, std::string_view message) {
-    fmt::print(stderr, "error: {}\n", message);
-    return status;
-  };
+namespace {
+
+Outcome outcome_of(const std::function<void()>& work) {
   try {
-    run_command(arguments);
-    return 0;
+    work();
+    return {};
+  } catch (const OtherRankFailed&) {
+    return {1};
   } catch (const InputError& error) {
-    return fail(2, error.what());
+    return {2, error.what()};
   } catch (const std::bad_alloc&) {
-    return fail(1, "the job needs more memory than this machine has");
+    return {1, "the job needs more memory than this machine has"};
   } catch (const std::exception& error) {
-    return fail(1, error.what());
+    return {1, error.what()};
   }
+}
+
+int report(const Outcome& outcome) {
+  if (!outcome.message.empty()) fmt::print(stderr, "error: {}\n", outcome.message);
+  return outcome.status;
+}
+
+}  // namespace
+
+int run_program(const std::vector<std::string>& arguments) {
+  Ranks ranks;
+  const Outcome own = outcome_of([&] {
+    ranks = Ranks(join_launched_ranks());
+    run_command(arguments, ranks);
+  });
+  if (const std::optional<Outcome> agreed = ranks.conclude(own)) return report(*agreed);
+  // The launcher ends the ranks that do not answer.
+  std::_Exit(report(own));
 }
 
 }  // namespace fieldwalk::cli

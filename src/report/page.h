@@ -38,6 +38,10 @@ class Page {
   /// Adds what another page holds, without its title.
   void append(const Page& other) { body_ += other.body_; }
 
+  /// The same in two halves, for a page that another rank has made.
+  const std::string& body() const { return body_; }
+  void append_body(std::string_view html) { body_ += html; }
+
   const std::string& title() const { return title_; }
   std::string html() const;
 

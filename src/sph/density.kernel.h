@@ -6,16 +6,16 @@
 namespace fieldwalk::sph {
 
 /// A first smoothing length for each particle, from the smallest node around it that holds enough of them.
-FW_KERNEL(guess_supports, Index item, DensityArgs args, FW_IN(Node) nodes, FW_IN(int) order, FW_OUT(float) supports) {
+FW_KERNEL(guess_supports, Index item, float neighbours, FW_IN(Node) nodes, FW_IN(int) order, FW_OUT(float) supports) {
   Node node = nodes[0];
   for (int first = 0; !is_leaf(node);) {
     const int split = first + nodes[node.more].count;
     const Node child = nodes[node.more + (item < split ? 0 : 1)];
-    if ((float)child.count < args.neighbours) break;
+    if ((float)child.count < neighbours) break;
     if (item >= split) first = split;
     node = child;
   }
-  supports[order[item]] = 0.7f * length(unpack(node.extent)) * cbrt(args.neighbours / (float)node.count);
+  supports[order[item]] = 0.7f * length(unpack(node.extent)) * cbrt(neighbours / (float)node.count);
 }
 
 FW_FN void weigh_bodies(int shape, FW_LOCAL const Vec4* staged, Uint32 left, const LaneVectors* own,

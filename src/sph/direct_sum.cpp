@@ -17,16 +17,23 @@ double kernel_moment(int power, double from, double to) {
   return 4 * FW_PI / profile_volume(cubic) * sum * (to - from) / (3 * intervals);
 }
 
-}  // namespace
+struct Probe {
+  Vec3d position;
+  double softening;
+  Index place;  ///< Among the particles of its own rank.
+};
 
-DirectGravity direct_gravity(const Particles& particles, Index target, const Settings& settings) {
-  const double own_softening = settings.softening_of(particles.type_of(target));
+Probe probe_at(const Particles& particles, Index place, const Settings& settings) {
+  return {particles.positions[place], settings.softening_of(particles.type_of(place)), place};
+}
+
+DirectGravity gravity_at(const Probe& probe, bool is_own, const Particles& particles, const Settings& settings) {
   DirectGravity sum{};
   for (Index i = 0; i < particles.size(); ++i) {
-    if (i == target) continue;
-    const double support = softening_support * max(own_softening, settings.softening_of(particles.type_of(i)));
+    if (is_own && i == probe.place) continue;
+    const double support = softening_support * max(probe.softening, settings.softening_of(particles.type_of(i)));
     const double strength = settings.gravitational_constant * particles.masses[i];
-    const Vec3d offset = particles.positions[i] - particles.positions[target];
+    const Vec3d offset = particles.positions[i] - probe.position;
     const double r = length(offset);
     const double enclosed = r < support ? kernel_moment(2, 0, r / support) : 1;
     if (r < support) sum.potential -= strength * kernel_moment(1, r / support, 1) / support;
@@ -35,6 +42,12 @@ DirectGravity direct_gravity(const Particles& particles, Index target, const Set
     sum.potential -= strength * enclosed / r;
   }
   return sum;
+}
+
+}  // namespace
+
+DirectGravity direct_gravity(const Particles& particles, Index target, const Settings& settings) {
+  return gravity_at(probe_at(particles, target, settings), true, particles, settings);
 }
 
 double direct_density(const Particles& particles, Index target, double support, const Settings& settings) {
@@ -48,21 +61,38 @@ double direct_density(const Particles& particles, Index target, double support, 
   return sum / (profile_volume(settings.kernel) * std::pow(support, 3));
 }
 
-GravityErrors gravity_errors(const Snapshot& snapshot, const Settings& settings, Index count) {
+GravityErrors gravity_errors(const Snapshot& snapshot, const Settings& settings, Index count, Ranks& ranks) {
   const Index size = snapshot.particles.size();
-  count = min(count, size);
-  GravityErrors errors{std::vector<double>(count), std::vector<double>(count)};
+  count = min(ranks.share().of(count).count, size);
+  std::vector<Probe> own(count);
+  for (Index i = 0; i < count; ++i)
+    own[i] = probe_at(snapshot.particles, count == size ? i : probe_place(size, i), settings);
+  const Parcels<Probe> probes = ranks.to_all<Probe>(own);
+  const Index first = probes.of(ranks.rank()).data() - probes.values.data();
+  std::vector<DirectGravity> parts(probes.values.size());
+#pragma omp parallel for schedule(dynamic)
+  for (Index i = 0; i < std::ssize(parts); ++i)
+    parts[i] = gravity_at(probes.values[i], i >= first && i < first + count, snapshot.particles, settings);
+  const Parcels<DirectGravity> of_ranks = ranks.exchange<DirectGravity>(parts, probes.counts);
+
   const auto relative = [](double error, double exact) {
     if (std::isnan(error)) return std::numeric_limits<double>::infinity();
     return error == 0 ? 0 : error / exact;
   };
-#pragma omp parallel for schedule(dynamic)
-  for (Index probe = 0; probe < count; ++probe) {
-    const Index i = count == size ? probe : probe_place(size, probe);
-    const DirectGravity exact = direct_gravity(snapshot.particles, i, settings);
-    errors.accelerations[probe] =
-        relative(length(snapshot.accelerations[i] - exact.acceleration), length(exact.acceleration));
-    errors.potentials[probe] = relative(fabs(snapshot.potentials[i] - exact.potential), -exact.potential);
+  GravityErrors errors;
+  for (Index i = 0; i < count; ++i) {
+    DirectGravity exact{};
+    for (int rank = 0; rank < ranks.count(); ++rank) {
+      const DirectGravity& part = of_ranks.values[rank * count + i];
+      exact = {exact.acceleration + part.acceleration, exact.potential + part.potential};
+    }
+    errors.accelerations.push_back(
+        relative(length(snapshot.accelerations[own[i].place] - exact.acceleration), length(exact.acceleration)));
+    errors.potentials.push_back(relative(fabs(snapshot.potentials[own[i].place] - exact.potential), -exact.potential));
+  }
+  for (std::vector<double>* values : {&errors.accelerations, &errors.potentials}) {
+    const HostArray<double> all = ranks.to_all<double>(*values).values;
+    values->assign(all.begin(), all.end());
   }
   return errors;
 }

@@ -20,6 +20,7 @@ struct GravityErrors {
 };
 
 /// The relative errors in a snapshot, for at most `count` particles that are spread over all.
-GravityErrors gravity_errors(const Snapshot& snapshot, const Settings& settings, Index count);
+GravityErrors gravity_errors(const Snapshot& snapshot, const Settings& settings, Index count,
+                             Ranks& ranks = Ranks::alone());
 
 }  // namespace fieldwalk::sph

@@ -131,13 +131,19 @@ Schedule completed(Schedule schedule, double start) {
 void evolve(Simulation& simulation, Monitor& monitor, const Schedule& schedule, Record& record, const Sink& sink) {
   Run run(simulation, schedule, record, sink);
   while (!run.is_over()) {
+    std::exception_ptr cancellation;
     try {
       monitor.progress("evolving", run.share_done());
     } catch (...) {
-      run.save_checkpoint();
-      throw;
+      cancellation = std::current_exception();
     }
-    if (run.is_checkpoint_due()) run.save_checkpoint();
+    // Signals and clocks differ between ranks, which must all save or none.
+    enum Wish { go_on, save, save_and_stop };
+    const Wish own = run.is_checkpoint_due() ? save : go_on;
+    const Wish agreed = simulation.ranks().greatest(cancellation ? save_and_stop : own);
+    if (agreed != go_on) run.save_checkpoint();
+    if (cancellation) std::rethrow_exception(cancellation);
+    if (agreed == save_and_stop) throw OtherRankFailed();
     run.step();
   }
 }

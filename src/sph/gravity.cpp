@@ -6,64 +6,70 @@
 #include "sph/plain_gravity.kernel.h"
 
 namespace fieldwalk::sph {
-namespace {
-
-/// All are empty if the softenings are equal.
-struct MixedSupports {
-  Buffer<float> of_bodies, widest, narrowest;
-};
-
-MixedSupports mixed_supports(const Tree& tree, const Buffer<float>& softenings) {
-  if (softenings.size() == 0) return {};
-  MixedSupports mixed{.of_bodies = {tree.device(), softenings.size()}};
-  const auto maxima = [&](double factor) {
-    launch(tree.device(), sort_supports, softenings.size(), static_cast<float>(factor), tree.order, softenings,
-           mixed.of_bodies);
-    return node_maxima(tree, mixed.of_bodies);
-  };
-  mixed.narrowest = maxima(-softening_support);
-  mixed.widest = maxima(softening_support);
-  return mixed;
+Softenings softenings_of(Device& device, const Layout& layout, const Settings& settings, const Units& units) {
+  if (!settings.gravity) return {INFINITY};
+  const auto of_type = [&](int type) { return static_cast<float>(settings.softening_of(type) / units.length); };
+  std::vector<float> present;
+  for (int type = 0; type < particle_types; ++type) {
+    if (layout.totals[type] > 0) present.push_back(of_type(type));
+  }
+  const auto [least, greatest] = std::ranges::minmax(present);
+  if (least == greatest) return {least};
+  HostArray<float> each;
+  for (int type = 0; type < particle_types; ++type) each.insert(each.end(), layout.rows(type).count, of_type(type));
+  return {least, upload(device, each), true};
 }
 
-}  // namespace
+GravityArgs gravity_args(const Softenings& softenings, const Settings& settings, const Units& units) {
+  // A group opens what any place in its box needs, so a lone particle must ask for more to be as accurate.
+  const float tolerance = settings.walk == Walk::tuned ? 1.25e-4f : 7e-5f;
+  // Where forces cancel no tolerance can be met, so the walk stops opening at a narrowest angle.
+  return {.strength =
+              static_cast<float>(settings.gravitational_constant * units.mass / units.length / units.specific_energy()),
+          .support = static_cast<float>(softening_support * softenings.common),
+          .tolerance = settings.theta ? 0 : tolerance,
+          .least_radii = static_cast<float>(1 / max(settings.theta.value_or(0.8), 1e-12)),
+          .most_radii = 6,
+          .series_tolerance = 2e-5f};
+}
 
-Softenings softenings_of(Device& device, const Particles& particles, const Settings& settings, const Units& units) {
-  if (!settings.gravity) return {INFINITY};
-  HostArray<float> each;
-  for (int type = 0; type < particle_types; ++type)
-    each.insert(each.end(), particles.counts[type], static_cast<float>(settings.softening_of(type) / units.length));
-  const auto [least, greatest] = std::ranges::minmax(each);
-  return {least, least < greatest ? upload(device, each) : Buffer<float>()};
+Moments moments_of(const Bodies& bodies, const Softenings& softenings) {
+  const Tree& tree = bodies.tree;
+  Device& device = tree.device();
+  Moments moments{{device, tree.nodes.size()}, {device, tree.nodes.size()}};
+  for (const SizeClass pass : size_classes(tree))
+    launch(device, sum_moments, tree.nodes.size(), pass, tree.nodes, bodies.offsets_and_masses, moments.poles,
+           moments.roughness);
+  if (!softenings.are_mixed) return moments;
+  moments.supports = {device, softenings.each.size()};
+  const auto maxima = [&](double factor) {
+    launch(device, sort_supports, softenings.each.size(), static_cast<float>(factor), tree.order, softenings.each,
+           moments.supports);
+    return node_maxima(tree, moments.supports);
+  };
+  moments.narrowest = maxima(-softening_support);
+  moments.widest = maxima(softening_support);
+  return moments;
+}
+
+Buffer<Vec4> rough_gravity(const Bodies& bodies, const Moments& moments, const GravityArgs& args) {
+  const Tree& tree = bodies.tree;
+  Buffer<Vec4> gravity(tree.device(), tree.points.size());
+  launch(tree.device(), guess_gravity, tree.leaves.size(), args, tree.nodes, moments.poles, tree.leaves, tree.order,
+         gravity);
+  return gravity;
 }
 
 void update_gravity(Buffer<Vec4>& gravity, const Bodies& bodies, const Softenings& softenings, const Settings& settings,
                     const Units& units) {
   const Tree& tree = bodies.tree;
   Device& device = tree.device();
-  Buffer<Multipole> poles(device, tree.nodes.size());
-  Buffer<float> roughness(device, tree.nodes.size());
-  for (const SizeClass pass : size_classes(tree))
-    launch(device, sum_moments, poles.size(), pass, tree.nodes, bodies.offsets_and_masses, poles, roughness);
-  const MixedSupports mixed = mixed_supports(tree, softenings.each);
-
-  // A group opens what any place in its box needs, so a lone particle must ask for more to be as accurate.
-  const float tolerance = settings.walk == Walk::tuned ? 1.25e-4f : 7e-5f;
-  // Where forces cancel no tolerance can be met, so the walk stops opening at a narrowest angle.
-  const GravityArgs args{.strength = static_cast<float>(settings.gravitational_constant * units.mass / units.length /
-                                                        units.specific_energy()),
-                         .support = static_cast<float>(softening_support * softenings.common),
-                         .tolerance = settings.theta ? 0 : tolerance,
-                         .least_radii = static_cast<float>(1 / max(settings.theta.value_or(0.8), 1e-12)),
-                         .most_radii = 6,
-                         .series_tolerance = 2e-5f};
-  if (gravity.size() == 0) {
-    gravity = {device, tree.points.size()};
-    launch(device, guess_gravity, tree.leaves.size(), args, tree.nodes, poles, tree.leaves, tree.order, gravity);
-  }
+  const Moments moments = moments_of(bodies, softenings);
+  const GravityArgs args = gravity_args(softenings, settings, units);
+  if (gravity.size() == 0) gravity = rough_gravity(bodies, moments, args);
   const auto walk = [&](const auto& kernel, Index size) {
-    launch(device, kernel, size, args, tree.nodes, poles, roughness, tree.leaves, tree.order, bodies.offsets_and_masses,
-           bodies.targets, mixed.of_bodies, mixed.widest, mixed.narrowest, gravity);
+    launch(device, kernel, size, args, tree.nodes, moments.poles, moments.roughness, tree.leaves, tree.order,
+           bodies.offsets_and_masses, bodies.targets, moments.supports, moments.widest, moments.narrowest, gravity);
   };
   if (settings.walk == Walk::tuned) walk(walk_gravity, tree.leaves.size());
   if (settings.walk == Walk::plain) walk(walk_gravity_plainly, tree.leaves.size() * FW_LANES);

@@ -17,19 +17,24 @@ GasLaw gas_law_of(const Settings& settings, const Units& units) {
           static_cast<float>(settings.critical_density.value_or(0) / units.density())};
 }
 
-Density density_of(const Bodies& gas, const Settings& settings, const Units& units, Density guess) {
+Density first_guess(const Bodies& gas, const Settings& settings) {
+  Device& device = gas.tree.device();
+  const Index count = gas.tree.points.size();
+  Density guess{{device, count}, {device, count}, {device, count}};
+  launch(device, guess_supports, count, static_cast<float>(settings.neighbours.value_or(0)), gas.tree.nodes,
+         gas.tree.order, guess.supports);
+  return guess;
+}
+
+Density density_of(const Bodies& gas, const Settings& settings, const Units& units, Density guess, float extent) {
   const Tree& tree = gas.tree;
   Device& device = tree.device();
-  const Index count = tree.points.size();
   const Period period = period_of(settings, units);
   // The caps meet piles of coincident particles and systems of too few. Lengths here are near 1: see Units.
   const float greatest = settings.box ? -0.499f * largest_component(-to_vec3(period.sides))
-                                      : max(8 * length(unpack(tree.nodes.read(0).extent)), 1.0f);
+                                      : max(8 * max(length(unpack(tree.nodes.read(0).extent)), extent), 1.0f);
   const DensityArgs args{period, settings.kernel, static_cast<float>(settings.neighbours.value_or(0)), 1e-7f, greatest};
-  if (guess.supports.size() == 0) {
-    guess = {{device, count}, {device, count}, {device, count}};
-    launch(device, guess_supports, count, args, tree.nodes, tree.order, guess.supports);
-  }
+  if (guess.supports.size() == 0) guess = first_guess(gas, settings);
   const auto solve = [&](const auto& kernel, Index size) {
     launch(device, kernel, size, args, tree.nodes, tree.leaves, tree.order, gas.offsets_and_masses, gas.targets,
            guess.supports, guess.densities, guess.omegas);

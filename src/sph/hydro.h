@@ -17,8 +17,12 @@ struct Density {
 };
 
 /// Solves (4 pi / 3) H^3 density = neighbours mass for the targets, from a `guess` if there is one. The other particles
-/// keep their guess.
-Density density_of(const Bodies& gas, const Settings& settings, const Units& units, Density guess = {});
+/// keep their guess. `extent` is that of any gas on other ranks.
+Density density_of(const Bodies& gas, const Settings& settings, const Units& units, Density guess = {},
+                   float extent = 0);
+
+/// Supports from the tree alone. The rest is unset.
+Density first_guess(const Bodies& gas, const Settings& settings);
 
 /// The gas at one moment, besides its positions.
 struct Flow {

@@ -35,7 +35,6 @@ Particles particles_at(HostArray<Vec3d> positions, double mass, std::optional<do
 }
 
 void check_particles(const Particles& particles) {
-  if (particles.size() == 0) throw InputError("there are no particles");
   if (!isfinite(particles.time)) throw InputError("the header's Time is not finite");
   Index i = 0;
   for (int type = 0; type < particle_types; ++type) {

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <array>
+#include <numeric>
 #include <optional>
 
 #include "base/host_array.h"
 #include "base/vector.h"
+#include "ranks/share.h"
 
 namespace fieldwalk::sph {
 
@@ -12,10 +14,27 @@ inline constexpr int particle_types = 6;
 inline constexpr std::array<const char*, particle_types> type_names{"gas",   "halo",  "disk",
                                                                     "bulge", "stars", "boundary"};
 
+using TypeCounts = std::array<Index, particle_types>;
+
+/// Where a rank's particles lie in a file: it has its share of each type.
+struct Layout {
+  TypeCounts totals{};
+  Share share;
+
+  Index size() const { return first_of(particle_types); }
+
+  /// Among those of the type.
+  Range rows(int type) const { return share.of(totals[type]); }
+
+  /// Among all particles.
+  Index first_of(int type) const { return std::reduce(totals.begin(), totals.begin() + type); }
+  Range rows_among_all(int type) const { return {first_of(type) + rows(type).first, rows(type).count}; }
+};
+
 /// Particles in the order of their GADGET types. Type 0 is gas, and the others are collisionless.
 struct Particles {
   double time = 0;
-  std::array<Index, particle_types> counts{};
+  TypeCounts counts{};
   HostArray<Vec3d> positions, velocities;
   HostArray<double> masses;
   HostArray<Uint64> ids;

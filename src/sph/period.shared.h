@@ -12,10 +12,13 @@ struct Period {
 
 FW_FN double image_step(int digit) { return digit == 2 ? -1.0 : (double)digit; }
 
+FW_FN Vec3d image_shift(Period period, int image) {
+  return vec3d(image_step(image % 3), image_step(image / 3 % 3), image_step(image / 9)) * period.sides;
+}
+
 FW_FN Place image_of(Node home, Period period, int image) {
   if (image == 0) return centre_place(home);
-  const Vec3d steps = vec3d(image_step(image % 3), image_step(image / 3 % 3), image_step(image / 9));
-  return place_of(centre_of(home) + steps * period.sides);
+  return place_of(centre_of(home) + image_shift(period, image));
 }
 
 /// What must be added to a position to bring it into the box.

@@ -16,21 +16,17 @@ void check_box(Vec3d sides, bool gravity) {
   for (const double side : {sides.x, sides.y, sides.z}) require(side > 0, "a side of the box", side, "positive");
 }
 
-void complete_gas_law(Settings& settings, const Particles& particles, double core_radius) {
+void complete_gas_law(Settings& settings, const Census& census) {
   require(settings.gamma > 1, "gamma", settings.gamma, "above 1; for isothermal gas, give --eos isothermal");
   if (settings.sound_speed && settings.equation == adiabatic)
     throw InputError("sound-speed needs --eos isothermal or barotropic");
   if (settings.critical_density && settings.equation != barotropic)
     throw InputError("critical-density needs --eos barotropic");
-  if (settings.equation == adiabatic || particles.gas() == 0) return;
-
-  const auto& energies = particles.internal_energies;
-  const double mass = std::reduce(particles.masses.begin(), particles.masses.begin() + particles.gas());
-  const double energy = std::inner_product(energies.begin(), energies.end(), particles.masses.begin(), 0.0) / mass;
-  settings.sound_speed = settings.sound_speed.value_or(sqrt((settings.gamma - 1) * energy));
+  if (settings.equation == adiabatic || census.layout.totals[0] == 0) return;
+  settings.sound_speed = settings.sound_speed.value_or(sqrt((settings.gamma - 1) * census.heat / census.gas_mass));
   require(*settings.sound_speed > 0, "sound-speed", *settings.sound_speed, "positive");
   if (settings.equation != barotropic) return;
-  const double core_density = 0.5 * mass / (4 * FW_PI / 3 * std::pow(core_radius, 3));
+  const double core_density = 0.5 * census.gas_mass / (4 * FW_PI / 3 * std::pow(census.core.radius, 3));
   settings.critical_density = settings.critical_density.value_or(1000 * core_density);
   require(*settings.critical_density > 0, "critical-density", *settings.critical_density, "positive");
 }
@@ -66,12 +62,10 @@ void complete_gravity(Settings& settings, Index count, double core_radius) {
   }
 }
 
-Settings completed(Settings settings, const Particles& particles) {
-  check_particles(particles);
-  const double core_radius = core_of(particles.positions).radius;
+Settings completed(Settings settings, const Census& census) {
   if (settings.box) check_box(*settings.box, settings.gravity);
-  complete_gravity(settings, particles.size(), core_radius);
-  complete_gas_law(settings, particles, core_radius);
+  complete_gravity(settings, census.layout.size(), census.core.radius);
+  complete_gas_law(settings, census);
   complete_smoothing(settings);
   return settings;
 }

@@ -2,8 +2,8 @@
 
 #include <optional>
 
+#include "sph/census.h"
 #include "sph/gas_law.shared.h"
-#include "sph/particles.h"
 #include "sph/smoothing.shared.h"
 
 namespace fieldwalk::sph {
@@ -49,7 +49,7 @@ struct Settings {
 inline constexpr double softening_support = 2.8;
 
 /// Checks the settings, and fills in those that depend on the particles or on other settings.
-Settings completed(Settings settings, const Particles& particles);
+Settings completed(Settings settings, const Census& census);
 
 /// The same for gravity's settings alone.
 void complete_gravity(Settings& settings, Index count, double core_radius);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/monitor.h"
+#include "sph/domain.h"
 #include "sph/gravity.h"
 #include "sph/hydro.h"
 #include "sph/state.h"
@@ -20,9 +21,16 @@ struct Totals {
 /// is not finite, or if the next step could not advance the time.
 class Simulation {
  public:
-  /// Starts from the particles, or goes on from a checkpoint of a run that started from them.
+  /// Starts from the particles, or goes on from a checkpoint of a run that started from them. With several ranks,
+  /// these and all snapshots and checkpoints are a rank's own part of a Layout, and all ranks must make the same calls.
   Simulation(Device& device, Monitor& monitor, const Particles& particles, const Settings& settings,
-             const Checkpoint* checkpoint = nullptr);
+             const Checkpoint* checkpoint = nullptr, Ranks& ranks = Ranks::alone());
+
+  Ranks& ranks() const { return domain_.ranks(); }
+
+  /// How many particles this rank holds, and the most that it has held, with its copies of others.
+  Index size() const { return masses_.size(); }
+  Index peak_size() const { return peak_size_; }
 
   const Settings& settings() const { return settings_; }
   const Clock& clock() const { return clock_; }
@@ -49,6 +57,8 @@ class Simulation {
 
  private:
   void start(const Particles& particles);
+  void balance();
+  void balance_if_due();
   void restore(const Checkpoint& checkpoint);
 
   /// Ends the steps of the particles that are due, or of all if `is_due` is empty.
@@ -58,17 +68,21 @@ class Simulation {
   [[noreturn]] void refuse_to_go_on() const;
   void warn_of_caps(const Buffer<float>& omegas);
 
-  const Bodies& gas_bodies() const { return gas_apart_.tree.points.size() > 0 ? gas_apart_ : bodies_; }
+  const Bodies& gas_bodies() const { return is_gas_apart() ? gas_apart_ : bodies_; }
+  bool has_gas() const { return census_.layout.totals[0] > 0; }
+  bool is_gas_apart() const { return has_gas() && !(settings_.gravity && domain_.gas() == size()); }
   double cycle_span() const { return (clock_.cycle_end - clock_.cycle_start) / units_.time(); }
 
   Device& device_;
   Monitor& monitor_;
+  Census census_;
   Settings settings_;
   Units units_;
-  Particles constants_;  ///< Counts, identifiers and masses.
+  Domain domain_;
   Buffer<float> masses_;
   Softenings softenings_;
   bool has_warned_of_caps_ = false;
+  Index peak_size_ = 0;
 
   Clock clock_;
   State<Buffer> state_;

@@ -2,6 +2,7 @@
 
 #include "compute/buffer.h"
 #include "sph/gas_state.shared.h"
+#include "sph/units.h"
 
 namespace fieldwalk::sph {
 
@@ -16,7 +17,7 @@ struct Clock {
   }
 };
 
-/// All that changes in a run, in the device's units and in the order of the input. Each particle is as it was at the
+/// All that changes in a run, in the device's units, and with the gas first. Each particle is as it was at the
 /// start of its own step.
 template <template <class> class Array>
 struct State {
@@ -49,6 +50,7 @@ void each_array(const Visit& visit, States&... states) {
 /// With the first particles and the settings, this is all that a simulation needs to go on as if it had never stopped.
 struct Checkpoint {
   Clock clock;
+  Units units;
   State<HostArray> state;
 };
 

@@ -2,6 +2,8 @@
 #include "compute/algorithms.h"
 #include "compute/launch.h"
 #include "compute/stage.h"
+#include "sph/halo.h"
+#include "sph/remote_gravity.h"
 #include "sph/simulation.h"
 #include "sph/verlet.kernel.h"
 
@@ -31,20 +33,37 @@ void Simulation::begin_cycle(double end) {
   plan_steps();
 }
 
+void Simulation::balance() {
+  if (ranks().is_alone()) return;
+  bodies_ = {};
+  gas_apart_ = {};
+  std::vector<Buffer<float>*> constants{&masses_};
+  if (softenings_.are_mixed) constants.push_back(&softenings_.each);
+  domain_.balance(clock_, cycle_span(), state_, constants);
+}
+
+void Simulation::balance_if_due() {
+  if (!domain_.is_due(clock_, census_.layout.size())) return;
+  timed_stage(device_, monitor_, "balance", [&] { balance(); });
+  plan_steps();
+}
+
 void Simulation::step() {
+  balance_if_due();
   Buffer<float> is_due(device_, masses_.size());
-  launch(device_, mark_due, is_due.size(), Moment{constants_.gas(), cycle_span(), next_phase_}, step_ends_,
+  launch(device_, mark_due, is_due.size(), Moment{domain_.gas(), cycle_span(), next_phase_}, step_ends_,
          state_.is_woken, is_due);
   ++clock_.steps;
-  clock_.updates += static_cast<Index>(reduce(is_due, Reduction::sum));
+  clock_.updates += ranks().sum(static_cast<Index>(reduce(is_due, Reduction::sum)));
   advance(next_phase_, is_due);
   plan_steps();
 }
 
 void Simulation::step_all_to(double time) {
   if (is_synchronised()) begin_cycle(time);
+  balance_if_due();
   ++clock_.steps;
-  clock_.updates += masses_.size();
+  clock_.updates += census_.layout.size();
   advance((time - clock_.cycle_start) / (clock_.cycle_end - clock_.cycle_start), {});
   clock_.cycle_end = time;
   clock_.phase = 1;
@@ -52,20 +71,20 @@ void Simulation::step_all_to(double time) {
 }
 
 void Simulation::sort(const Buffer<Vec3d>& positions, const Buffer<float>& is_due) {
-  const Index gas = constants_.gas();
   bodies_ = {};
   gas_apart_ = {};
   if (settings_.gravity) bodies_ = sort_bodies(positions, masses_, is_due);
-  if (gas > 0 && gas != bodies_.tree.points.size()) gas_apart_ = sort_bodies(positions.front(gas), masses_, is_due);
+  if (is_gas_apart()) gas_apart_ = sort_bodies(positions.front(domain_.gas()), masses_, is_due);
 }
 
 void Simulation::advance(double phase, const Buffer<float>& is_due) {
   const auto stage = [&](const char* name, const auto& work) { return timed_stage(device_, monitor_, name, work); };
   const Index count = masses_.size();
-  const Index gas = constants_.gas();
+  const Index gas = domain_.gas();
   const Moment now{gas, cycle_span(), phase};
   const bool is_first = clock_.steps == 0;
-  const bool sorts = is_first || is_time_to_sort(clock_, count);
+  const bool has_trees = bodies_.targets.size() + gas_apart_.targets.size() > 0;
+  const bool sorts = !has_trees || is_time_to_sort(clock_, census_.layout.size());
   State<Buffer>& own = state_;
   clock_.phase = phase;
 
@@ -79,26 +98,33 @@ void Simulation::advance(double phase, const Buffer<float>& is_due) {
       if (bodies->targets.size() > 0) move_bodies(*bodies, positions, masses_, is_due);
     }
   });
+  const auto outlook = [&](const Bodies& bodies) { return Outlook{ranks(), bodies, positions, masses_, is_due}; };
+  Index copies = 0;
   if (settings_.gravity)
-    stage("gravity", [&] { update_gravity(own.gravity, bodies_, softenings_, settings_, units_); });
+    copies = stage("gravity", [&] {
+      return update_gravity(own.gravity, is_first, outlook(bodies_), softenings_, settings_, units_);
+    });
 
   Buffer<GasRates> rates;
-  if (gas > 0) {
+  if (has_gas()) {
+    Halo halo(outlook(gas_bodies()), settings_, units_, domain_.extent());
     Buffer<Vec4> motions(device_, gas);
     const Density density = stage("density", [&] {
       Density guess{{device_, gas}, {device_, gas}, {device_, gas}};
       launch(device_, predict_gas, gas, now, own.phases, own.velocities, own.heats, own.changes, own.gas, motions,
              guess.supports, guess.densities, guess.omegas);
-      return density_of(gas_bodies(), settings_, units_, is_first ? Density() : std::move(guess));
+      return halo.density(is_first ? Density() : std::move(guess));
     });
     stage("pressure", [&] {
-      rates = gas_rates_of(gas_bodies(), {density, motions, own.gas, own.limits}, settings_, units_, own.is_woken);
+      rates = halo.rates({density, motions, own.gas, own.limits}, own.is_woken);
       launch(device_, correct_gas, gas, now, gas_step_args(settings_, units_), is_due, own.phases, own.changes,
              own.gravity, rates, density.supports, density.densities, density.omegas, own.heats, own.gas, own.limits,
              own.is_woken);
     });
     if (sorts) warn_of_caps(density.omegas);
+    copies = max(copies, halo.copies());
   }
+  peak_size_ = max(peak_size_, count + copies);
   launch(device_, correct_motions, count, now, softenings_.common, softenings_.each, is_due, positions, own.gravity,
          rates, own.gas, own.phases, own.positions, own.velocities, own.changes, own.limits);
 
@@ -113,12 +139,14 @@ void Simulation::plan_steps() {
   if (is_synchronised()) {
     longest_step_ = reduce(state_.limits, Reduction::min) * units_.time();
     if (!(longest_step_ > shortest * units_.time())) refuse_to_go_on();
+    longest_step_ = ranks().least(longest_step_);
     return;
   }
   step_ends_ = {device_, masses_.size()};
   launch(device_, end_steps, step_ends_.size(), cycle_span(), shortest, state_.phases, state_.limits, step_ends_);
   next_phase_ = reduce(step_ends_, Reduction::min);
   if (next_phase_ < 0) refuse_to_go_on();
+  next_phase_ = ranks().least(next_phase_);
 }
 
 void Simulation::refuse_to_go_on() const {
@@ -130,7 +158,7 @@ void Simulation::refuse_to_go_on() const {
                                                               : "has an Acceleration that is not finite";
   }
   throw RunError("after step {}, at time {:g}, particle {} in PartType{} {}", clock_.steps, time(),
-                 constants_.ids[worst], constants_.type_of(worst), fault);
+                 domain_.id_of(worst), domain_.type_of(worst), fault);
 }
 
 void Simulation::warn_of_caps(const Buffer<float>& omegas) {
@@ -140,7 +168,7 @@ void Simulation::warn_of_caps(const Buffer<float>& omegas) {
   monitor_.warn(
       fmt::format("at time {:g} the smoothing length was capped for {} gas particles, first of all particle {}: "
                   "there is too little gas for {:g} neighbours{}, or too much on one point",
-                  time(), std::ranges::count(each, 0.0f), constants_.ids[std::ranges::min_element(each) - each.begin()],
+                  time(), std::ranges::count(each, 0.0f), domain_.id_of(std::ranges::min_element(each) - each.begin()),
                   settings_.neighbours.value_or(0), settings_.box ? " within half the box's shortest side" : ""));
 }
 

@@ -15,11 +15,8 @@ Units units_for(double radius, double mass, double speed_squared, const Settings
   return {power_of_two_near(radius), power_of_two_near(mass), power_of_two_near(speed)};
 }
 
-Units units_for(const Particles& particles, const Settings& settings) {
-  double squares = std::reduce(particles.internal_energies.begin(), particles.internal_energies.end());
-  for (const Vec3d& velocity : particles.velocities) squares += dot(velocity, velocity);
-  return units_for(core_of(particles.positions).radius, std::reduce(particles.masses.begin(), particles.masses.end()),
-                   squares / static_cast<double>(particles.size()), settings);
+Units units_for(const Census& census, const Settings& settings) {
+  return units_for(census.core.radius, census.mass, census.speed_squared, settings);
 }
 
 }  // namespace fieldwalk::sph

@@ -15,7 +15,7 @@ struct Units {
   double density() const { return mass / (length * length * length); }
 };
 
-Units units_for(const Particles& particles, const Settings& settings);
+Units units_for(const Census& census, const Settings& settings);
 
 /// From the radius of the core, the whole mass, and the mean of the squared speeds and internal energies.
 Units units_for(double radius, double mass, double speed_squared, const Settings& settings);

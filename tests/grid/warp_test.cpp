@@ -17,7 +17,7 @@ TEST_P(Warp, IsExactOnARampBetweenObliqueGrids) {
   const auto expected = tabulate_volume(field.grid, [](Vec3d p) { return ramp(p + wave(p)); }).values;
   EXPECT_THAT(warp(image, field, 0).values.download(), testing::Pointwise(testing::FloatNear(1e-4), expected));
   if (!device().has_textures()) return;
-  const Texture texture = device().make_texture(image.values, image.grid.size);
+  const Texture texture = device().make_texture(image.values.whole(), image.grid.size);
   EXPECT_THAT(warp(texture, image.grid, field, 0).values.download(),
               testing::Pointwise(testing::FloatNear(0.03), expected));
 }

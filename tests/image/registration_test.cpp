@@ -42,6 +42,19 @@ TEST_P(LungRegistration, DemonsRecoversAMotionThatKeepsTheDensity) {
   EXPECT_GT(result.deformation.least_jacobian, 0);
 }
 
+TEST_P(LungRegistration, LittleMemoryChangesNoResult) {
+  const Scan unmasked{phantom().moving};
+  for (const auto& [method, mebibytes] : {std::pair{Method::accurate, 40}, {Method::demons, 12}}) {
+    const Registration whole = registered(device(), monitor, {.method = method}, unmasked);
+    const MemoryCap cap(device(), std::size_t{1} * mebibytes << 20);
+    const Registration streamed = registered(device(), monitor, {.method = method}, unmasked);
+    EXPECT_TRUE(streamed.field.values == whole.field.values);
+    EXPECT_TRUE(streamed.warped.values == whole.warped.values);
+    EXPECT_THAT(streamed.inverse.values, testing::Pointwise(testing::FloatNear(0.01f), whole.inverse.values));
+    EXPECT_NEAR(streamed.overlap.after, whole.overlap.after, 1e-12);
+  }
+}
+
 TEST_P(LungRegistration, IgnoresAnOffsetPaddingMetalNaNLabelsAndTheOrderOfAxes) {
   Scan moving = phantom().moving_scan();
   const Grid upright = moving.image.grid;

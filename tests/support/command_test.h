@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "io/file.h"
 #include "program/program.h"
+#include "support/shell.h"
 #include "support/testing.h"
 
 namespace fieldwalk::cli {
@@ -22,9 +23,20 @@ class CommandTest : public DeviceTest {
     run_command(words);
   }
 
+  /// Runs the program itself in the folder, after the words of a launcher, and returns its status as waitpid gives it.
+  /// Its messages go to the file "errors". `disturb` is called again and again, until it returns true.
+  int spawn(const std::string& launcher, const std::string& arguments,
+            const std::function<bool(pid_t)>& disturb = {}) const {
+    return run_in_shell(fmt::format("cd '{}' && exec {} '{}' {} --device {} --quiet >printed 2>errors",
+                                    (folder / "").string(), launcher, program.string(), arguments, GetParam()),
+                        disturb);
+  }
+
+  std::string bytes(const std::string& name) const { return io::read_bytes(folder / name); }
   json summary() const { return json::parse(io::read_text(folder / "out/summary.json")); }
 
   ScratchFolder folder;
+  io::Path program = read_symlink(io::Path("/proc/self/exe")).replace_filename("fieldwalk");
 };
 
 }  // namespace fieldwalk::cli

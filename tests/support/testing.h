@@ -31,6 +31,21 @@ class DeviceTest : public testing::TestWithParam<std::string> {
   INSTANTIATE_TEST_SUITE_P(, Suite, testing::Values("cpu", "opencl", "cuda"), \
                            [](const auto& test) { return test.param; })
 
+/// Leaves a device this many more bytes, for as long as it lives.
+class MemoryCap {
+ public:
+  MemoryCap(Device& device, std::size_t bytes) : pool_(device.pool()), before_(pool_.budget()) {
+    pool_.set_budget(before_ - pool_.room() + bytes);
+  }
+  MemoryCap(const MemoryCap&) = delete;
+  MemoryCap& operator=(const MemoryCap&) = delete;
+  ~MemoryCap() { pool_.set_budget(before_); }
+
+ private:
+  MemoryPool& pool_;
+  std::size_t before_;
+};
+
 /// An empty folder that is removed with this object.
 class ScratchFolder {
  public:

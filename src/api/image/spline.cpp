@@ -42,8 +42,10 @@ Array ThinPlateSpline::field(const Geometry& geometry) const {
   Context& context = state_->context;
   const Grid grid = grid_of("the grid", geometry);
   return context.call("evaluating a spline", [&] {
-    return on_grid(array_of(context, state_->spline.evaluate(*context.device(), grid).values, {}, state_->home), grid,
-                   3);
+    Field field = state_->spline.evaluate(*context.device(), grid);
+    if (state_->home >= 0)
+      return on_grid(array_of(context, std::move(field.values.bring_to_device()), {}, state_->home), grid, 3);
+    return on_grid(array_of(std::move(field).values.download()), grid, 3);
   });
 }
 

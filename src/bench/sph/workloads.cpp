@@ -26,8 +26,9 @@ void time_steps(const Bench& bench, sph::Simulation& simulation, Index count, co
 void gravity(Bench& bench) {
   sph::Snapshot sphere{sph::evrard_sphere(bench.shrunk(4'200'000))};
   const sph::Particles& particles = sphere.particles;
-  const sph::Settings settings = completed(sph::Settings{}, particles);
-  const sph::Softenings softenings = softenings_of(bench.device, particles, settings, {});
+  const sph::Census census = census_of(particles);
+  const sph::Settings settings = completed(sph::Settings{}, census);
+  const sph::Softenings softenings = softenings_of(bench.device, census.layout, settings, {});
   const Buffer<Vec3d> positions = upload(bench.device, particles.positions);
   const Buffer<float> masses = upload(bench.device, sph::in_single(particles.masses, 1));
   Buffer<Vec4> field;

@@ -51,19 +51,52 @@ Drawing simulate_part(Job& job, const Deposit& deposit, const BlockSet::Part& pa
       });
     }
   };
-  blaming(deposit.settings().file.string(),
-          [&] { geo::simulate(job.device(), job.monitor(), domain.samples, transform, part.model, settings, take); });
+  blaming(deposit.settings().file.string(), [&] {
+    geo::simulate(job.device(), job.monitor(), domain.samples, transform, part.model, settings, take,
+                  job.ranks().share());
+  });
+  const Range own = geo::realisations_of(settings, job.ranks().share());
+  curve.share_among(job.ranks(), own);
+  reproduction.gather(job.ranks(), own);
+  job.rank_results["realisations"] = own.count;
   return [&](report::Page& page) {
     domain.part_of(job.results)["reproduction"] = add_reproduction(page, deposit, domain, reproduction);
     add_simulated_model(page, job.device(), deposit, domain, transform, settings);
   };
 }
 
-io::FloatRows& rows_for(Result& result, io::ResultFolder* folder, Index rows, Index columns) {
-  if (folder != nullptr) return result.make<io::NpyFile>(folder->stage("realisations.npy"), rows, columns);
+io::FloatRows& rows_for(Job& job, Result& result, io::ResultFolder* folder, Index rows, Index columns) {
+  if (folder != nullptr) {
+    const io::Path path = job.shared_path([&] {
+      const io::Path staged = folder->stage("realisations.npy");
+      const io::NpyFile made(staged, rows, columns);
+      return staged;
+    });
+    return result.make<io::NpyFile>(path, columns);
+  }
   auto& held = result.make<io::HeldRows>(rows, columns);
   result.realisations = &held;
   return held;
+}
+
+/// Each rank summarises a share of the blocks, and the first gets them all.
+geo::BlockSummary summarise(Job& job, io::FloatRows& file, Index blocks, int realisations,
+                            const geo::Reserves& reserves) {
+  Ranks& ranks = job.ranks();
+  job.write([&] {
+    file.flush();
+    if (ranks.is_alone()) return;
+    ranks.meet();
+    file.flush();
+  });
+  const Range own = ranks.share().of(blocks);
+  geo::BlockSummary summary = geo::summarise(job.device(), job.monitor(), own.count, realisations, reserves,
+                                             [&](Index row, Index first, std::span<float> grades) {
+                                               job.write([&] { file.read(row, own.first + first, grades); });
+                                             });
+  if (ranks.is_alone()) return summary;
+  return {ranks.to_first<geo::BlockStatistics>(summary.statistics).values,
+          ranks.to_first<float>(summary.probabilities).values};
 }
 
 io::Column statistic(std::string name, const geo::BlockSummary& summary, float geo::BlockStatistics::* member) {
@@ -121,7 +154,7 @@ Result simulate(Job& job, Deposit& deposit, const StepOptions& options) {
   Result result;
   const auto& blocks = result.make<BlockSet>(job, deposit);
   const Index count = blocks.model().size();
-  io::FloatRows& file = rows_for(result, options.folder, settings.realisations, count);
+  io::FloatRows& file = rows_for(job, result, options.folder, settings.realisations, count);
   auto& curves = result.make<Curves>(deposit, blocks, settings.realisations);
   std::vector<Drawing> checks;
   const geo::BlockSummary& summary = result.keep(job.compute([&] {
@@ -130,11 +163,10 @@ Result simulate(Job& job, Deposit& deposit, const StepOptions& options) {
       if (part.model.size() > 0)
         checks.push_back(simulate_part(job, deposit, part, file, curves.of_part(number), result));
     }
-    job.write([&] { file.flush(); });
-    return geo::summarise(
-        job.device(), job.monitor(), count, settings.realisations, blocks.reserves(),
-        [&](Index row, Index first, std::span<float> grades) { job.write([&] { file.read(row, first, grades); }); });
+    return summarise(job, file, count, settings.realisations, blocks.reserves());
   }));
+  if (!job.ranks().is_first()) return result;
+
   blocks.add_to(result, columns_of(deposit, summary, blocks.reserves().cutoffs));
   curves.add_to(result);
   result.write_others = [&, count, write_blocks = result.write_others](io::ResultFolder& folder) {

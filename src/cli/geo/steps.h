@@ -23,6 +23,7 @@ struct GeoStep {
   const char *name, *purpose;
   const char* files;  ///< Matches the names of those that it may write.
   Result (*run)(Job&, Deposit&, const StepOptions&);
+  bool is_shared = false;  ///< Among ranks. Only the first then has the result.
 };
 
 inline constexpr const char* block_files =
@@ -35,7 +36,7 @@ inline constexpr std::array<GeoStep, 5> geo_steps{
      {"krige", "Estimate blocks, and their grade and tonnage", block_files, krige},
      {"validate", "Estimate each sample from the others, and from the other holes", R"(validation\.(csv|dat))",
       validate},
-     {"simulate", "Simulate blocks, and the spread of their grade and tonnage", block_files, simulate}}};
+     {"simulate", "Simulate blocks, and the spread of their grade and tonnage", block_files, simulate, true}}};
 
 void run_step(const Options& options, const GeoStep& step, const io::Path& job_file);
 

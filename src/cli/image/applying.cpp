@@ -18,7 +18,7 @@ io::StoredImage warped(Device& device, const io::StoredImage& image, const Field
   if (arguments.interpolation == "cubic")
     return io::stored(download(warp_cubic(volume, field, static_cast<float>(outside))));
   if (!arguments.texture) return io::stored(download(warp(volume, field, static_cast<float>(outside))));
-  const Texture texture = device.make_texture(volume.values, volume.grid.size);
+  const Texture texture = device.make_texture(volume.values.whole(), volume.grid.size);
   return io::stored(download(warp(texture, volume.grid, field, static_cast<float>(outside))));
 }
 

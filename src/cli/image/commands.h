@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "cli/options.h"
+#include "cli/job.h"
 #include "io/image/image_file.h"
 
 namespace fieldwalk::cli {
@@ -13,7 +13,7 @@ inline constexpr double least_smoothness = 0.01, most_smoothness = 1000;
 
 struct RegisterArguments {
   io::ImageSource fixed;
-  io::Path fixed_mask, initial;
+  io::Path fixed_mask, initial, pairs;
   std::vector<io::Path> moving, moving_masks;
   std::vector<std::string> moving_series;
   std::string method = "accurate", stop_after, format = "nii.gz";
@@ -26,6 +26,10 @@ struct RegisterArguments {
   }
 };
 void run_register(const Options& options, const RegisterArguments& arguments);
+
+/// Its two forms: one fixed scan, which returns its summary, and a list of pairs.
+Json register_series(const Options& options, const RegisterArguments& arguments);
+void register_pairs(const Options& options, const RegisterArguments& arguments);
 
 struct TpsArguments {
   io::Path fixed_points, moving_points;

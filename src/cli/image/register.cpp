@@ -1,4 +1,5 @@
 #include "cli/image/commands.h"
+#include "cli/image/failures.h"
 #include "cli/image/measures.h"
 #include "cli/image/overlays.h"
 #include "cli/image/registration_record.h"
@@ -19,72 +20,117 @@ struct Phase {
   io::StoredImage image;
   std::optional<io::StoredImage> mask;
   std::string name;
+  std::exception_ptr fault;  ///< Why it could not be read.
+  Index number = 0;
 
   image::Scan scan() const {
+    if (fault) std::rethrow_exception(fault);
     return {io::to_volume(image), mask ? std::optional(io::to_volume(*mask)) : std::nullopt, name};
   }
 };
 
-std::vector<Phase> read_phases(const RegisterArguments& arguments) {
+std::vector<Phase> read_file(const RegisterArguments& arguments, std::size_t file) {
+  const io::Path mask = arguments.moving_masks.empty() ? "" : arguments.moving_masks[file];
+  const std::string name = name_of(arguments.moving[file], mask);
+  std::vector<Phase> phases;
+  try {
+    std::vector<io::StoredImage> images =
+        io::read_images({arguments.moving[file], arguments.moving_series.empty() ? "" : arguments.moving_series[file]});
+    std::vector<io::StoredImage> masks = mask.empty() ? std::vector<io::StoredImage>{} : io::read_images(mask);
+    if (!mask.empty() && masks.size() != images.size())
+      throw InputError("{}: has {} volumes, but its scan has {}", mask.string(), masks.size(), images.size());
+    for (std::size_t volume = 0; volume < images.size(); ++volume) {
+      phases.push_back(
+          {std::move(images[volume]), {}, name + (images.size() > 1 ? fmt::format(", volume {}", volume) : "")});
+      if (!mask.empty()) phases.back().mask = std::move(masks[volume]);
+    }
+  } catch (const InputError&) {
+    if (arguments.moving.size() == 1) throw;
+    phases.push_back({.name = name, .fault = std::current_exception()});
+  }
+  return phases;
+}
+
+/// This rank's phases. The ranks share the files, or the volumes of an only file.
+std::vector<Phase> read_phases(const RegisterArguments& arguments, Ranks& ranks) {
+  const Index files = std::ssize(arguments.moving);
+  const Range own_files = files == 1 ? Range{0, 1} : ranks.share().of(files);
+  std::vector<Phase> phases;
+  for (Index file = own_files.first; file < own_files.end(); ++file)
+    std::ranges::move(read_file(arguments, file), std::back_inserter(phases));
+  if (files == 1) {
+    const Range own = ranks.share().of(std::ssize(phases));
+    phases.resize(own.end());
+    phases.erase(phases.begin(), phases.begin() + own.first);
+  }
+  const std::vector<Index> counts = ranks.each(std::ssize(phases));
+  Index number = std::reduce(counts.begin(), counts.begin() + ranks.rank());
+  for (Phase& phase : phases) phase.number = number++;
+  return phases;
+}
+
+void check_counts(const RegisterArguments& arguments) {
+  if (arguments.moving.empty()) throw InputError("give a fixed and a moving scan, or --pairs; see --help");
   for (const auto& [option, count] : {std::pair{"--moving-mask", arguments.moving_masks.size()},
                                       {"--moving-series", arguments.moving_series.size()}}) {
     if (count != 0 && count != arguments.moving.size())
       throw InputError("there are {} moving scans, so give {} as often, or not at all", arguments.moving.size(),
                        option);
   }
-  std::vector<Phase> phases;
-  for (std::size_t i = 0; i < arguments.moving.size(); ++i) {
-    const io::Path mask = arguments.moving_masks.empty() ? "" : arguments.moving_masks[i];
-    std::vector<io::StoredImage> images =
-        io::read_images({arguments.moving[i], arguments.moving_series.empty() ? "" : arguments.moving_series[i]});
-    std::vector<io::StoredImage> masks = mask.empty() ? std::vector<io::StoredImage>{} : io::read_images(mask);
-    if (!mask.empty() && masks.size() != images.size())
-      throw InputError("{}: has {} volumes, but its scan has {}", mask.string(), masks.size(), images.size());
-    for (std::size_t volume = 0; volume < images.size(); ++volume) {
-      phases.push_back(
-          {std::move(images[volume]),
-           {},
-           name_of(arguments.moving[i], mask) + (images.size() > 1 ? fmt::format(", volume {}", volume) : "")});
-      if (!mask.empty()) phases.back().mask = std::move(masks[volume]);
-    }
-  }
-  return phases;
 }
 
 }  // namespace
 
-void run_register(const Options& options, const RegisterArguments& arguments) {
+Json register_series(const Options& options, const RegisterArguments& arguments) {
+  check_counts(arguments);
   io::ResultFolder folder(options.output, registration_files, options.overwrite);
-
   for (const io::Path& input : arguments.inputs()) folder.protect(input);
-
   Job job(options);
   image::Settings settings = job.read([&] { return settings_of(arguments); });
   image::Scan fixed = job.read([&] { return read_fixed(arguments); });
-  const std::vector<Phase> phases = job.read([&] { return read_phases(arguments); });
+  const std::vector<Phase> phases = job.read([&] { return read_phases(arguments, job.ranks()); });
+  const bool is_series = job.ranks().sum(phases.size()) > 1;
   const image::Registrar registrar =
       job.compute([&] { return image::Registrar(job.device(), job.monitor(), fixed, std::move(settings)); });
   if (!fixed.mask) fixed.mask = registrar.fixed_mask();
 
-  report::Page page("Lung registration");
-  std::vector<Json> records;
+  report::Page pictures("");
+  Failures failures;
+  Json records = Json::array();
   for (const Phase& phase : phases) {
-    const image::Scan moving = job.read([&] { return phase.scan(); });
-    const image::Registration result = job.compute([&] { return registrar(moving); });
-    warn_of_doubts(job.monitor(), phase.name, result);
-
+    image::Scan moving;
+    std::optional<image::Registration> result;
+    const auto compute = [&] {
+      moving = job.read([&] { return phase.scan(); });
+      return describe(result.emplace(job.compute([&] { return registrar(moving); })));
+    };
+    const std::string title = fmt::format("Phase {:02}", phase.number);
+    records.push_back(is_series ? failures.attempt(title, compute) : compute());
+    if (!result) continue;
+    warn_of_doubts(job.monitor(), phase.name, *result);
     job.write([&] {
-      const std::string suffix = (phases.size() > 1 ? fmt::format("_{:02}.", records.size()) : ".") + arguments.format;
-      write_registration(folder, suffix, result);
-
-      if (phases.size() > 1) page.heading(fmt::format("Phase {:02}: {}", records.size(), phase.name));
-      add_registration(page, fixed.image, *fixed.mask, moving.image, result, phases.size() > 1);
+      write_registration(folder, (is_series ? fmt::format("_{:02}.", phase.number) : ".") + arguments.format, *result);
+      if (is_series) pictures.heading(fmt::format("{}: {}", title, phase.name));
+      add_registration(pictures, fixed.image, *fixed.mask, moving.image, *result, is_series);
     });
-    records.push_back(describe(result));
+  }
+  job.rank_results["phases"] = phases.size();
+
+  report::Page page("Lung registration");
+  failures.gather(job, page);
+  for (const Json& body : job.gather(pictures.body())) page.append_body(body.get<std::string>());
+  for (const Json& of_rank : job.gather(records)) {
+    for (const Json& record : of_rank) (is_series ? job.results["phases"].emplace_back() : job.results) = record;
   }
   job.settings = describe(arguments);
-  job.results = records.size() == 1 ? records[0] : Json{{"phases", records}};
   job.finish(folder, page);
+  failures.raise(options.output);
+  return job.summary();
+}
+
+void run_register(const Options& options, const RegisterArguments& arguments) {
+  if (!arguments.pairs.empty()) return register_pairs(options, arguments);
+  register_series(options, arguments);
 }
 
 }  // namespace fieldwalk::cli

@@ -29,12 +29,13 @@ image::Settings settings_of(const RegisterArguments& arguments) {
 }
 
 Json describe(const RegisterArguments& arguments) {
-  return {{"fixed", arguments.fixed.path},
+  return {{"fixed", unless_empty(arguments.fixed.path)},
           {"moving", one_or_many(arguments.moving)},
           {"fixed_mask", unless_empty(arguments.fixed_mask)},
           {"moving_mask", one_or_many(arguments.moving_masks)},
           {"fixed_series", unless_empty(arguments.fixed.series)},
           {"moving_series", one_or_many(arguments.moving_series)},
+          {"pairs", unless_empty(arguments.pairs)},
           {"method", arguments.method},
           {"smoothness", arguments.smoothness},
           {"initial", unless_empty(arguments.initial)},

@@ -22,13 +22,17 @@ void run_forces(const Options& options, const GasArguments& arguments) {
   const sph::Settings settings = setup_from(given).settings;
   if (arguments.direct_sums > 0 && !settings.gravity) throw InputError("--check compares gravity, which is turned off");
   Job job(options);
-  const io::ParticleFile input = job.read([&] { return io::read_particles(arguments.file); });
+  const io::ParticleFile input = read_own_particles(job, arguments.file, settings);
   compare_notes(job.monitor(), arguments.file, input.notes, given);
-  const sph::Simulation simulation(job.device(), job.monitor(), input.particles, settings);
+  const sph::Simulation simulation(job.device(), job.monitor(), input.particles, settings, nullptr, job.ranks());
+  count_own_particles(job, simulation);
   const sph::Snapshot snapshot = simulation.snapshot();
-  job.finish(
-      [&](const io::Path& path) { io::write_gadget_hdf5(path, snapshot, simulation.settings(), input.notes.units); });
-  if (arguments.direct_sums > 0) print_errors(gravity_errors(snapshot, simulation.settings(), arguments.direct_sums));
+  job.finish([&](const io::Path& path) {
+    io::write_gadget_hdf5(path, snapshot, simulation.settings(), input.notes.units, input.layout);
+  });
+  if (arguments.direct_sums == 0) return;
+  const sph::GravityErrors errors = gravity_errors(snapshot, simulation.settings(), arguments.direct_sums, job.ranks());
+  if (job.ranks().is_first()) print_errors(errors);
 }
 
 }  // namespace fieldwalk::cli

@@ -5,11 +5,11 @@
 namespace fieldwalk::cli {
 namespace {
 
-io::SavedRun run_to_resume(const io::Path& folder, const sph::Particles& particles) {
+io::SavedRun run_to_resume(const io::Path& folder, Uint64 fingerprint, const sph::Layout& layout) {
   if (!exists(folder / checkpoint_name))
     throw InputError("{}: has no {} to resume from; leave out --resume to start anew", folder.string(),
                      checkpoint_name);
-  io::SavedRun run = io::read_checkpoint(folder / checkpoint_name, particles);
+  io::SavedRun run = io::read_checkpoint(folder / checkpoint_name, fingerprint, layout);
   if (!Json::accept(run.settings))
     throw InputError("{}: its settings are damaged", (folder / checkpoint_name).string());
   return run;
@@ -33,7 +33,7 @@ Json results_of(const sph::Simulation& simulation, const sph::Record& record, In
   return {{"particles", count},
           {"steps", simulation.clock().steps},
           {"particle_updates", simulation.clock().updates},
-          {"peak_rank_particles", count},
+          {"peak_rank_particles", simulation.ranks().greatest(simulation.peak_size())},
           {"snapshots", record.snapshots},
           {"time", record.time},
           {"energy_drift", record.log.back().conserved_energy() / record.log.front().conserved_energy() - 1}};
@@ -48,10 +48,13 @@ void run_evolution(const Options& options, const GasArguments& arguments) {
   folder.protect(arguments.file);
   Json given = given_settings(arguments);
   Job job(options);
-  io::ParticleFile input = job.read([&] { return io::read_particles(arguments.file); });
+  // A resumed run's gravity is not known yet, and without it the need is least.
+  io::ParticleFile input = read_own_particles(
+      job, arguments.file, arguments.resume ? sph::Settings{.gravity = false} : setup_from(given).settings);
   io::SavedRun saved = job.read([&] {
-    return arguments.resume ? run_to_resume(options.output, input.particles)
-                            : io::SavedRun{.fingerprint = io::fingerprint_of(input.particles)};
+    const Uint64 fingerprint = job.ranks().sum(io::fingerprint_of(input.particles, input.layout));
+    return arguments.resume ? run_to_resume(options.output, fingerprint, input.layout)
+                            : io::SavedRun{.fingerprint = fingerprint};
   });
   if (arguments.resume) given = resumed_settings(given, Json::parse(saved.settings));
   compare_notes(job.monitor(), arguments.file, input.notes, given);
@@ -59,23 +62,23 @@ void run_evolution(const Options& options, const GasArguments& arguments) {
   setup.schedule = completed(setup.schedule, input.particles.time);
   if (arguments.resume) check_end(setup.schedule, saved);
 
-  const std::string device = kind_of(job.device().info());
-  if (arguments.resume && saved.device != device)
+  const std::string device =
+      kind_of(job.device().info()) + (job.ranks().is_alone() ? "" : fmt::format(" with {} ranks", job.ranks().count()));
+  if (arguments.resume && (saved.device != device || !job.ranks().is_alone()))
     job.monitor().warn(fmt::format("the run was on {}, so on {} it agrees with an unbroken one only to rounding",
                                    saved.device, device));
 
-  const Index count = input.particles.size();
   {
     sph::Simulation simulation = job.compute([&] {
       const sph::Checkpoint checkpoint = std::move(saved.checkpoint);
       return sph::Simulation(job.device(), job.monitor(), std::exchange(input.particles, {}), setup.settings,
-                             arguments.resume ? &checkpoint : nullptr);
+                             arguments.resume ? &checkpoint : nullptr, job.ranks());
     });
     setup.settings = simulation.settings();
     job.settings = describe(setup);
-    if (arguments.resume) folder.go_on();
+    if (arguments.resume && job.ranks().is_first()) folder.go_on();
 
-    RunWriter writer(folder, setup.settings, input.notes.units);
+    RunWriter writer(job, folder, setup.settings, input);
     const auto save = [&](std::optional<sph::Snapshot> snapshot, sph::Checkpoint checkpoint) {
       job.write([&] {
         writer.save(std::move(snapshot),
@@ -89,12 +92,15 @@ void run_evolution(const Options& options, const GasArguments& arguments) {
       throw RunError("interrupted at time {:g}; the same command with --resume goes on from there", simulation.time());
     }
     job.write([&] { writer.wait(); });
-    job.results = results_of(simulation, saved.record, count);
+    job.results = results_of(simulation, saved.record, input.layout.size());
+    count_own_particles(job, simulation);
   }
+  if (!job.ranks().is_first()) return job.finish(folder, report::Page(""));
   job.settings["file"] = arguments.file;
   job.finish(folder, job.write([&] {
-    return report_on_run(job.device(), snapshots_in(job.device(), options.output, setup.settings.box), saved.record,
-                         setup.settings);
+    return report_on_run(job.device(),
+                         snapshots_in(job.device(), options.output, setup.settings.box, job.ranks().count()),
+                         saved.record, setup.settings);
   }));
 }
 

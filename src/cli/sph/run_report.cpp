@@ -2,6 +2,8 @@
 
 #include "cli/sph/maps.h"
 #include "cli/sph/run_writer.h"
+#include "compute/random.shared.h"
+#include "io/sph/gadget_hdf5.h"
 #include "io/sph/particle_file.h"
 #include "sph/radial_profile.h"
 
@@ -50,6 +52,32 @@ void add_snapshots(report::Page& page, Device& device, const SnapshotSource& sou
   }
 }
 
+sph::Snapshot thinned(Device& device, const io::Path& path, std::optional<Vec3d> box, int ranks) {
+  sph::Particles kept;
+  HostArray<double> densities;
+  for (int rank = 0; rank < ranks; ++rank) {
+    const auto [part, notes, layout] = io::read_particles(path, {rank, ranks});
+    const bool has_gas = layout.totals[0] > 0;
+    const HostArray<double> stored = has_gas ? io::read_densities(path, layout) : HostArray<double>();
+    kept.time = part.time;
+    for (Index i = 0; i < (has_gas ? part.gas() : part.size()); ++i) {
+      if (philox(0, i, rank).a % ranks != 0) continue;
+      ++kept.counts[has_gas ? 0 : 1];
+      kept.positions.push_back(part.positions[i]);
+      kept.velocities.push_back(part.velocities[i]);
+      kept.masses.push_back(part.masses[i] * ranks);
+      kept.ids.push_back(part.ids[i]);
+      if (!has_gas) continue;
+      kept.internal_energies.push_back(part.internal_energies[i]);
+      densities.push_back(stored[i]);
+    }
+  }
+  sph::Snapshot gas = sph::smoothed(device, std::move(kept), box);
+  // A random sample's own densities come out too high.
+  if (!densities.empty()) gas.densities = std::move(densities);
+  return gas;
+}
+
 void add_log(report::Page& page, const std::vector<sph::Totals>& log, const sph::Settings& settings) {
   const sph::Totals first = log.front();
   const auto curve = [&](const char* name, const auto& value) {
@@ -84,11 +112,12 @@ void add_log(report::Page& page, const std::vector<sph::Totals>& log, const sph:
 
 }  // namespace
 
-SnapshotSource snapshots_in(Device& device, const io::Path& folder, std::optional<Vec3d> box) {
-  return [&device, folder, box](Index number) -> std::optional<sph::Snapshot> {
+SnapshotSource snapshots_in(Device& device, const io::Path& folder, std::optional<Vec3d> box, int ranks) {
+  return [&device, folder, box, ranks](Index number) -> std::optional<sph::Snapshot> {
     const io::Path path = folder / snapshot_name(number);
     // Snapshots may have been moved away in the course of a long run.
     if (!exists(path)) return {};
+    if (ranks > 1) return thinned(device, path, box, ranks);
     return sph::smoothed(device, io::read_particles(path).particles, box);
   };
 }

@@ -28,6 +28,7 @@ io::Columns log_columns(const std::vector<sph::Totals>& log) {
 std::string snapshot_name(Index number) { return fmt::format("snapshot_{:03}.hdf5", number); }
 
 void RunWriter::save(std::optional<sph::Snapshot> snapshot, io::SavedRun run) {
+  if (!job_.ranks().is_alone()) return write(snapshot, run);
   wait();
   writing_ = std::async(std::launch::async, &RunWriter::write, this, std::move(snapshot), std::move(run));
 }
@@ -38,19 +39,22 @@ void RunWriter::wait() {
 
 void RunWriter::write(const std::optional<sph::Snapshot>& snapshot, const io::SavedRun& run) {
   const auto stage = [&](const std::string& name, const auto& write_file) {
-    const io::Path path = folder_.stage(name);
-    write_file(path);
-    io::force_to_disk(path);
+    const io::Path path = job_.shared_path([&] { return folder_.stage(name); });
+    job_.ranks().in_turn([&] {
+      write_file(path);
+      io::force_to_disk(path);
+    });
   };
   // Files are published in this order, so a checkpoint never counts a snapshot that is missing.
   if (snapshot) {
     stage(snapshot_name(run.record.snapshots - 1),
-          [&](const io::Path& path) { io::write_gadget_hdf5(path, *snapshot, settings_, units_); });
+          [&](const io::Path& path) { io::write_gadget_hdf5(path, *snapshot, settings_, units_, layout_); });
   }
-  stage("energy.csv",
-        [&](const io::Path& path) { io::write_csv(path, log_columns(run.record.log), std::ssize(run.record.log)); });
-  stage(checkpoint_name, [&](const io::Path& path) { io::write_checkpoint(path, run); });
-  folder_.publish();
+  stage("energy.csv", [&](const io::Path& path) {
+    if (job_.ranks().is_first()) io::write_csv(path, log_columns(run.record.log), std::ssize(run.record.log));
+  });
+  stage(checkpoint_name, [&](const io::Path& path) { io::write_checkpoint(path, run, layout_); });
+  if (job_.ranks().is_first()) folder_.publish();
 }
 
 }  // namespace fieldwalk::cli

@@ -2,10 +2,12 @@
 
 #include <future>
 
+#include "cli/job.h"
 #include "io/columns.h"
 #include "io/output.h"
 #include "io/sph/checkpoint_file.h"
 #include "io/sph/gadget_header.h"
+#include "io/sph/particle_file.h"
 
 namespace fieldwalk::cli {
 
@@ -16,10 +18,11 @@ std::string snapshot_name(Index number);
 io::Columns log_columns(const std::vector<sph::Totals>& log);
 
 /// Writes a run's files on a thread of its own, while the next steps compute. HDF5 is not to be used meanwhile.
+/// Several ranks take turns at each file, and do not compute meanwhile.
 class RunWriter {
  public:
-  RunWriter(io::ResultFolder& folder, const sph::Settings& settings, std::optional<io::PhysicalUnits> units)
-      : folder_(folder), settings_(settings), units_(units) {}
+  RunWriter(const Job& job, io::ResultFolder& folder, const sph::Settings& settings, const io::ParticleFile& input)
+      : job_(job), folder_(folder), settings_(settings), units_(input.notes.units), layout_(input.layout) {}
 
   /// Waits for the last files, and begins these. The snapshot is the last one that the run's record counts.
   void save(std::optional<sph::Snapshot> snapshot, io::SavedRun run);
@@ -30,9 +33,11 @@ class RunWriter {
  private:
   void write(const std::optional<sph::Snapshot>& snapshot, const io::SavedRun& run);
 
+  const Job& job_;
   io::ResultFolder& folder_;
   sph::Settings settings_;
   std::optional<io::PhysicalUnits> units_;
+  sph::Layout layout_;
   std::future<void> writing_;
 };
 

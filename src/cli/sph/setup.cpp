@@ -1,6 +1,7 @@
 #include "cli/sph/setup.h"
 
 #include "io/toml_section.h"
+#include "sph/memory_need.h"
 
 namespace fieldwalk::cli {
 namespace {
@@ -176,6 +177,18 @@ void compare_notes(Monitor& monitor, const io::Path& file, const io::RunNotes& n
     constant = 6.6743e-8 * notes.units->mass / (notes.units->length * std::pow(notes.units->speed, 2));
   if (constant && fabs(*constant - 1) > 1e-3 && settings.gravity && !given.contains("G"))
     warn(fmt::format("has units that call for --G {:.6g}, but this run has G = 1", *constant));
+}
+
+io::ParticleFile read_own_particles(Job& job, const io::Path& file, const sph::Settings& settings) {
+  return job.read([&] {
+    const sph::Layout layout{io::count_particles(file), job.ranks().share()};
+    blaming(file.string(), [&] { require_room(job.device(), layout, settings); });
+    return io::read_particles(file, layout.share);
+  });
+}
+
+void count_own_particles(Job& job, const sph::Simulation& simulation) {
+  job.rank_results = {{"particles", simulation.size()}, {"peak_particles", simulation.peak_size()}};
 }
 
 }  // namespace fieldwalk::cli

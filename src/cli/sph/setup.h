@@ -45,4 +45,10 @@ Json describe(GasSetup setup);
 /// Warns where a file suggests settings that were not given.
 void compare_notes(Monitor& monitor, const io::Path& file, const io::RunNotes& notes, const Json& given);
 
+/// This rank's particles. A run that cannot fit on the device is refused before they are read.
+io::ParticleFile read_own_particles(Job& job, const io::Path& file, const sph::Settings& settings);
+
+/// Adds the counts of its particles to the rank's line of the summary.
+void count_own_particles(Job& job, const sph::Simulation& simulation);
+
 }  // namespace fieldwalk::cli

@@ -13,12 +13,13 @@ struct SavedRun {
   sph::Checkpoint checkpoint;
 };
 
-/// Tells the particles that a run started from.
-Uint64 fingerprint_of(const sph::Particles& particles);
+/// The sum of this over the ranks tells the particles that a run started from.
+Uint64 fingerprint_of(const sph::Particles& particles, const sph::Layout& layout);
 
-void write_checkpoint(const Path& path, const SavedRun& run);
+/// Ranks write their parts in their order. The file does not depend on their number.
+void write_checkpoint(const Path& path, const SavedRun& run, const sph::Layout& layout);
 
 /// Refuses the checkpoint of a run that started from other particles.
-SavedRun read_checkpoint(const Path& path, const sph::Particles& first_particles);
+SavedRun read_checkpoint(const Path& path, Uint64 fingerprint, const sph::Layout& layout);
 
 }  // namespace fieldwalk::io

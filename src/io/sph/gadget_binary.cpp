@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "io/mapped_file.h"
 
 namespace fieldwalk::io {
 namespace {
@@ -91,39 +92,45 @@ GadgetHeader header_of(const Numbers& words) {
   return header;
 }
 
-HostArray<double> masses_of(const GadgetHeader& header, Records& records) {
-  Index listed = 0;
-  for (int type = 0; type < sph::particle_types; ++type) listed += header.masses[type] == 0 ? header.counts[type] : 0;
-  const Numbers own = listed > 0 ? records.take("MASS", "masses", listed) : Numbers{};
-  HostArray<double> masses;
-  Index next = 0;
-  for (int type = 0; type < sph::particle_types; ++type) {
-    for (Index i = 0; i < header.counts[type]; ++i)
-      masses.push_back(header.masses[type] == 0 ? own.real(next++) : header.masses[type]);
-  }
-  return masses;
-}
+GadgetHeader take_header(Records& records) { return header_of(records.take("HEAD", "header", header_bytes / 4)); }
 
 }  // namespace
 
-GadgetFile read_gadget_binary(const Path& path) {
-  const std::string bytes = read_bytes(path);
-  Records records(bytes);
-  const GadgetHeader header = header_of(records.take("HEAD", "header", header_bytes / 4));
+GadgetHeader read_gadget_binary_header(const Path& path) {
+  const MappedFile file(path);
+  Records records(file.bytes());
+  return take_header(records);
+}
+
+sph::Particles read_gadget_binary(const Path& path, const TypeRows& rows) {
+  const MappedFile file(path);
+  Records records(file.bytes());
+  const GadgetHeader header = take_header(records);
   const Index count = std::reduce(header.counts.begin(), header.counts.end());
-  if (count == 0) return {header};
+  if (count == 0) return {};
+  Index listed = 0;
+  for (int type = 0; type < sph::particle_types; ++type) listed += header.masses[type] == 0 ? header.counts[type] : 0;
   const Numbers positions = records.take("POS", "positions", 3 * count);
   const Numbers velocities = records.take("VEL", "velocities", 3 * count);
   const Numbers ids = records.take("ID", "identifiers", count);
-  sph::Particles particles{.masses = masses_of(header, records)};
-  for (Index i = 0; i < count; ++i) {
-    particles.positions.push_back(positions.vector(i));
-    particles.velocities.push_back(velocities.vector(i));
-    particles.ids.push_back(ids.integer(i));
-  }
+  const Numbers masses = listed > 0 ? records.take("MASS", "masses", listed) : Numbers{};
   const Numbers energies = header.counts[0] > 0 ? records.take("U", "internal energies", header.counts[0]) : Numbers{};
-  for (Index i = 0; i < header.counts[0]; ++i) particles.internal_energies.push_back(energies.real(i));
-  return {header, std::move(particles)};
+
+  sph::Particles particles;
+  Index first = 0;
+  Index first_mass = 0;
+  for (int type = 0; type < sph::particle_types; first += header.counts[type++]) {
+    const bool is_listed = header.masses[type] == 0;
+    for (Index row = rows[type].first; row < rows[type].end(); ++row) {
+      particles.positions.push_back(positions.vector(first + row));
+      particles.velocities.push_back(velocities.vector(first + row));
+      particles.ids.push_back(ids.integer(first + row));
+      particles.masses.push_back(is_listed ? masses.real(first_mass + row) : header.masses[type]);
+      if (type == 0) particles.internal_energies.push_back(energies.real(row));
+    }
+    first_mass += is_listed ? header.counts[type] : 0;
+  }
+  return particles;
 }
 
 }  // namespace fieldwalk::io

@@ -6,6 +6,7 @@
 namespace fieldwalk::io {
 
 /// GADGET's formats 1 and 2, in either byte order, with numbers of 4 or 8 bytes.
-GadgetFile read_gadget_binary(const Path& path);
+GadgetHeader read_gadget_binary_header(const Path& path);
+sph::Particles read_gadget_binary(const Path& path, const TypeRows& rows);
 
 }  // namespace fieldwalk::io

@@ -62,7 +62,7 @@ GadgetHeader read_header(const Hdf5Group& file) {
     if (counts[type] == 0) continue;
     if (type >= sph::particle_types)
       throw InputError("it has particles of type {}, but the types run from 0 to 5", type);
-    if (!(counts[type] > 0 && counts[type] < 2e9))
+    if (!(counts[type] > 0 && counts[type] < 0x1p32))
       throw InputError("/Header counts {} particles of type {}", counts[type], type);
     header.counts[type] = std::llround(counts[type]);
     header.masses[type] = element(group.attribute("MassTable"), type);
@@ -70,13 +70,13 @@ GadgetHeader read_header(const Hdf5Group& file) {
   return header;
 }
 
-void write_header(const Hdf5Group& header, const sph::Particles& particles, std::optional<Vec3d> box) {
-  const std::vector<Uint32> counts(particles.counts.begin(), particles.counts.end());
+void write_header(const Hdf5Group& header, const sph::TypeCounts& totals, double time, std::optional<Vec3d> box) {
+  const std::vector<Uint32> counts(totals.begin(), totals.end());
   header.set_attribute("NumPart_ThisFile", counts);
   header.set_attribute("NumPart_Total", counts);
   header.set_attribute("NumPart_Total_HighWord", std::vector<Uint32>(counts.size()));
   header.set_attribute("MassTable", std::vector<double>(counts.size()));
-  header.set_attribute("Time", std::vector{particles.time});
+  header.set_attribute("Time", std::vector{time});
   header.set_attribute("NumFilesPerSnapshot", std::vector{1});
   header.set_attribute("HubbleParam", std::vector{1.0});
   header.set_attribute("BoxSize", std::vector{box ? max(box->x, max(box->y, box->z)) : 0.0});
@@ -106,52 +106,71 @@ void write_provenance(const Hdf5Group& group, const sph::Settings& settings) {
 
 }  // namespace
 
-GadgetFile read_gadget_hdf5(const Path& path) {
+GadgetHeader read_gadget_hdf5_header(const Path& path) {
   const Hdf5Group file = Hdf5Group::open(path);
   if (file.has("Fieldwalk") && element(file.group("Fieldwalk").attribute("Format"), 0) > format_version) {
     throw InputError("a newer fieldwalk wrote it; upgrade to read it");
   }
-  const GadgetHeader header = read_header(file);
+  return read_header(file);
+}
+
+sph::Particles read_gadget_hdf5(const Path& path, const GadgetHeader& header, const TypeRows& rows) {
+  const Hdf5Group file = Hdf5Group::open(path);
   sph::Particles particles;
   for (int type = 0; type < sph::particle_types; ++type) {
-    const Index count = header.counts[type];
-    if (count == 0) continue;
+    if (header.counts[type] == 0) continue;
     const Hdf5Group group = file.group(type_name(type));
-    group.read("Coordinates", count, particles.positions);
-    group.read("Velocities", count, particles.velocities);
-    group.read("ParticleIDs", count, particles.ids);
+    const auto read = [&](const char* name, auto& values) {
+      group.read(name, header.counts[type], rows[type], values);
+    };
+    read("Coordinates", particles.positions);
+    read("Velocities", particles.velocities);
+    read("ParticleIDs", particles.ids);
     // SWIFT has its own names for black holes' masses, and for energies.
     const char* const masses = group.has("DynamicalMasses") ? "DynamicalMasses" : "Masses";
     if (group.has(masses) || header.masses[type] == 0) {
-      group.read(masses, count, particles.masses);
+      read(masses, particles.masses);
     } else {
-      particles.masses.insert(particles.masses.end(), count, header.masses[type]);
+      particles.masses.insert(particles.masses.end(), rows[type].count, header.masses[type]);
     }
-
     if (type == 0)
-      group.read(group.has("InternalEnergies") ? "InternalEnergies" : "InternalEnergy", count,
-                 particles.internal_energies);
+      read(group.has("InternalEnergies") ? "InternalEnergies" : "InternalEnergy", particles.internal_energies);
   }
-  return {header, std::move(particles)};
+  return particles;
+}
+
+HostArray<double> read_densities(const Path& path, const sph::Layout& layout) {
+  HostArray<double> densities;
+  blaming(path.string(), [&] {
+    Hdf5Group::open(path).group(type_name(0)).read("Density", layout.totals[0], layout.rows(0), densities);
+  });
+  return densities;
 }
 
 void write_gadget_hdf5(const Path& path, const sph::Snapshot& snapshot, const sph::Settings& settings,
-                       std::optional<PhysicalUnits> units) {
+                       std::optional<PhysicalUnits> units, std::optional<sph::Layout> part) {
   const sph::Particles& particles = snapshot.particles;
-  const Hdf5Group file = Hdf5Group::create(path);
-  write_header(file.add_group("Header"), particles, settings.box);
-  if (units) {
-    write_units(file.group("Header"), *units);
-    write_units(file.add_group("Units"), *units);
+  const sph::Layout layout = part.value_or(sph::Layout{particles.counts});
+  if (std::ranges::max(layout.totals) >= Index{1} << 32)
+    throw InputError("a snapshot holds under 2^32 particles of each type");
+  const Hdf5Group file = layout.share.rank == 0 ? Hdf5Group::create(path) : Hdf5Group::reopen(path);
+  if (layout.share.rank == 0) {
+    write_header(file.add_group("Header"), layout.totals, particles.time, settings.box);
+    if (units) {
+      write_units(file.group("Header"), *units);
+      write_units(file.add_group("Units"), *units);
+    }
+    write_provenance(file.add_group("Fieldwalk"), settings);
   }
-  write_provenance(file.add_group("Fieldwalk"), settings);
   Index first = 0;
   for (int type = 0; type < sph::particle_types; first += particles.counts[type++]) {
     if (particles.counts[type] == 0) continue;
     const Hdf5Group group = file.add_group(type_name(type));
     // The gas comes first, so its own arrays end where the other types begin.
     const auto write = [&](const char* name, const auto& values) {
-      if (first < std::ssize(values)) group.write(name, std::span(values).subspan(first, particles.counts[type]));
+      if (first < std::ssize(values))
+        group.write(name, layout.totals[type], layout.rows(type).first,
+                    std::span(values).subspan(first, particles.counts[type]));
     };
     write("Coordinates", particles.positions);
     write("Velocities", particles.velocities);

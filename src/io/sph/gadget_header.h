@@ -22,8 +22,8 @@ struct RunNotes {
 
 /// What both of GADGET's formats say before their particles.
 struct GadgetHeader {
-  std::array<Index, sph::particle_types> counts{};
-  std::array<Index, sph::particle_types> totals{};   ///< Over all the files of the snapshot.
+  sph::TypeCounts counts{};
+  sph::TypeCounts totals{};                          ///< Over all the files of the snapshot.
   std::array<double, sph::particle_types> masses{};  ///< 0 where each particle has its own.
   double time = 0;
   Index files = 1;
@@ -31,9 +31,7 @@ struct GadgetHeader {
   RunNotes notes;
 };
 
-struct GadgetFile {
-  GadgetHeader header;
-  sph::Particles particles;
-};
+/// Which rows of each type to read from a file.
+using TypeRows = std::array<Range, sph::particle_types>;
 
 }  // namespace fieldwalk::io

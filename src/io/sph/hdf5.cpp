@@ -56,6 +56,12 @@ hid_t memory_space(hsize_t rows) {
   return space;
 }
 
+void select_rows(hid_t space, Range rows, hsize_t columns) {
+  const std::array<hsize_t, 2> start{static_cast<hsize_t>(rows.first), 0};
+  const std::array<hsize_t, 2> size{static_cast<hsize_t>(rows.count), columns};
+  H5Sselect_hyperslab(space, H5S_SELECT_SET, start.data(), nullptr, size.data(), nullptr);
+}
+
 /// Without times in it, the same run gives the same bytes.
 hid_t timeless(hid_t property_class) {
   const hid_t properties = H5Pcreate(property_class);
@@ -90,6 +96,13 @@ Hdf5Group Hdf5Group::create(const Path& path) {
       path.string() + ':'};
 }
 
+Hdf5Group Hdf5Group::reopen(const Path& path) {
+  silence();
+  const hid_t id = H5Fopen(path.c_str(), H5F_ACC_RDWR, H5P_DEFAULT);
+  if (id < 0) throw RunError("{}: cannot be opened for writing; do all ranks see the same folder?", path.string());
+  return {id, path.string() + ':'};
+}
+
 Hdf5Group::~Hdf5Group() { H5Idec_ref(id_); }
 
 bool Hdf5Group::has(const std::string& name) const { return H5Lexists(id_, name.c_str(), H5P_DEFAULT) > 0; }
@@ -101,6 +114,7 @@ Hdf5Group Hdf5Group::group(const std::string& name) const {
 }
 
 Hdf5Group Hdf5Group::add_group(const std::string& name) const {
+  if (has(name)) return group(name);
   const std::string whole = name_ + '/' + name;
   return {written(H5Gcreate2(id_, name.c_str(), H5P_DEFAULT, *Handle(timeless(H5P_GROUP_CREATE)), H5P_DEFAULT), whole),
           whole};
@@ -138,7 +152,7 @@ void Hdf5Group::set_attribute(const std::string& name, const std::string& text) 
 }
 
 template <class Array>
-void Hdf5Group::read(const std::string& name, Index rows, Array& values) const {
+void Hdf5Group::read(const std::string& name, Index rows, Range part, Array& values) const {
   using T = typename Array::value_type;
   const Handle dataset(H5Dopen2(id_, name.c_str(), H5P_DEFAULT));
   if (*dataset < 0) throw InputError("it has no dataset {}/{}", name_, name);
@@ -150,23 +164,26 @@ void Hdf5Group::read(const std::string& name, Index rows, Array& values) const {
     throw InputError("{}/{} has {} x {} numbers, but the header promises {} x {}", name_, name, shape[0], shape[1],
                      rows, columns);
   }
-  if (rows == 0) return;
-  values.resize(values.size() + rows);
-  if (H5Dread(*dataset, native_type<T>(), *Handle(memory_space<T>(rows)), H5S_ALL, H5P_DEFAULT,
-              &values[values.size() - rows]) < 0) {
+  if (part.count == 0) return;
+  values.resize(values.size() + part.count);
+  select_rows(*space, part, columns);
+  if (H5Dread(*dataset, native_type<T>(), *Handle(memory_space<T>(part.count)), *space, H5P_DEFAULT,
+              &values[values.size() - part.count]) < 0) {
     throw InputError("{}/{} is damaged, or does not hold numbers", name_, name);
   }
 }
 
 template <class T>
-void Hdf5Group::write(const std::string& name, std::span<const T> values) const {
-  const std::array<hsize_t, 2> shape{values.size(), 3};
+void Hdf5Group::write(const std::string& name, Index rows, Index first, std::span<const T> values) const {
+  const std::array<hsize_t, 2> shape{static_cast<hsize_t>(rows), 3};
   const Handle space(H5Screate_simple(rank_of<T>, shape.data(), nullptr));
-  const Handle dataset(H5Dcreate2(id_, name.c_str(), native_type<T>(), *space, H5P_DEFAULT,
-                                  *Handle(timeless(H5P_DATASET_CREATE)), H5P_DEFAULT));
-  written(H5Dwrite(*dataset, native_type<T>(), *Handle(memory_space<T>(values.size())), H5S_ALL, H5P_DEFAULT,
-                   values.data()),
-          name_ + '/' + name);
+  const Handle dataset(has(name) ? H5Dopen2(id_, name.c_str(), H5P_DEFAULT)
+                                 : H5Dcreate2(id_, name.c_str(), native_type<T>(), *space, H5P_DEFAULT,
+                                              *Handle(timeless(H5P_DATASET_CREATE)), H5P_DEFAULT));
+  select_rows(*space, {first, std::ssize(values)}, 3);
+  written(
+      H5Dwrite(*dataset, native_type<T>(), *Handle(memory_space<T>(values.size())), *space, H5P_DEFAULT, values.data()),
+      name_ + '/' + name);
 }
 
 void Hdf5Group::flush() const { written(H5Fflush(id_, H5F_SCOPE_GLOBAL), name_); }
@@ -174,13 +191,13 @@ void Hdf5Group::flush() const { written(H5Fflush(id_, H5F_SCOPE_GLOBAL), name_);
 template void Hdf5Group::set_attribute(const std::string&, const std::vector<int>&) const;
 template void Hdf5Group::set_attribute(const std::string&, const std::vector<Uint32>&) const;
 template void Hdf5Group::set_attribute(const std::string&, const std::vector<double>&) const;
-template void Hdf5Group::read(const std::string&, Index, HostArray<double>&) const;
-template void Hdf5Group::read(const std::string&, Index, HostArray<Uint64>&) const;
-template void Hdf5Group::read(const std::string&, Index, HostArray<Vec3d>&) const;
-template void Hdf5Group::read(const std::string&, Index, HostArray<Uint32>&) const;
-template void Hdf5Group::write(const std::string&, std::span<const Uint32>) const;
-template void Hdf5Group::write(const std::string&, std::span<const double>) const;
-template void Hdf5Group::write(const std::string&, std::span<const Uint64>) const;
-template void Hdf5Group::write(const std::string&, std::span<const Vec3d>) const;
+template void Hdf5Group::read(const std::string&, Index, Range, HostArray<double>&) const;
+template void Hdf5Group::read(const std::string&, Index, Range, HostArray<Uint64>&) const;
+template void Hdf5Group::read(const std::string&, Index, Range, HostArray<Vec3d>&) const;
+template void Hdf5Group::read(const std::string&, Index, Range, HostArray<Uint32>&) const;
+template void Hdf5Group::write(const std::string&, Index, Index, std::span<const Uint32>) const;
+template void Hdf5Group::write(const std::string&, Index, Index, std::span<const double>) const;
+template void Hdf5Group::write(const std::string&, Index, Index, std::span<const Uint64>) const;
+template void Hdf5Group::write(const std::string&, Index, Index, std::span<const Vec3d>) const;
 
 }  // namespace fieldwalk::io

@@ -8,6 +8,7 @@
 
 #include "base/vector.h"
 #include "io/file.h"
+#include "ranks/share.h"
 
 namespace fieldwalk::io {
 
@@ -17,12 +18,17 @@ class Hdf5Group {
   static Hdf5Group open(const Path& path);
   static Hdf5Group create(const Path& path);
 
+  /// To add to a file that was created.
+  static Hdf5Group reopen(const Path& path);
+
   Hdf5Group(const Hdf5Group&) = delete;
   Hdf5Group& operator=(const Hdf5Group&) = delete;
   ~Hdf5Group();
 
   bool has(const std::string& name) const;
   Hdf5Group group(const std::string& name) const;
+
+  /// Or opens it, if it is there.
   Hdf5Group add_group(const std::string& name) const;
 
   /// Empty if it is absent.
@@ -35,12 +41,21 @@ class Hdf5Group {
   void set_attribute(const std::string& name, const std::vector<T>& values) const;
   void set_attribute(const std::string& name, const std::string& text) const;
 
-  /// Appends a dataset, which must have `rows`. These take double, Uint32, Uint64 or Vec3d.
+  /// Appends a part of a dataset, which must have `rows`. These take double, Uint32, Uint64 or Vec3d.
   template <class Array>
-  void read(const std::string& name, Index rows, Array& values) const;
+  void read(const std::string& name, Index rows, Range part, Array& values) const;
+  template <class Array>
+  void read(const std::string& name, Index rows, Array& values) const {
+    read(name, rows, {0, rows}, values);
+  }
 
+  /// Writes from row `first` on. A dataset that is not there yet is made with `rows`.
   template <class T>
-  void write(const std::string& name, std::span<const T> values) const;
+  void write(const std::string& name, Index rows, Index first, std::span<const T> values) const;
+  template <class T>
+  void write(const std::string& name, std::span<const T> values) const {
+    write(name, std::ssize(values), 0, values);
+  }
 
   /// Brings all that was written to the disk.
   void flush() const;

@@ -1,8 +1,6 @@
-#include <spawn.h>
 #include <sys/wait.h>
 
 #include <csignal>
-#include <thread>
 
 #include "io/sph/particle_file.h"
 #include "io/table.h"
@@ -11,33 +9,10 @@
 namespace fieldwalk::cli {
 namespace {
 
-/// Some OpenCL loaders cut their list of drivers apart in place, and a child would then find only the first.
-std::vector<std::string> first_environment = [] {
-  std::vector<std::string> entries;
-  for (const char* const* entry = environ; *entry != nullptr; ++entry) entries.emplace_back(*entry);
-  return entries;
-}();
-
 class SphCommandTest : public CommandTest {
  protected:
-  std::string bytes(const std::string& name) const { return io::read_bytes(folder / name); }
-
-  /// Runs the program itself, and signals it as soon as `is_time` holds.
   int stop(const std::string& arguments, int signal, const std::function<bool()>& is_time) const {
-    const io::Path program = read_symlink(io::Path("/proc/self/exe")).replace_filename("fieldwalk");
-    std::string line = fmt::format("cd '{}' && exec '{}' {} --device {} --quiet 2>errors", (folder / "").string(),
-                                   program.string(), arguments, GetParam());
-    std::string shell = "sh", flag = "-c";
-    const std::array<char*, 4> words{shell.data(), flag.data(), line.data(), nullptr};
-    std::vector<char*> environment(first_environment.size() + 1);
-    std::ranges::transform(first_environment, environment.begin(), [](std::string& entry) { return entry.data(); });
-    pid_t child = 0;
-    EXPECT_EQ(posix_spawnp(&child, "sh", nullptr, nullptr, words.data(), environment.data()), 0);
-    int status = 0;
-    for (bool is_sent = false; waitpid(child, &status, WNOHANG) == 0; std::this_thread::yield()) {
-      if (!is_sent && is_time()) is_sent = kill(child, signal) == 0;
-    }
-    return status;
+    return spawn("", arguments, [&](pid_t child) { return is_time() && kill(child, signal) == 0; });
   }
 };
 ON_EVERY_DEVICE_AS(SphCommand, SphCommandTest);
@@ -98,6 +73,15 @@ TEST_P(SphCommand, ARunSurvivesSignalsAndAKillInTheMiddleOfAWrite) {
     EXPECT_TRUE(bytes("whole/" + name) == bytes("out/" + name)) << name;
   EXPECT_FALSE(is_writing());
   EXPECT_TRUE(summary()["warnings"].empty()) << summary()["warnings"];
+}
+
+TEST_P(SphCommand, ARunThatCannotFitIsRefusedWithANeedThatIsNearlyRight) {
+  run("sph init evrard -n 20000 -o @in.hdf5");
+  EXPECT_THAT([&] { run("sph run @in.hdf5 --steps 2 -o @out --device-memory 7M"); },
+              is_refused("need 8 MiB", "mpirun -n"));
+  run("sph run @in.hdf5 --steps 2 -o @out --device-memory 9M");
+  EXPECT_GT(summary()["peak_device_bytes"], 7 << 20);
+  EXPECT_THAT([&] { run("sph run @in.hdf5 --steps 2 -o @new --device-memory 9"); }, is_refused("such as 512M"));
 }
 
 TEST_P(SphCommand, WarnsOfWhatTheFileSuggestsAndRendersFrames) {

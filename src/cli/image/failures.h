@@ -1,0 +1,23 @@
+#pragma once
+
+#include "cli/job.h"
+
+namespace fieldwalk::cli {
+
+/// What went wrong in some of many registrations, of which the rest go on.
+class Failures {
+ public:
+  /// Does `work`, and returns its record, or one that says why it failed.
+  Json attempt(const std::string& name, const std::function<Json()>& work);
+
+  /// Tells the first rank's report of them.
+  void gather(Job& job, report::Page& page);
+
+  /// Once the good results are published, the first rank ends with the fault.
+  void raise(const io::Path& folder) const;
+
+ private:
+  Json failures_ = Json::array();
+};
+
+}  // namespace fieldwalk::cli

@@ -1,0 +1,106 @@
+// Registers a list of pairs, each as a job of its own.
+#include <set>
+
+#include "base/text.h"
+#include "cli/image/commands.h"
+#include "cli/image/failures.h"
+#include "cli/image/registration_record.h"
+#include "io/table.h"
+#include "report/html.h"
+
+namespace fieldwalk::cli {
+namespace {
+
+struct Pair {
+  std::string name;
+  RegisterArguments arguments;
+};
+
+/// Files are named from the table's own folder.
+std::vector<Pair> read_pairs(const RegisterArguments& common) {
+  const io::Table table(common.pairs);
+  const std::vector<std::string> known{"fixed", "moving", "fixed_mask", "moving_mask", "initial", "name"};
+  for (std::size_t column = 0; column < table.columns(); ++column) {
+    if (std::ranges::count(known, lower_case(table.name(column))) == 0)
+      throw InputError("{}: the column '{}' is none of {}", common.pairs.string(), table.name(column),
+                       list_some(known, 6));
+  }
+  if (table.rows() == 0) throw InputError("{}: lists no pairs", common.pairs.string());
+  std::vector<Pair> pairs;
+  std::set<std::string> names;
+  for (std::size_t row = 0; row < table.rows(); ++row) {
+    const auto text = [&](std::optional<std::size_t> column) { return column ? table.text(row, *column) : ""; };
+    const auto file = [&](std::optional<std::size_t> column) {
+      return text(column).empty() ? io::Path() : common.pairs.parent_path() / text(column);
+    };
+    Pair pair{text(table.find({"name"})), common};
+    if (pair.name.empty()) pair.name = fmt::format("pair_{:03}", row);
+    if (pair.name.starts_with('.') || pair.name.find('/') != std::string::npos || pair.name == "summary.json" ||
+        pair.name == "report.html" || !names.insert(pair.name).second)
+      throw InputError("{}: the name '{}' cannot be that of a folder of its own", table.place(row), pair.name);
+    RegisterArguments& own = pair.arguments;
+    own.pairs.clear();
+    own.fixed = {file(table.column({"fixed"}))};
+    own.moving = {file(table.column({"moving"}))};
+    own.fixed_mask = file(table.find({"fixed_mask"}));
+    own.moving_masks = {file(table.find({"moving_mask"}))};
+    own.initial = file(table.find({"initial"}));
+    if (own.fixed.path.empty() || own.moving[0].empty())
+      throw InputError("{}: lacks a fixed or a moving scan", table.place(row));
+    pairs.push_back(std::move(pair));
+  }
+  return pairs;
+}
+
+std::vector<std::string> row_of(const Json& record) {
+  if (record.contains("error")) return {record["name"], "failed"};
+  const auto figure = [&](const char* key) {
+    return record.value(key, Json()).is_number() ? report::readable(record[key]) : "";
+  };
+  return {record["name"], record.value("looks_bad", false) ? "looks bad" : "done", figure("local_correlation"),
+          figure("dice_after")};
+}
+
+}  // namespace
+
+void register_pairs(const Options& options, const RegisterArguments& arguments) {
+  const std::vector<Pair> pairs = read_pairs(arguments);
+  io::ResultFolder folder(options.output, "$^", options.overwrite);
+  for (const Pair& pair : pairs)
+    const io::ResultFolder is_free(options.output / pair.name, registration_files, options.overwrite);
+  Job job(options);
+  job.add_input(arguments.pairs);
+  Failures failures;
+  Json records = Json::array();
+  std::size_t peak = 0;
+  for (std::size_t number = job.ranks().rank(); number < pairs.size(); number += job.ranks().count()) {
+    const Pair& pair = pairs[number];
+    job.monitor().progress("registering " + pair.name, 0);
+    Options own = job.options_for_own_job();
+    own.output /= pair.name;
+    records.emplace_back(Json{{"name", pair.name}}).update(failures.attempt(pair.name, [&] {
+      const Json summary = job.compute([&] { return register_series(own, pair.arguments); });
+      peak = std::max(peak, summary["peak_device_bytes"].get<std::size_t>());
+      return summary["results"];
+    }));
+  }
+  // Each pair had a pool of its own.
+  job.device().pool().charge(peak);
+  job.device().pool().refund(peak);
+  job.rank_results["pairs"] = records.size();
+
+  report::Page page("Lung registrations");
+  failures.gather(job, page);
+  const std::vector<Json> of_ranks = job.gather(records);
+  report::Page::Rows rows;
+  for (std::size_t number = 0; !of_ranks.empty() && number < pairs.size(); ++number)
+    rows.push_back(
+        row_of(job.results["pairs"].emplace_back(of_ranks[number % of_ranks.size()][number / of_ranks.size()])));
+  page.paragraph("Each pair has a folder of its name, with its own report.");
+  page.table({"pair", "outcome", "local correlation", "Dice"}, rows);
+  job.settings = describe(arguments);
+  job.finish(folder, page);
+  failures.raise(options.output);
+}
+
+}  // namespace fieldwalk::cli

@@ -1,0 +1,60 @@
+#pragma once
+
+#include "compute/algorithms.h"
+#include "ranks/ranks.h"
+
+namespace fieldwalk {
+
+/// Which of a rank's elements go to which ranks. It serves any array of them.
+class Route {
+ public:
+  /// `places` lists those for the first rank, then those for the second, and so on.
+  Route(Ranks& ranks, Buffer<int> places, std::vector<Index> counts)
+      : ranks_(&ranks), places_(std::move(places)), counts_(std::move(counts)) {}
+
+  /// Sends each element from `first` on to its rank, but none whose rank is negative.
+  static Route by_rank(Ranks& ranks, Device& device, std::span<const int> destinations, Index first = 0);
+
+  /// Sends this rank's elements, and returns those that came.
+  template <class T>
+  HostArray<T> send(const Buffer<T>& own) {
+    Parcels<T> came = ranks_->exchange<T>(gather(own, places_).download(), counts_);
+    arrivals_ = std::move(came.counts);
+    return std::move(came.values);
+  }
+
+  /// The rank's own elements, and then those that came.
+  template <class T>
+  Buffer<T> extend(const Buffer<T>& own) {
+    const HostArray<T> came = send(own);
+    Buffer<T> all = own.clone(std::ssize(came));
+    all.upload(came, own.size());
+    return all;
+  }
+
+  /// After `extend`: sets the flag of each own element whose copy is flagged on any rank.
+  void return_flags(const Buffer<int>& extended, Buffer<int>& own) const;
+
+ private:
+  Ranks* ranks_;
+  Buffer<int> places_;
+  std::vector<Index> counts_, arrivals_;
+};
+
+/// Hands some consecutive elements over to the ranks that are to hold them.
+class Handover {
+ public:
+  Handover(Ranks& ranks, Device& device, std::span<const int> destinations, Index first);
+
+  /// Those that stay, and then those that came.
+  template <class T>
+  Buffer<T> operator()(const Buffer<T>& own) {
+    return joined(gather(own, staying_), upload(staying_.device(), leaving_.send(own)));
+  }
+
+ private:
+  Buffer<int> staying_;
+  Route leaving_;
+};
+
+}  // namespace fieldwalk

@@ -1,0 +1,81 @@
+#include "partition/selection.h"
+
+namespace fieldwalk {
+namespace {
+
+class Walk {
+ public:
+  Walk(std::span<const Node> nodes, const std::function<bool(int, const Region&)>& opens)
+      : nodes_(nodes), opens_(opens) {}
+
+  void run(std::span<const Region> regions) {
+    for (const Region& region : regions) asking_.push_back(&region);
+    if (!asking_.empty() && nodes_[0].count > 0) visit(0, 0);
+  }
+
+  std::vector<int> points, closed;
+
+ private:
+  /// Only the regions that opened a node, from `first` on in the list, are asked about its children.
+  void visit(int at, std::size_t first) {
+    const Node& node = nodes_[at];
+    const std::size_t end = asking_.size();
+    for (std::size_t i = first; i < end && !(is_leaf(node) && asking_.size() > end); ++i) {
+      if (opens_(at, *asking_[i])) asking_.push_back(asking_[i]);
+    }
+    if (asking_.size() == end) {
+      closed.push_back(at);
+    } else if (is_leaf(node)) {
+      for (int i = 0; i < node.count; ++i) points.push_back(first_point(node) + i);
+    } else {
+      visit(node.more, end);
+      visit(node.more + 1, end);
+    }
+    asking_.resize(end);
+  }
+
+  std::span<const Node> nodes_;
+  const std::function<bool(int, const Region&)>& opens_;
+  std::vector<const Region*> asking_;
+};
+
+}  // namespace
+
+Parcels<Region> share_regions(Ranks& ranks, const Tree& tree, std::span<const Node> nodes, const Buffer<float>& needs) {
+  // Finer regions would ask for a little less, but every rank gets every region.
+  const int largest = nodes[0].count / clamp(8192 / ranks.count(), 32, 512);
+  const HostArray<float> greatest = node_maxima(tree, needs).download();
+  std::vector<Region> own;
+  for (int at = 0; at >= 0;) {
+    const Node& node = nodes[at];
+    const bool is_split = greatest[at] >= 0 && !is_leaf(node) && node.count > largest;
+    if (greatest[at] >= 0 && !is_split) own.push_back({centre_of(node), node.extent, greatest[at]});
+    at = is_split ? node.more : node.next;
+  }
+  return ranks.to_all<Region>(own);
+}
+
+Selection select_for_ranks(Ranks& ranks, const Tree& tree, std::span<const Node> nodes, const Parcels<Region>& regions,
+                           std::span<const Vec3d> shifts, const std::function<bool(int, const Region&)>& opens) {
+  std::vector<Walk> walks(ranks.count(), Walk(nodes, opens));
+#pragma omp parallel for schedule(dynamic)
+  for (int rank = 0; rank < ranks.count(); ++rank) {
+    if (rank == ranks.rank()) continue;
+    std::vector<Region> images;
+    for (const Region& region : regions.of(rank)) {
+      for (const Vec3d& shift : shifts) images.push_back({region.centre + shift, region.extent, region.need});
+    }
+    walks[rank].run(images);
+  }
+  std::vector<int> points;
+  std::vector<Index> counts;
+  std::vector<std::vector<int>> closed;
+  for (Walk& walk : walks) {
+    points.insert(points.end(), walk.points.begin(), walk.points.end());
+    counts.push_back(std::ssize(walk.points));
+    closed.push_back(std::move(walk.closed));
+  }
+  return {{ranks, gather(tree.order, upload(tree.device(), points)), std::move(counts)}, std::move(closed)};
+}
+
+}  // namespace fieldwalk

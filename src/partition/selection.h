@@ -1,0 +1,35 @@
+// Finds the parts of a rank's tree that the other ranks need.
+#pragma once
+
+#include "partition/route.h"
+#include "spatial/tree.h"
+
+namespace fieldwalk {
+
+/// A box around some of a rank's targets, with the greatest need of any of them: a reach, or a caution.
+struct Region {
+  Vec3d centre;
+  Packed3 extent;
+  float need;
+
+  /// From a box of this extent around a point.
+  double gap_squared(Vec3d point, Vec3d around = {}) const {
+    const Vec3d gap = max(fabs(point - centre) - around - to_vec3d(unpack(extent)), Vec3d{});
+    return dot(gap, gap);
+  }
+};
+
+/// Tells every rank the regions of all. `needs` is in the tree's order, and negative for points that are no targets.
+Parcels<Region> share_regions(Ranks& ranks, const Tree& tree, std::span<const Node> nodes, const Buffer<float>& needs);
+
+struct Selection {
+  Route points;                          ///< Those of the opened leaves.
+  std::vector<std::vector<int>> closed;  ///< For each rank, the nodes at which the walk stopped.
+};
+
+/// Walks the tree once for each other rank, and opens the nodes that any of its regions must see into. The walk is made
+/// from each of the `shifts` of those regions.
+Selection select_for_ranks(Ranks& ranks, const Tree& tree, std::span<const Node> nodes, const Parcels<Region>& regions,
+                           std::span<const Vec3d> shifts, const std::function<bool(int node, const Region&)>& opens);
+
+}  // namespace fieldwalk

@@ -1,0 +1,38 @@
+#include "sph/census.h"
+
+#include "base/maths.shared.h"
+
+namespace fieldwalk::sph {
+namespace {
+
+Core core_among(const Particles& own, const Layout& layout, Ranks& ranks) {
+  const Index stride = sample_stride(layout.size());
+  HostArray<Vec3d> sample;
+  Index first = 0;
+  for (int type = 0; type < particle_types; first += own.counts[type++]) {
+    const Range rows = layout.rows_among_all(type);
+    for (Index row = ceil_div(rows.first, stride) * stride; row < rows.end(); row += stride)
+      sample.push_back(own.positions[first + row - rows.first]);
+  }
+  return core_of(ranks.to_all<Vec3d>(sample).values);
+}
+
+}  // namespace
+
+Census census_of(const Particles& own, Ranks& ranks) {
+  check_particles(own);
+  Layout layout{own.counts, ranks.share()};
+  ranks.sum_each<Index>(layout.totals);
+  if (layout.size() == 0) throw InputError("there are no particles");
+  const auto& energies = own.internal_energies;
+  double squares = std::reduce(energies.begin(), energies.end());
+  for (const Vec3d& velocity : own.velocities) squares += dot(velocity, velocity);
+  std::array sums{std::reduce(own.masses.begin(), own.masses.end()),
+                  std::reduce(own.masses.begin(), own.masses.begin() + own.gas()),
+                  std::inner_product(energies.begin(), energies.end(), own.masses.begin(), 0.0), squares};
+  ranks.sum_each<double>(sums);
+  return {
+      layout, core_among(own, layout, ranks), sums[0], sums[1], sums[2], sums[3] / static_cast<double>(layout.size())};
+}
+
+}  // namespace fieldwalk::sph

@@ -1,0 +1,20 @@
+#include "sph/outlook.h"
+
+#include "compute/launch.h"
+#include "sph/domain.kernel.h"
+
+namespace fieldwalk::sph {
+
+Parcels<Region> Outlook::regions(std::span<const Node> nodes, const Buffer<float>& needs) const {
+  Buffer<float> sorted(device(), size());
+  launch(device(), sort_needs, size(), bodies.tree.order, is_due, needs, sorted);
+  return share_regions(ranks, bodies.tree, nodes, sorted);
+}
+
+Bodies Outlook::with_others(const Buffer<Vec3d>& all_positions, const Buffer<float>& all_masses) const {
+  Buffer<float> is_target(device(), all_positions.size());
+  launch(device(), mark_targets, is_target.size(), size(), is_due, is_target);
+  return sort_bodies(all_positions, all_masses, is_target);
+}
+
+}  // namespace fieldwalk::sph

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "sph/gravity.h"
+#include "sph/outlook.h"
+
+namespace fieldwalk::sph {
+
+/// As in sph/gravity.h, with the masses of the other ranks too: their near particles, and stand-ins for their far
+/// nodes. `is_first` says that there are no earlier values. Returns how many such masses it held.
+Index update_gravity(Buffer<Vec4>& gravity, bool is_first, const Outlook& own, const Softenings& softenings,
+                     const Settings& settings, const Units& units);
+
+}  // namespace fieldwalk::sph
