@@ -1,5 +1,6 @@
 #include "cli/job.h"
 
+#include <fmt/ranges.h>
 #include <omp.h>
 #include <sys/resource.h>
 
@@ -41,16 +42,20 @@ void add_audit(report::Page& page, const Json& findings) {
   page.table({"count", "what", "which"}, rows);
 }
 
+std::string spaced(std::string key) {
+  std::ranges::replace(key, '_', ' ');
+  return key;
+}
+
+std::string cell_of(const Json& value) {
+  return value.is_string() ? value.get<std::string>() : report::readable(value);
+}
+
 void add_ranks(report::Page& page, const Json& ranks) {
   std::vector<std::string> header;
-  for (const auto& column : ranks[0].items()) header.push_back(column.key());
-  for (std::string& name : header) std::ranges::replace(name, '_', ' ');
+  for (const auto& column : ranks[0].items()) header.push_back(spaced(column.key()));
   report::Page::Rows rows;
-  for (const Json& rank : ranks) {
-    rows.emplace_back();
-    for (const Json& value : rank)
-      rows.back().push_back(value.is_string() ? value.get<std::string>() : report::readable(value));
-  }
+  for (const Json& rank : ranks) std::ranges::transform(rank, std::back_inserter(rows.emplace_back()), cell_of);
   page.heading("Ranks");
   page.table(header, rows);
 }
@@ -221,7 +226,11 @@ void Job::finish(const std::function<void(const io::Path&)>& write_file) {
   write([&] { ranks().in_turn([&] { write_file(path); }); });
   hear_ranks();
   if (file) file->publish();
-  for (const Json& rank : each_rank_) terminal_.say(rank.dump());
+  for (const Json& rank : each_rank_) {
+    std::vector<std::string> figures;
+    for (const auto& [key, value] : rank.items()) figures.push_back(fmt::format("{} {}", spaced(key), cell_of(value)));
+    terminal_.say(fmt::format("{}", fmt::join(figures, "; ")));
+  }
   finish();
   terminal_.say(fmt::format("wrote {}", options_.output.string()));
 }

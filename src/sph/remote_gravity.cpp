@@ -52,6 +52,7 @@ struct StandIns {
 struct Sources {
   Bodies bodies;
   Softenings softenings;
+  Index copies;  ///< Of particles, as against stand-ins.
 };
 
 /// A rank's tree on the host, from which it serves the others.
@@ -82,7 +83,8 @@ class Trader {
     Softenings softenings{softenings_.common,
                           softenings_.are_mixed ? all(softenings_.each, far.softenings) : Buffer<float>(),
                           softenings_.are_mixed};
-    return {own_.with_others(positions, masses), std::move(softenings)};
+    return {own_.with_others(positions, masses), std::move(softenings),
+            positions.size() - own_.size() - std::ssize(far.positions)};
   }
 
  private:
@@ -139,11 +141,10 @@ Index update_gravity(Buffer<Vec4>& gravity, bool is_first, const Outlook& own, c
     gravity.copy_from(rough_gravity(rough.bodies, moments_of(rough.bodies, rough.softenings), args), 0, own.size(), 0);
   }
   const Sources all = trader.trade(args, gravity);
-  const Index others = all.bodies.tree.points.size() - own.size();
-  Buffer<Vec4> field = gravity.clone(others);
+  Buffer<Vec4> field = gravity.clone(all.bodies.tree.points.size() - own.size());
   update_gravity(field, all.bodies, all.softenings, settings, units);
   gravity.copy_from(field, 0, own.size(), 0);
-  return others;
+  return all.copies;
 }
 
 }  // namespace fieldwalk::sph

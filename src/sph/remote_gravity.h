@@ -6,7 +6,7 @@
 namespace fieldwalk::sph {
 
 /// As in sph/gravity.h, with the masses of the other ranks too: their near particles, and stand-ins for their far
-/// nodes. `is_first` says that there are no earlier values. Returns how many such masses it held.
+/// nodes. `is_first` says that there are no earlier values. Returns how many of their particles it held.
 Index update_gravity(Buffer<Vec4>& gravity, bool is_first, const Outlook& own, const Softenings& softenings,
                      const Settings& settings, const Units& units);
 

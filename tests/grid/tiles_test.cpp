@@ -39,7 +39,7 @@ std::map<std::string, HostArray<float>> results_on(Device& device) {
 TEST_P(Tiles, StreamedResultsAreThoseOfWholeVolumes) {
   const auto whole = results_on(device());
   // With the first, all is on the host. With the second, some volumes are on the device.
-  for (const std::size_t kibibytes : {1500, 6000}) {
+  for (const std::size_t kibibytes : {2600, 7000}) {
     const MemoryCap cap(device(), kibibytes << 10);
     for (const auto& [name, values] : results_on(device())) {
       float worst = 0;

@@ -15,7 +15,7 @@ class SharedGeoTest : public RanksTest {
 file = "samples.csv"
 value = "grade"
 [grid]
-cell = [4, 4, 4]
+cell = [2, 2, 2]
 [search]
 max = 12
 [simulation]
@@ -31,8 +31,8 @@ ON_EVERY_DEVICE_AS(GeoRanks, SharedGeoTest);
 
 TEST_P(GeoRanks, RanksWriteTheBytesOfOneProcess) {
   int ranks = 2;
-  for (const char* method :
-       {"method = 'turning-bands'", "method = 'sgs'\nrealisations_per_path = 7", "method = 'fft'", "method = 'sis'"}) {
+  for (const char* method : {"method = 'turning-bands'", "method = 'sgs'\nrealisations_per_path = 7", "method = 'fft'",
+                             "method = 'sis'\nthresholds = [1, 2, 4]"}) {
     SCOPED_TRACE(method);
     write_job(method);
     run("geo simulate @job.toml -o @alone --overwrite");
@@ -47,12 +47,12 @@ TEST_P(GeoRanks, LittleMemoryChangesNoBlock) {
   write_job("method = 'sgs'");
   for (const std::string step : {"krige", "simulate"}) {
     run("geo " + step + " @job.toml -o @alone --overwrite");
-    run("geo " + step + " @job.toml -o @out --overwrite --device-memory 1.5M");
+    run("geo " + step + " @job.toml -o @out --overwrite --device-memory 9M");
     expect_same({"blocks.csv"});
-    EXPECT_GT(json::parse(bytes("alone/summary.json"))["peak_device_bytes"], 3 << 19);
-    EXPECT_LE(summary()["peak_device_bytes"], 3 << 19);
+    EXPECT_GT(json::parse(bytes("alone/summary.json"))["peak_device_bytes"], 9 << 20);
+    EXPECT_LE(summary()["peak_device_bytes"], 9 << 20);
   }
-  EXPECT_THAT([&] { run("geo simulate @job.toml -o @new --device-memory 600K"); }, is_refused("turning-bands"));
+  EXPECT_THAT([&] { run("geo simulate @job.toml -o @new --device-memory 4.8M"); }, is_refused("turning-bands"));
 }
 
 }  // namespace
