@@ -73,16 +73,20 @@ def enlarge(scan: Path, to: Path) -> None:
 
 
 def image(folder: Path) -> None:
-    command("bench", "tree", "--shrink", 16, "--json", folder / "bench.json")
+    command("bench", "tree", "--json", folder / "bench.json")
     rate = json.loads((folder / "bench.json").read_text())["ceilings"]["upload_bytes_per_second"]
     print(f"Uploads reach {rate / 1e9:.1f} GB/s")
     command("demo", "image", "-o", folder)
     scans = [folder / "fixed.mha", folder / "moving.mha"]
     for scan in scans:
         enlarge(folder / "image/input" / f"{scan.stem}.nii.gz", scan)
+    masks = [folder / "fixed_mask.mha", folder / "moving_mask.mha"]
+    for scan, mask in zip(scans, masks, strict=True):
+        command("image", "mask", scan, "-o", mask)
     for method, caps in (("accurate", ["4G", "1G"]), ("demons", ["4G"])):
-        words = ("image", "register", *scans, "--format", "mha", "--method", method)
-        job(method, folder / "whole", *words)
+        words = ["image", "register", *scans, "--fixed-mask", masks[0], "--moving-mask", masks[1]]
+        words += ["--format", "mha", "--method", method]
+job(method, folder / "whole", *words)
         for cap in caps:
             summary = job(f"{method} in {cap}", folder / "capped", *words, "--device-memory", cap)
             print(f"    {summary['seconds']['compute'] * rate / summary['transferred_bytes']:.2f} x its transfers")

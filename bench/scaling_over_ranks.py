@@ -35,28 +35,31 @@ def sphere(folder: Path, count: int) -> Path:
 
 def step_seconds(folder: Path, file: Path, ranks: int, *options: object) -> float:
     """The mean of eight steps of all particles, with the one balancing that they bring, but without the start."""
-    short, long = (
-        job(folder, ranks, "sph", "run", file, "--timesteps", "global", "--steps", steps, *options) for steps in (1, 9)
-    )
-    if ranks > 1:
+    words = ("sph", "run", file, "--timesteps", "global", *options)
+    short, long = (job(folder, ranks, *words, "--steps", steps) for steps in (1, 9))
+if ranks > 1:
         pairs = list(zip(short["each_rank"], long["each_rank"], strict=True))
         sent, rounds = (max(b[key] - a[key] for a, b in pairs) / 8 for key in ("sent_bytes", "exchanges"))
         print(
             f"    a rank holds {long['results']['peak_rank_particles']} particles at most, in"
             f" {long['peak_device_bytes'] / 2**20:.0f} MiB, and sends {sent / 1e6:.2f} MB in {rounds:.0f} rounds a step"
         )
-    return float(long["seconds"]["compute"] - short["seconds"]["compute"]) / 8
+    # On a GPU the start varies by more than the steps take, so only the stages count there.
+    spent = [sum(run["seconds"]["stages"].values()) if "cuda" in options else run["seconds"]["compute"] for run in (short, long)]
+    return float(spent[1] - spent[0]) / 8
 
 
 def weak(folder: Path) -> None:
-    each = sphere(folder, 50_000)
+    each = sphere(folder, 100_000)
     alone = step_seconds(folder / "out", each, 1, *ONE_THREAD)
     for ranks in COUNTS[1:]:
-        shared = step_seconds(folder / "out", sphere(folder, 50_000 * ranks), ranks, *ONE_THREAD)
+        shared = step_seconds(folder / "out", sphere(folder, 100_000 * ranks), ranks, *ONE_THREAD)
+        print(f"weak, {ranks}: {shared:.3f} s against {alone:.3f}, {alone / shared:.0%}")
+    for ranks in COUNTS[-2:]:
         # Separate jobs show what the cores themselves lose when all are busy.
         with ThreadPoolExecutor(ranks) as pool:
             apart = max(pool.map(lambda i: step_seconds(folder / f"out{i}", each, 1, *ONE_THREAD), range(ranks)))
-        print(f"weak, {ranks}: {shared:.3f} s against {alone:.3f}, {alone / shared:.0%}; apart {alone / apart:.0%}")
+        print(f"{ranks} separate jobs: {apart:.3f} s, {alone / apart:.0%}")
 
 
 def strong(folder: Path) -> None:
@@ -81,9 +84,9 @@ def geo(folder: Path) -> None:
 
 
 def gpu(folder: Path) -> None:
-    for count, ranks in ((8_000_000, 1), (8_000_000, 2), (1_000_000, 8), (8_000_000, 8)):
-        seconds = step_seconds(folder / "out", sphere(folder, count), ranks, "--device", "cuda")
-        print(f"one GPU, {count} on {ranks}: {1e3 * seconds:.0f} ms")
+    for ranks in (1, 2, 8):
+        seconds = step_seconds(folder / "out", sphere(folder, 8_000_000), ranks, "--device", "cuda")
+        print(f"one GPU, {ranks}: {1e3 * seconds:.0f} ms")
 
 
 if __name__ == "__main__":

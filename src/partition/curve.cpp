@@ -1,5 +1,7 @@
 #include "partition/curve.h"
 
+#include <bit>
+
 #include "base/statistics.h"
 #include "compute/dialect.h"
 #include "spatial/morton.kernel.h"
@@ -46,6 +48,9 @@ std::vector<Weighted> quantiles(Share share, std::span<const Uint64> keys, std::
   return result;
 }
 
+/// A cut between large cells leaves a rank fewer scraps of space.
+Uint64 roundest_key(Uint64 low, Uint64 high) { return low == high ? low : high & ~(std::bit_floor(low ^ high) - 1); }
+
 /// The first key of each rank but the first.
 std::vector<Uint64> boundaries(Ranks& ranks, std::span<const Weighted> own) {
   HostArray<Weighted> all = ranks.to_first(own).values;
@@ -54,11 +59,13 @@ std::vector<Uint64> boundaries(Ranks& ranks, std::span<const Weighted> own) {
   for (const Weighted& part : all) total += part.weight;
   std::vector<Uint64> keys;
   double before = 0;
-  for (const Weighted& part : all) {
-    const auto rank = static_cast<std::size_t>((before + part.weight / 2) / total * ranks.count());
-    keys.resize(std::clamp<std::size_t>(rank, keys.size(), ranks.count() - 1), part.key);
-    before += part.weight;
+  for (Index i = 0; i < std::ssize(all); before += all[i++].weight) {
+    const auto rank = static_cast<std::size_t>((before + all[i].weight / 2) / total * ranks.count());
+    constexpr Index leeway = 3;
+    keys.resize(std::clamp<std::size_t>(rank, keys.size(), ranks.count() - 1),
+                roundest_key(all[max<Index>(i - leeway, 0)].key, all[min(i + leeway, std::ssize(all) - 1)].key));
   }
+  std::ranges::sort(keys);
   const HostArray<Uint64> agreed = ranks.to_all<Uint64>(keys).values;
   return {agreed.begin(), agreed.end()};
 }
@@ -69,7 +76,7 @@ Cut cut_curve(Ranks& ranks, std::span<const Vec3d> points, std::span<const float
   Cut cut{std::vector<int>(points.size())};
   for (const Box& box : ranks.each(Box::around(points)))
     cut.box = {min(cut.box.low, box.low), max(cut.box.high, box.high)};
-  const Box cube = cube_for(ranks, points, cut.box);
+  const Box& cube = cut.frame = cube_for(ranks, points, cut.box);
   const double side = cube.longest_side() > 0 ? cube.longest_side() : 1;
   HostArray<Uint64> keys(points.size());
 #pragma omp parallel for

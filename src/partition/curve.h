@@ -7,6 +7,7 @@ namespace fieldwalk {
 
 struct Cut {
   std::vector<int> ranks;  ///< Of each of this rank's points.
+  Box frame;               ///< Of the curve.
   Box box;                 ///< Around the points of all.
 };
 

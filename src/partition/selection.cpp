@@ -41,10 +41,16 @@ class Walk {
 
 }  // namespace
 
-Parcels<Region> share_regions(Ranks& ranks, const Tree& tree, std::span<const Node> nodes, const Buffer<float>& needs) {
+void Outline::refit(const Buffer<Vec3d>& points) {
+  refit_tree(tree, points);
+  nodes = tree.nodes.download();
+}
+
+Parcels<Region> share_regions(Ranks& ranks, const Outline& outline, const Buffer<float>& needs) {
+  const HostArray<Node>& nodes = outline.nodes;
   // Finer regions would ask for a little less, but every rank gets every region.
   const int largest = nodes[0].count / clamp(8192 / ranks.count(), 32, 512);
-  const HostArray<float> greatest = node_maxima(tree, needs).download();
+  const HostArray<float> greatest = node_maxima(outline.tree, needs).download();
   std::vector<Region> own;
   for (int at = 0; at >= 0;) {
     const Node& node = nodes[at];

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "partition/route.h"
-#include "spatial/tree.h"
+#include "spatial/framed_tree.h"
 
 namespace fieldwalk {
 
@@ -19,8 +19,19 @@ struct Region {
   }
 };
 
+/// The shape of a rank's domain: a tree that is built when the curve is cut, in its frame, and then only refitted. A
+/// later tree would gather strays into large boxes that are mostly other ranks' space.
+struct Outline {
+  Box frame;
+  float extent = 0;  ///< Half the diagonal of the box around the points of all ranks.
+  Tree tree;
+  HostArray<Node> nodes;
+
+  void refit(const Buffer<Vec3d>& points);
+};
+
 /// Tells every rank the regions of all. `needs` is in the tree's order, and negative for points that are no targets.
-Parcels<Region> share_regions(Ranks& ranks, const Tree& tree, std::span<const Node> nodes, const Buffer<float>& needs);
+Parcels<Region> share_regions(Ranks& ranks, const Outline& outline, const Buffer<float>& needs);
 
 struct Selection {
   Route points;                          ///< Those of the opened leaves.

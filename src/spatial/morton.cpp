@@ -65,8 +65,9 @@ Box bounding_box(const Buffer<Vec3d>& points) {
   return {{least[0], least[1], least[2]}, {-least[3], -least[4], -least[5]}};
 }
 
-MortonOrder sort_along_curve(const Buffer<Vec3d>& points, int longest_run) {
-  MortonOrder sorted{{}, sequence(points.device(), points.size()), keys_in(bounding_box(points), points)};
+MortonOrder sort_along_curve(const Buffer<Vec3d>& points, int longest_run, const std::optional<Box>& frame) {
+  MortonOrder sorted{
+      {}, sequence(points.device(), points.size()), keys_in(frame ? *frame : bounding_box(points), points)};
   sort_pairs(sorted.keys, sorted.order);
   sorted.points = gather(points, sorted.order);
   resolve_long_runs(sorted, longest_run);

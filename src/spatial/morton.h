@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "compute/buffer.h"
 #include "spatial/box.h"
 
@@ -15,7 +17,8 @@ struct MortonOrder {
 };
 
 /// Sorts points along the Morton curve. One far outlier puts all the others into a few cells, so wherever more than
-/// `longest_run` distinct points share a key, the keys grow by a word that resolves their cell.
-MortonOrder sort_along_curve(const Buffer<Vec3d>& points, int longest_run);
+/// `longest_run` distinct points share a key, the keys grow by a word that resolves their cell. The
+/// curve fills the cube of `frame`, which is the points' own box by default.
+MortonOrder sort_along_curve(const Buffer<Vec3d>& points, int longest_run, const std::optional<Box>& frame = {});
 
 }  // namespace fieldwalk

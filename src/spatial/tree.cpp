@@ -2,6 +2,7 @@
 
 #include "compute/algorithms.h"
 #include "compute/launch.h"
+#include "spatial/framed_tree.h"
 #include "spatial/morton.h"
 #include "spatial/tree.kernel.h"
 
@@ -15,7 +16,9 @@ void fit_all_boxes(Tree& tree) {
 
 }  // namespace
 
-Tree build_tree(const Buffer<Vec3d>& points, int leaf_size) {
+Tree build_tree(const Buffer<Vec3d>& points, int leaf_size) { return build_tree(points, leaf_size, {}); }
+
+Tree build_tree(const Buffer<Vec3d>& points, int leaf_size, const std::optional<Box>& frame) {
   Device& device = points.device();
   const Index count = points.size();
   // Node numbers reach twice the count of points.
@@ -27,7 +30,7 @@ Tree build_tree(const Buffer<Vec3d>& points, int leaf_size) {
             sequence(device, 1), leaf_size};
   }
 
-  MortonOrder sorted = sort_along_curve(points, leaf_size);
+  MortonOrder sorted = sort_along_curve(points, leaf_size, frame);
   const KeyShape shape{static_cast<int>(count), static_cast<int>(sorted.keys.size() / count)};
   Buffer<int> ends(device, count);
   launch(device, mark_leaf_ends, count, shape, leaf_size, sorted.keys, ends);

@@ -1,6 +1,8 @@
 #include "sph/domain.h"
 
+#include "compute/launch.h"
 #include "partition/curve.h"
+#include "sph/domain.kernel.h"
 
 namespace fieldwalk::sph {
 namespace {
@@ -32,6 +34,16 @@ int Domain::type_of(Index particle) const {
   return ranks_.is_alone() ? home_.type_of(particle) : origins_.read(particle).type;
 }
 
+const Outline& Domain::outline_around(const Buffer<Vec3d>& positions, const Period& period) {
+  if (ranks_.is_alone()) return outline_;
+  Buffer<Vec3d> images = positions.clone();
+  if (period.images > 1)
+    launch(images.device(), follow_images, images.size(), period.sides, outline_.tree.order, outline_.tree.points,
+           images);
+  outline_.refit(images);
+  return outline_;
+}
+
 bool Domain::is_due(const Clock& clock, Index total) const {
   return !ranks_.is_alone() &&
          (clock.updates - balanced_at_.updates >= 8 * total || clock.steps - balanced_at_.steps >= 64);
@@ -39,6 +51,7 @@ bool Domain::is_due(const Clock& clock, Index total) const {
 
 void Domain::balance(const Clock& clock, double span, State<Buffer>& state, const std::vector<Buffer<float>*>& others) {
   Device& device = state.positions.device();
+  outline_ = {};
   const Cut cut = cut_curve(ranks_, state.positions.download(), work_of(ranks_, state.limits.download(), span));
   Handover of_gas(ranks_, device, std::span(cut.ranks).first(gas_), 0);
   Handover of_rest(ranks_, device, std::span(cut.ranks).subspan(gas_), gas_);
@@ -50,7 +63,8 @@ void Domain::balance(const Clock& clock, double span, State<Buffer>& state, cons
   for (Buffer<float>* values : others) hand_over("", false, *values);
   hand_over("", false, origins_);
   gas_ = state.heats.size();
-  extent_ = static_cast<float>(length(cut.box.sides()) / 2);
+  outline_ = {cut.frame, static_cast<float>(length(cut.box.sides()) / 2),
+              build_tree(state.positions, FW_LANES, cut.frame)};
   balanced_at_ = clock;
 }
 

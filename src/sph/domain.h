@@ -1,7 +1,8 @@
 #pragma once
 
-#include "partition/route.h"
+#include "partition/selection.h"
 #include "sph/particles.h"
+#include "sph/period.shared.h"
 #include "sph/state.h"
 
 namespace fieldwalk::sph {
@@ -20,8 +21,8 @@ class Domain {
   /// How many of those that it holds are gas. They come first.
   Index gas() const { return gas_; }
 
-  /// Half the diagonal of the box around all ranks' particles, at the last balancing.
-  float extent() const { return extent_; }
+  /// Fitted to where the particles are now.
+  const Outline& outline_around(const Buffer<Vec3d>& positions, const Period& period);
 
   /// For messages.
   Uint64 id_of(Index particle) const;
@@ -63,7 +64,7 @@ class Domain {
   Ranks& ranks_;
   Particles home_;
   Index gas_;
-  float extent_ = 0;
+  Outline outline_;
   Buffer<Origin> origins_;  ///< Empty on a lone rank.
   Clock balanced_at_;
 };

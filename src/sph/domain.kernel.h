@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sph/opening.shared.h"
+#include "sph/period.shared.h"
 
 namespace fieldwalk::sph {
 
@@ -10,10 +11,17 @@ FW_KERNEL(mark_targets, Index item, Index own, FW_IN(float) is_due, FW_OUT(float
   is_target[item] = item < own && (!is_due || is_due[item] != 0) ? 1.0f : 0.0f;
 }
 
-/// Puts the needs of the targets in the tree's order, and gives the other particles -1.
-FW_KERNEL(sort_needs, Index item, FW_IN(int) order, FW_IN(float) is_due, FW_IN(float) needs, FW_OUT(float) sorted) {
+/// Puts the needs of the targets in the tree's order, and gives the other particles -1. Only the first
+/// `count` have needs.
+FW_KERNEL(sort_needs, Index item, Index count, FW_IN(int) order, FW_IN(float) is_due, FW_IN(float) needs,
+          FW_OUT(float) sorted) {
   const int i = order[item];
-  sorted[item] = !is_due || is_due[i] != 0 ? needs[i] : -1.0f;
+  sorted[item] = i < count && (!is_due || is_due[i] != 0) ? needs[i] : -1.0f;
+}
+
+/// Each position's image that is nearest to where it was before, so that wrapping it stretches no box.
+FW_KERNEL(follow_images, Index item, Vec3d sides, FW_IN(int) order, FW_IN(Vec3d) before, FW_OUT(Vec3d) positions) {
+  positions[order[item]] += way_into_box(positions[order[item]] - before[item] + sides * 0.5, sides);
 }
 
 FW_KERNEL(list_cautions, Index item, GravityArgs args, FW_IN(Vec4) gravity, FW_OUT(float) cautions) {

@@ -26,14 +26,15 @@ Route Halo::select(std::span<const Node> nodes, const Buffer<float>& reaches) co
     const double reach = max(region.need, node_reaches[at]);
     return region.gap_squared(centre_of(nodes[at]), to_vec3d(unpack(nodes[at].extent))) < reach * reach;
   };
-  return select_for_ranks(own_.ranks, tree, nodes, own_.regions(nodes, reaches), shifts, is_near).points;
+  return select_for_ranks(own_.ranks, tree, nodes, own_.regions(reaches), shifts, is_near).points;
 }
 
 Density Halo::density(Density guess) {
   if (own_.ranks.is_alone()) return density_of(own_.bodies, settings_, units_, std::move(guess));
   const Index count = own_.size();
   const HostArray<Node> nodes = own_.bodies.tree.nodes.download();
-  if (guess.supports.size() == 0) guess = first_guess(own_.bodies, settings_);
+  if (guess.supports.size() == 0)
+    guess = first_guess(build_tree(own_.positions.front(count), FW_LANES, own_.outline.frame), settings_);
   auto reaches = Buffer<float>::zeros(own_.device(), count);
   widen(reaches, guess.supports);
   do {
@@ -41,9 +42,10 @@ Density Halo::density(Density guess) {
     Route& route = route_.emplace(select(nodes, reaches));
     const Buffer<Vec3d> positions = route.extend(own_.positions.front(count));
     all_ = own_.with_others(positions, route.extend(own_.masses.front(count)));
-    const Density solved = density_of(
-        all_, settings_, units_,
-        {guess.supports.clone(copies()), guess.densities.clone(copies()), guess.omegas.clone(copies())}, extent_);
+    const Density solved =
+        density_of(all_, settings_, units_,
+                   {guess.supports.clone(copies()), guess.densities.clone(copies()), guess.omegas.clone(copies())},
+                   own_.outline.extent);
     guess = {slice(solved.supports, 0, count), slice(solved.densities, 0, count), slice(solved.omegas, 0, count)};
   } while (own_.ranks.any(widen(reaches, guess.supports)));
   return guess;

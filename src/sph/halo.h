@@ -8,9 +8,8 @@ namespace fieldwalk::sph {
 /// The sums of sph/hydro.h for one step, with copies of the other ranks' gas that is within reach.
 class Halo {
  public:
-  /// `extent` is that of the particles of all ranks.
-  Halo(const Outlook& own, const Settings& settings, const Units& units, float extent)
-      : own_(own), settings_(settings), units_(units), extent_(extent) {}
+  Halo(const Outlook& own, const Settings& settings, const Units& units)
+      : own_(own), settings_(settings), units_(units) {}
 
   Density density(Density guess);
 
@@ -25,7 +24,6 @@ class Halo {
   Outlook own_;
   const Settings& settings_;
   const Units& units_;
-  float extent_;
   std::optional<Route> route_;
   Bodies all_;
 };

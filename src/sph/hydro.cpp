@@ -17,12 +17,12 @@ GasLaw gas_law_of(const Settings& settings, const Units& units) {
           static_cast<float>(settings.critical_density.value_or(0) / units.density())};
 }
 
-Density first_guess(const Bodies& gas, const Settings& settings) {
-  Device& device = gas.tree.device();
-  const Index count = gas.tree.points.size();
+Density first_guess(const Tree& gas, const Settings& settings) {
+  Device& device = gas.device();
+  const Index count = gas.points.size();
   Density guess{{device, count}, {device, count}, {device, count}};
-  launch(device, guess_supports, count, static_cast<float>(settings.neighbours.value_or(0)), gas.tree.nodes,
-         gas.tree.order, guess.supports);
+  launch(device, guess_supports, count, static_cast<float>(settings.neighbours.value_or(0)), gas.nodes, gas.order,
+         guess.supports);
   return guess;
 }
 
@@ -34,7 +34,7 @@ Density density_of(const Bodies& gas, const Settings& settings, const Units& uni
   const float greatest = settings.box ? -0.499f * largest_component(-to_vec3(period.sides))
                                       : max(8 * max(length(unpack(tree.nodes.read(0).extent)), extent), 1.0f);
   const DensityArgs args{period, settings.kernel, static_cast<float>(settings.neighbours.value_or(0)), 1e-7f, greatest};
-  if (guess.supports.size() == 0) guess = first_guess(gas, settings);
+  if (guess.supports.size() == 0) guess = first_guess(tree, settings);
   const auto solve = [&](const auto& kernel, Index size) {
     launch(device, kernel, size, args, tree.nodes, tree.leaves, tree.order, gas.offsets_and_masses, gas.targets,
            guess.supports, guess.densities, guess.omegas);

@@ -22,7 +22,7 @@ Density density_of(const Bodies& gas, const Settings& settings, const Units& uni
                    float extent = 0);
 
 /// Supports from the tree alone. The rest is unset.
-Density first_guess(const Bodies& gas, const Settings& settings);
+Density first_guess(const Tree& gas, const Settings& settings);
 
 /// The gas at one moment, besides its positions.
 struct Flow {

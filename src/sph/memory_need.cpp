@@ -9,7 +9,7 @@ std::size_t bytes_needed(const Layout& layout, const Settings& settings) {
   const double alone = gas * (has_two_trees ? 470 : 410) + others * (settings.gravity ? 290 : 190);
   if (layout.share.ranks == 1) return static_cast<std::size_t>(alone);
   // A rank also has a tree that holds its halo, and copies of its arrays with room for that.
-  return static_cast<std::size_t>((alone + gas * 200 + others * 170) / layout.share.ranks);
+  return static_cast<std::size_t>((alone + gas * 240 + others * 210) / layout.share.ranks);
 }
 
 void require_room(Device& device, const Layout& layout, const Settings& settings) {

@@ -5,10 +5,10 @@
 
 namespace fieldwalk::sph {
 
-Parcels<Region> Outlook::regions(std::span<const Node> nodes, const Buffer<float>& needs) const {
-  Buffer<float> sorted(device(), size());
-  launch(device(), sort_needs, size(), bodies.tree.order, is_due, needs, sorted);
-  return share_regions(ranks, bodies.tree, nodes, sorted);
+Parcels<Region> Outlook::regions(const Buffer<float>& needs) const {
+  Buffer<float> sorted(device(), positions.size());
+  launch(device(), sort_needs, sorted.size(), size(), outline.tree.order, is_due, needs, sorted);
+  return share_regions(ranks, outline, sorted);
 }
 
 Bodies Outlook::with_others(const Buffer<Vec3d>& all_positions, const Buffer<float>& all_masses) const {

@@ -8,6 +8,7 @@ namespace fieldwalk::sph {
 /// A rank's own particles at one moment, with their tree. They are the first of the arrays.
 struct Outlook {
   Ranks& ranks;
+  const Outline& outline;
   const Bodies& bodies;
   const Buffer<Vec3d>& positions;
   const Buffer<float>& masses;
@@ -17,7 +18,7 @@ struct Outlook {
   Index size() const { return bodies.tree.points.size(); }
 
   /// Those of all ranks, from a need for each particle.
-  Parcels<Region> regions(std::span<const Node> nodes, const Buffer<float>& needs) const;
+  Parcels<Region> regions(const Buffer<float>& needs) const;
 
   /// One tree of the own particles and those that follow them in these arrays, which are sources alone.
   Bodies with_others(const Buffer<Vec3d>& all_positions, const Buffer<float>& all_masses) const;

@@ -72,7 +72,7 @@ class Trader {
     Buffer<float> cautions(device, own_.size());
     launch(device, list_cautions, cautions.size(), args, gravity, cautions);
     Selection selection =
-        select_for_ranks(own_.ranks, own_.bodies.tree, nodes_, own_.regions(nodes_, cautions), std::array{Vec3d{}},
+        select_for_ranks(own_.ranks, own_.bodies.tree, nodes_, own_.regions(cautions), std::array{Vec3d{}},
                          [&](int at, const Region& region) { return opens(args, at, region); });
     const StandIns far(swap_nodes(args, selection.closed));
     const auto all = [&](const auto& values, const auto& stand_ins) {

@@ -98,7 +98,10 @@ void Simulation::advance(double phase, const Buffer<float>& is_due) {
       if (bodies->targets.size() > 0) move_bodies(*bodies, positions, masses_, is_due);
     }
   });
-  const auto outlook = [&](const Bodies& bodies) { return Outlook{ranks(), bodies, positions, masses_, is_due}; };
+  const Outline& outline = domain_.outline_around(positions, period_of(settings_, units_));
+  const auto outlook = [&](const Bodies& bodies) {
+    return Outlook{ranks(), outline, bodies, positions, masses_, is_due};
+  };
   Index copies = 0;
   if (settings_.gravity)
     copies = stage("gravity", [&] {
@@ -107,7 +110,7 @@ void Simulation::advance(double phase, const Buffer<float>& is_due) {
 
   Buffer<GasRates> rates;
   if (has_gas()) {
-    Halo halo(outlook(gas_bodies()), settings_, units_, domain_.extent());
+    Halo halo(outlook(gas_bodies()), settings_, units_);
     Buffer<Vec4> motions(device_, gas);
     const Density density = stage("density", [&] {
       Density guess{{device_, gas}, {device_, gas}, {device_, gas}};

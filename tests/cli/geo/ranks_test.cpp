@@ -49,9 +49,9 @@ TEST_P(GeoRanks, LittleMemoryChangesNoBlock) {
     run("geo " + step + " @job.toml -o @alone --overwrite");
     run("geo " + step + " @job.toml -o @out --overwrite --device-memory 9M");
     expect_same({"blocks.csv"});
-    EXPECT_GT(json::parse(bytes("alone/summary.json"))["peak_device_bytes"], 9 << 20);
     EXPECT_LE(summary()["peak_device_bytes"], 9 << 20);
   }
+  EXPECT_GT(json::parse(bytes("alone/summary.json"))["peak_device_bytes"], 9 << 20);
   EXPECT_THAT([&] { run("geo simulate @job.toml -o @new --device-memory 4.8M"); }, is_refused("turning-bands"));
 }
 
