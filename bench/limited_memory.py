@@ -86,7 +86,7 @@ def image(folder: Path) -> None:
     for method, caps in (("accurate", ["4G", "1G"]), ("demons", ["4G"])):
         words = ["image", "register", *scans, "--fixed-mask", masks[0], "--moving-mask", masks[1]]
         words += ["--format", "mha", "--method", method]
-job(method, folder / "whole", *words)
+        job(method, folder / "whole", *words)
         for cap in caps:
             summary = job(f"{method} in {cap}", folder / "capped", *words, "--device-memory", cap)
             print(f"    {summary['seconds']['compute'] * rate / summary['transferred_bytes']:.2f} x its transfers")
@@ -101,7 +101,8 @@ def geo(folder: Path) -> None:
     grades = np.exp(np.sin(points[:, 0] / 40) * np.cos(points[:, 1] / 30) + random.normal(0, 0.3, len(points)))
     np.savetxt(folder / "samples.csv", np.c_[points, grades], delimiter=",", header="x,y,z,grade", comments="")
     (folder / "job.toml").write_text(
-        'samples = { file = "samples.csv", value = "grade" }\nsearch = { max = 24 }\nsimulation = { realisations = 8 }\n'
+        'samples = { file = "samples.csv", value = "grade" }\n'
+        "search = { max = 24 }\nsimulation = { realisations = 8 }\n"
         "grid = { first_centre = [0.5, 0.5, 0.5], cell = [1, 1, 1], count = [1000, 500, 200] }\n"
     )
     for step in ("krige", "simulate"):

@@ -37,15 +37,25 @@ def step_seconds(folder: Path, file: Path, ranks: int, *options: object) -> floa
     """The mean of eight steps of all particles, with the one balancing that they bring, but without the start."""
     words = ("sph", "run", file, "--timesteps", "global", *options)
     short, long = (job(folder, ranks, *words, "--steps", steps) for steps in (1, 9))
-if ranks > 1:
+    if ranks > 1:
         pairs = list(zip(short["each_rank"], long["each_rank"], strict=True))
         sent, rounds = (max(b[key] - a[key] for a, b in pairs) / 8 for key in ("sent_bytes", "exchanges"))
         print(
             f"    a rank holds {long['results']['peak_rank_particles']} particles at most, in"
             f" {long['peak_device_bytes'] / 2**20:.0f} MiB, and sends {sent / 1e6:.2f} MB in {rounds:.0f} rounds a step"
         )
+    print(
+        "   ",
+        {
+            stage: round((time - short["seconds"]["stages"].get(stage, 0)) / 8, 4)
+            for stage, time in long["seconds"]["stages"].items()
+        },
+    )
     # On a GPU the start varies by more than the steps take, so only the stages count there.
-    spent = [sum(run["seconds"]["stages"].values()) if "cuda" in options else run["seconds"]["compute"] for run in (short, long)]
+    spent = [
+        sum(run["seconds"]["stages"].values()) if "cuda" in options else run["seconds"]["compute"]
+        for run in (short, long)
+    ]
     return float(spent[1] - spent[0]) / 8
 
 
@@ -77,7 +87,7 @@ def blocks(folder: Path) -> None:
 def geo(folder: Path) -> None:
     command("demo", "geo", "-o", folder)
     file = folder / "geo/input/job.toml"
-    file.write_text(file.read_text().replace("realisations = 100", "realisations = 256"))
+    file.write_text(file.read_text().replace("realisations = 100", "realisations = 64"))
     for ranks in COUNTS:
         seconds = job(folder / "out", ranks, "geo", "simulate", file, *ONE_THREAD)["seconds"]
         print(f"geo, {ranks}: {seconds['compute']:.1f} s,", seconds["stages"])

@@ -3,8 +3,10 @@
 #include <bit>
 
 #include "base/statistics.h"
-#include "compute/dialect.h"
-#include "spatial/morton.kernel.h"
+#include "compute/algorithms.h"
+#include "compute/launch.h"
+#include "partition/curve.kernel.h"
+#include "spatial/morton.h"
 
 namespace fieldwalk {
 namespace {
@@ -31,19 +33,15 @@ Box cube_for(Ranks& ranks, std::span<const Vec3d> points, const Box& all) {
 }
 
 /// Keys that part a rank's points into equal weights. Each rank's are staggered, in case they cover the same space.
-std::vector<Weighted> quantiles(Share share, std::span<const Uint64> keys, std::span<const float> weights) {
-  const std::size_t stride = (keys.size() / 50'000) | 1;
-  std::vector<Weighted> sample;
-  for (std::size_t i = 0; i < keys.size(); i += stride) sample.push_back({keys[i], weights[i]});
+std::vector<Weighted> quantiles(Share share, std::vector<Weighted> sample) {
   std::ranges::sort(sample, {}, &Weighted::key);
   constexpr int count = 512;
-  const double each = std::reduce(weights.begin(), weights.end(), 0.0) / count;
   double step = 0;
   for (const Weighted& point : sample) step += point.weight / count;
   std::vector<Weighted> result;
   double to_next = step * (share.rank + 0.5) / share.ranks;
   for (const Weighted& point : sample) {
-    for (to_next -= point.weight; to_next < 0; to_next += step) result.push_back({point.key, each});
+    for (to_next -= point.weight; to_next < 0; to_next += step) result.push_back({point.key, step});
   }
   return result;
 }
@@ -72,19 +70,25 @@ std::vector<Uint64> boundaries(Ranks& ranks, std::span<const Weighted> own) {
 
 }  // namespace
 
-Cut cut_curve(Ranks& ranks, std::span<const Vec3d> points, std::span<const float> weights) {
-  Cut cut{std::vector<int>(points.size())};
-  for (const Box& box : ranks.each(Box::around(points)))
+Cut cut_curve(Ranks& ranks, const Buffer<Vec3d>& points,
+              const std::function<HostArray<float>(const Buffer<int>&)>& weigh) {
+  Device& device = points.device();
+  Cut cut{{device, points.size()}};
+  for (const Box& box : ranks.each(bounding_box(points)))
     cut.box = {min(cut.box.low, box.low), max(cut.box.high, box.high)};
-  const Box& cube = cut.frame = cube_for(ranks, points, cut.box);
-  const double side = cube.longest_side() > 0 ? cube.longest_side() : 1;
-  HostArray<Uint64> keys(points.size());
-#pragma omp parallel for
-  for (std::size_t i = 0; i < points.size(); ++i) keys[i] = morton_key((points[i] - cube.low) / side);
-  const std::vector<Uint64> firsts = boundaries(ranks, quantiles(ranks.share(), keys, weights));
-#pragma omp parallel for
-  for (std::size_t i = 0; i < points.size(); ++i)
-    cut.ranks[i] = static_cast<int>(std::ranges::upper_bound(firsts, keys[i]) - firsts.begin());
+  // The stride is odd, so that it does not fall in step with a lattice.
+  const Index stride = (points.size() / 30'000) | 1;
+  const Buffer<int> chosen = sequence(device, ceil_div(points.size(), stride), static_cast<int>(stride));
+  const HostArray<Vec3d> places = gather(points, chosen).download();
+  const HostArray<float> weights = weigh(chosen);
+  cut.frame = cube_for(ranks, places, cut.box);
+  const double side = cut.frame.longest_side() > 0 ? cut.frame.longest_side() : 1;
+  std::vector<Weighted> sample(places.size());
+  for (std::size_t i = 0; i < places.size(); ++i)
+    sample[i] = {morton_key((places[i] - cut.frame.low) / side), weights[i] * static_cast<double>(stride)};
+  const std::vector<Uint64> firsts = boundaries(ranks, quantiles(ranks.share(), std::move(sample)));
+  launch(device, find_ranks, points.size(), cut.frame.low, side, std::ssize(firsts), upload(device, firsts), points,
+         cut.ranks);
   return cut;
 }
 

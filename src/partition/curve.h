@@ -1,17 +1,20 @@
 #pragma once
 
+#include "compute/buffer.h"
 #include "ranks/ranks.h"
 #include "spatial/box.h"
 
 namespace fieldwalk {
 
 struct Cut {
-  std::vector<int> ranks;  ///< Of each of this rank's points.
-  Box frame;               ///< Of the curve.
-  Box box;                 ///< Around the points of all.
+  Buffer<Uint64> ranks;  ///< Of each of this rank's points.
+  Box frame;             ///< Of the curve.
+  Box box;               ///< Around the points of all.
 };
 
-/// Cuts the Morton curve through all the ranks' points into stretches of equal weight.
-Cut cut_curve(Ranks& ranks, std::span<const Vec3d> points, std::span<const float> weights);
+/// Cuts the Morton curve through all the ranks' points into stretches of equal weight. `weigh` gives the weights of a
+/// sample of the points.
+Cut cut_curve(Ranks& ranks, const Buffer<Vec3d>& points,
+              const std::function<HostArray<float>(const Buffer<int>& sample)>& weigh);
 
 }  // namespace fieldwalk

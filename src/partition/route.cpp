@@ -1,36 +1,33 @@
 #include "partition/route.h"
 
+#include "compute/launch.h"
+#include "partition/curve.kernel.h"
+
 namespace fieldwalk {
 namespace {
 
-Buffer<int> places_of(Device& device, int rank, std::span<const int> destinations, Index first) {
-  std::vector<int> places;
-  for (Index i = 0; i < std::ssize(destinations); ++i) {
-    if (destinations[i] == rank) places.push_back(static_cast<int>(first + i));
-  }
-  return upload(device, places);
-}
+struct Groups {
+  Buffer<int> places;
+  std::vector<Index> counts;
+};
 
-std::vector<int> without(int rank, std::span<const int> destinations) {
-  std::vector<int> others(destinations.size());
-  std::ranges::replace_copy(destinations, others.begin(), rank, -1);
-  return others;
+/// The places, from `first` on, in the order of their ranks.
+Groups group_by_rank(int ranks, Buffer<Uint64> destinations, Index first) {
+  Device& device = destinations.device();
+  Groups groups{sequence(device, destinations.size(), 1, first), std::vector<Index>(ranks)};
+  sort_pairs(destinations, groups.places);
+  Buffer<Index> firsts(device, ranks + 1);
+  launch(device, find_first_of_ranks, firsts.size(), destinations.size(), destinations, firsts);
+  const HostArray<Index> starts = firsts.download();
+  for (int rank = 0; rank < ranks; ++rank) groups.counts[rank] = starts[rank + 1] - starts[rank];
+  return groups;
 }
 
 }  // namespace
 
-Route Route::by_rank(Ranks& ranks, Device& device, std::span<const int> destinations, Index first) {
-  std::vector<Index> counts(ranks.count());
-  for (const int rank : destinations) {
-    if (rank >= 0) ++counts[rank];
-  }
-  std::vector<Index> next(counts.size());
-  std::exclusive_scan(counts.begin(), counts.end(), next.begin(), Index{0});
-  HostArray<int> places(next.back() + counts.back());
-  for (Index i = 0; i < std::ssize(destinations); ++i) {
-    if (destinations[i] >= 0) places[next[destinations[i]]++] = static_cast<int>(first + i);
-  }
-  return {ranks, upload(device, places), std::move(counts)};
+Route Route::by_rank(Ranks& ranks, Buffer<Uint64> destinations) {
+  Groups groups = group_by_rank(ranks.count(), std::move(destinations), 0);
+  return {ranks, std::move(groups.places), std::move(groups.counts)};
 }
 
 void Route::return_flags(const Buffer<int>& extended, Buffer<int>& own) const {
@@ -38,12 +35,21 @@ void Route::return_flags(const Buffer<int>& extended, Buffer<int>& own) const {
   own.copy_from(extended, 0, own.size(), 0);
   HostArray<int> copies(extended.size() - own.size());
   extended.download(copies, own.size());
-  const Buffer<int> flagged = gather(places_, places_of(device, 1, ranks_->exchange<int>(copies, arrivals_).values, 0));
-  scatter(sequence(device, flagged.size(), 0, 1), flagged, own);
+  const HostArray<int> flags = ranks_->exchange<int>(copies, arrivals_).values;
+  std::vector<int> sent_as;
+  for (int i = 0; i < std::ssize(flags); ++i) {
+    if (flags[i] != 0) sent_as.push_back(i);
+  }
+  scatter(sequence(device, std::ssize(sent_as), 0, 1), gather(places_, upload(device, sent_as)), own);
 }
 
-Handover::Handover(Ranks& ranks, Device& device, std::span<const int> destinations, Index first)
-    : staying_(places_of(device, ranks.rank(), destinations, first)),
-      leaving_(Route::by_rank(ranks, device, without(ranks.rank(), destinations), first)) {}
+Handover::Handover(Ranks& ranks, const Buffer<Uint64>& destinations, Range elements) {
+  auto [places, counts] =
+      group_by_rank(ranks.count(), slice(destinations, elements.first, elements.count), elements.first);
+  const Range own{std::reduce(counts.begin(), counts.begin() + ranks.rank()), std::exchange(counts[ranks.rank()], 0)};
+  staying_ = slice(places, own.first, own.count);
+  leaving_ = std::make_unique<Route>(
+      ranks, joined(places.front(own.first), slice(places, own.end(), places.size() - own.end())), counts);
+}
 
 }  // namespace fieldwalk

@@ -12,8 +12,8 @@ class Route {
   Route(Ranks& ranks, Buffer<int> places, std::vector<Index> counts)
       : ranks_(&ranks), places_(std::move(places)), counts_(std::move(counts)) {}
 
-  /// Sends each element from `first` on to its rank, but none whose rank is negative.
-  static Route by_rank(Ranks& ranks, Device& device, std::span<const int> destinations, Index first = 0);
+  /// Sends each element to its rank.
+  static Route by_rank(Ranks& ranks, Buffer<Uint64> destinations);
 
   /// Sends this rank's elements, and returns those that came.
   template <class T>
@@ -44,17 +44,17 @@ class Route {
 /// Hands some consecutive elements over to the ranks that are to hold them.
 class Handover {
  public:
-  Handover(Ranks& ranks, Device& device, std::span<const int> destinations, Index first);
+  Handover(Ranks& ranks, const Buffer<Uint64>& destinations, Range elements);
 
   /// Those that stay, and then those that came.
   template <class T>
   Buffer<T> operator()(const Buffer<T>& own) {
-    return joined(gather(own, staying_), upload(staying_.device(), leaving_.send(own)));
+    return joined(gather(own, staying_), upload(staying_.device(), leaving_->send(own)));
   }
 
  private:
   Buffer<int> staying_;
-  Route leaving_;
+  std::unique_ptr<Route> leaving_;
 };
 
 }  // namespace fieldwalk

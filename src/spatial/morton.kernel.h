@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compute/dialect.h"
+#include "spatial/morton.shared.h"
 
 namespace fieldwalk {
 
@@ -23,20 +24,6 @@ FW_KERNEL(partial_boxes, Index item, Index partials, Index count, FW_IN(Vec3d) p
   rows[item + 3 * partials] = -high.x;
   rows[item + 4 * partials] = -high.y;
   rows[item + 5 * partials] = -high.z;
-}
-
-/// A coordinate from 0 to 1 as 21 bits, with two zeros between each and the next.
-FW_FN Uint64 spread_bits(double unit) {
-  Uint64 bits = (Uint64)clamp(unit * 2097152.0, 0.0, 2097151.0);
-  bits = (bits | bits << 32) & 0x001f00000000ffffUL;
-  bits = (bits | bits << 16) & 0x001f0000ff0000ffUL;
-  bits = (bits | bits << 8) & 0x100f00f00f00f00fUL;
-  bits = (bits | bits << 4) & 0x10c30c30c30c30c3UL;
-  return (bits | bits << 2) & 0x1249249249249249UL;
-}
-
-FW_FN Uint64 morton_key(Vec3d unit) {
-  return spread_bits(unit.x) | spread_bits(unit.y) << 1 | spread_bits(unit.z) << 2;
 }
 
 FW_KERNEL(morton_keys, Index item, Vec3d corner, double side, FW_IN(Vec3d) points, FW_OUT(Uint64) keys) {

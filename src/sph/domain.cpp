@@ -50,11 +50,12 @@ bool Domain::is_due(const Clock& clock, Index total) const {
 }
 
 void Domain::balance(const Clock& clock, double span, State<Buffer>& state, const std::vector<Buffer<float>*>& others) {
-  Device& device = state.positions.device();
   outline_ = {};
-  const Cut cut = cut_curve(ranks_, state.positions.download(), work_of(ranks_, state.limits.download(), span));
-  Handover of_gas(ranks_, device, std::span(cut.ranks).first(gas_), 0);
-  Handover of_rest(ranks_, device, std::span(cut.ranks).subspan(gas_), gas_);
+  const Cut cut = cut_curve(ranks_, state.positions, [&](const Buffer<int>& sample) {
+    return work_of(ranks_, gather(state.limits, sample).download(), span);
+  });
+  Handover of_gas(ranks_, cut.ranks, {0, gas_});
+  Handover of_rest(ranks_, cut.ranks, {gas_, cut.ranks.size() - gas_});
   const auto hand_over = [&](const char* /*name*/, bool is_gas, auto& values) {
     auto gas = of_gas(values);
     values = is_gas ? std::move(gas) : joined(gas, of_rest(values));
@@ -70,9 +71,9 @@ void Domain::balance(const Clock& clock, double span, State<Buffer>& state, cons
 
 Domain::WayHome::WayHome(const Domain& domain, Index count) {
   if (domain.ranks_.is_alone()) return;
-  std::vector<int> homes;
+  std::vector<Uint64> homes;
   for (const Origin& origin : domain.origins_.front(count).download()) homes.push_back(origin.rank);
-  Route& route = route_.emplace(Route::by_rank(domain.ranks_, domain.origins_.device(), homes));
+  Route& route = route_.emplace(Route::by_rank(domain.ranks_, upload(domain.origins_.device(), homes)));
   for (const Origin& origin : route.send(domain.origins_)) places_.push_back(origin.place);
 }
 

@@ -89,16 +89,16 @@ void Simulation::advance(double phase, const Buffer<float>& is_due) {
   clock_.phase = phase;
 
   Buffer<Vec3d> positions(device_, count);
-  stage("tree", [&] {
+  const Outline& outline = *stage("tree", [&] {
     launch(device_, predict_positions, count, now, own.phases, own.positions, own.velocities, own.changes, positions);
     if (sorts && settings_.box)
       launch(device_, wrap_positions, count, period_of(settings_, units_).sides, own.positions, positions);
-    if (sorts) return sort(positions, is_due);
+    if (sorts) sort(positions, is_due);
     for (Bodies* bodies : {&bodies_, &gas_apart_}) {
-      if (bodies->targets.size() > 0) move_bodies(*bodies, positions, masses_, is_due);
+      if (!sorts && bodies->targets.size() > 0) move_bodies(*bodies, positions, masses_, is_due);
     }
+    return &domain_.outline_around(positions, period_of(settings_, units_));
   });
-  const Outline& outline = domain_.outline_around(positions, period_of(settings_, units_));
   const auto outlook = [&](const Bodies& bodies) {
     return Outlook{ranks(), outline, bodies, positions, masses_, is_due};
   };

@@ -1,5 +1,5 @@
-#include <malloc.h>
 
+#include "cli/freed_memory.h"
 #include "cli/image/commands.h"
 #include "cli/image/failures.h"
 #include "cli/image/measures.h"
@@ -131,9 +131,7 @@ Json register_series(const Options& options, const RegisterArguments& arguments)
 }
 
 void run_register(const Options& options, const RegisterArguments& arguments) {
-  // Streaming makes and drops large volumes on the host. Faulting their pages in anew would take as long as the bus.
-  mallopt(M_MMAP_MAX, 0);
-  mallopt(M_TRIM_THRESHOLD, -1);
+  keep_freed_memory();
   if (!arguments.pairs.empty()) return register_pairs(options, arguments);
   register_series(options, arguments);
 }

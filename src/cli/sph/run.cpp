@@ -1,3 +1,4 @@
+#include "cli/freed_memory.h"
 #include "cli/sph/run_report.h"
 #include "cli/sph/run_writer.h"
 #include "cli/sph/setup.h"
@@ -48,6 +49,7 @@ void run_evolution(const Options& options, const GasArguments& arguments) {
   folder.protect(arguments.file);
   Json given = given_settings(arguments);
   Job job(options);
+  if (!job.ranks().is_alone()) keep_freed_memory();
   // A resumed run's gravity is not known yet, and without it the need is least.
   io::ParticleFile input = read_own_particles(
       job, arguments.file, arguments.resume ? sph::Settings{.gravity = false} : setup_from(given).settings);
