@@ -15,7 +15,7 @@ constexpr Index header_bytes = 128;
 
 NpyFile::NpyFile(Path path, Index columns) : path_(std::move(path)), columns_(columns) { open(); }
 
-NpyFile::NpyFile(const Path& path, Index rows, Index columns) : path_(path), columns_(columns) {
+NpyFile::NpyFile(Path path, Index rows, Index columns) : path_(std::move(path)), columns_(columns) {
   std::string header = "\x93NUMPY";
   header += {1, 0, header_bytes - 10, 0};
   header += fmt::format("{{'descr': '<f4', 'fortran_order': False, 'shape': ({}, {}), }}", rows, columns);

@@ -26,7 +26,7 @@ class FloatRows {
 class NpyFile final : public FloatRows {
  public:
   /// Makes a new file.
-  NpyFile(const Path& path, Index rows, Index columns);
+  NpyFile(Path path, Index rows, Index columns);
 
   /// Opens one that was made so.
   NpyFile(Path path, Index columns);

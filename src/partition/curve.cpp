@@ -39,9 +39,11 @@ std::vector<Weighted> quantiles(Share share, std::vector<Weighted> sample) {
   double step = 0;
   for (const Weighted& point : sample) step += point.weight / count;
   std::vector<Weighted> result;
-  double to_next = step * (share.rank + 0.5) / share.ranks;
+  double passed = 0;
+  const double stagger = (share.rank + 0.5) / share.ranks;
   for (const Weighted& point : sample) {
-    for (to_next -= point.weight; to_next < 0; to_next += step) result.push_back({point.key, step});
+    passed += point.weight;
+    result.resize(static_cast<std::size_t>(passed / step + stagger), {point.key, step});
   }
   return result;
 }

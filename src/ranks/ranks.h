@@ -101,6 +101,7 @@ class Ranks {
   template <class T>
   Parcels<T> exchange(std::span<const T> values, const std::vector<Index>& counts) {
     std::vector<std::span<const Byte>> out;
+    out.reserve(counts.size());
     for (const Index size : counts) out.push_back(bytes_of(std::exchange(values, values.subspan(size)).first(size)));
     return receive<T>(out);
   }

@@ -93,9 +93,11 @@ void Simulation::advance(double phase, const Buffer<float>& is_due) {
     launch(device_, predict_positions, count, now, own.phases, own.positions, own.velocities, own.changes, positions);
     if (sorts && settings_.box)
       launch(device_, wrap_positions, count, period_of(settings_, units_).sides, own.positions, positions);
-    if (sorts) sort(positions, is_due);
+    // Among several ranks these trees only choose what to send, so they last until the next balancing.
+    const bool builds = !has_trees || (sorts && ranks().is_alone());
+    if (builds) sort(positions, is_due);
     for (Bodies* bodies : {&bodies_, &gas_apart_}) {
-      if (!sorts && bodies->targets.size() > 0) move_bodies(*bodies, positions, masses_, is_due);
+      if (!builds && bodies->targets.size() > 0) move_bodies(*bodies, positions, masses_, is_due);
     }
     return &domain_.outline_around(positions, period_of(settings_, units_));
   });

@@ -36,6 +36,7 @@ io::HeldTables held_tables(const Job& job) {
 
 std::shared_ptr<ResultState> run(Context& context, const std::string& name, const Job& job) {
   std::vector<std::string> names;
+  names.reserve(cli::geo_steps.size());
   for (const cli::GeoStep& step : cli::geo_steps) names.emplace_back(step.name);
   require_choice("step", name, names);
   if (!job.file.empty() && !job.text.empty()) throw InputError("a job has a file or a text, but not both");

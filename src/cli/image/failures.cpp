@@ -33,8 +33,9 @@ void Failures::gather(Job& job, report::Page& page) {
 
 void Failures::raise(const io::Path& folder) const {
   if (failures_.empty()) return;
-  const std::string text = fmt::format("{} of the registrations failed; the others are in {}. {}", failures_.size(),
-                                       folder.string(), failures_[0]["text"].get<std::string>());
+  const std::string text = fmt::format("{} of the registrations failed{}. {}", failures_.size(),
+                                       folder.empty() ? ", which is all" : "; see " + (folder / "report.html").string(),
+                                       failures_[0]["text"].get<std::string>());
   if (std::ranges::all_of(failures_, [](const Json& failure) { return failure["is_input"] == true; }))
     throw InputError("{}", text);
   throw RunError("{}", text);

@@ -13,8 +13,8 @@ class Failures {
   /// Tells the first rank's report of them.
   void gather(Job& job, report::Page& page);
 
-  /// Once the good results are published, the first rank ends with the fault.
-  void raise(const io::Path& folder) const;
+  /// The first rank ends with the fault. `folder` is where the good results were published, if there were any.
+  void raise(const io::Path& folder = {}) const;
 
  private:
   Json failures_ = Json::array();

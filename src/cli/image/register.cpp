@@ -120,6 +120,9 @@ Json register_series(const Options& options, const RegisterArguments& arguments)
 
   report::Page page("Lung registration");
   failures.gather(job, page);
+  // An earlier result is not given up for none.
+  if (!job.ranks().any(std::ranges::any_of(records, [](const Json& record) { return !record.contains("error"); })))
+    failures.raise();
   for (const Json& body : job.gather(pictures.body())) page.append_body(body.get<std::string>());
   for (const Json& of_rank : job.gather(records)) {
     for (const Json& record : of_rank) (is_series ? job.results["phases"].emplace_back() : job.results) = record;

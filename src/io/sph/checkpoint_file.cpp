@@ -20,7 +20,7 @@ constexpr bool is_in_doubles = std::is_same_v<T, double> || std::is_same_v<T, Ve
 template <class T>
 using Stored = std::conditional_t<is_in_doubles<T>, T, Uint32>;
 template <class T>
-constexpr Index stored_width = sizeof(T) / sizeof(Stored<T>);
+constexpr Index stored_width = is_in_doubles<T> ? 1 : sizeof(T) / 4;
 
 int types_in(bool is_gas) { return is_gas ? 1 : sph::particle_types; }
 

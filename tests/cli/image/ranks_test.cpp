@@ -34,6 +34,8 @@ TEST_P(ImageRanks, PhasesAreSharedAndABadOneSparesTheRest) {
   run_on(2, "image register f.mha m.mha --format mha -o out --overwrite");
   EXPECT_TRUE(bytes("out/field.mha") == bytes("alone/field.mha"));
   EXPECT_FALSE(exists(folder / "out/field_03.mha"));
+  EXPECT_EQ(status_on(2, "image register f.mha cut.mha none.mha -o out --overwrite"), 2);
+  EXPECT_TRUE(exists(folder / "out/field.mha"));
 }
 
 TEST_P(ImageRanks, PairsAreSharedAndABadOneSparesTheRest) {
