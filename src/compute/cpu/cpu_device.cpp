@@ -39,7 +39,6 @@ class CpuDevice final : public Device {
   void synchronise() override {}
 
   void sort_pairs(Buffer<Uint64>& keys, Buffer<int>& values) override {
-    if (info().threads <= 2) return sort_by_digits(keys, values);
     using Pair = std::pair<Uint64, int>;
     auto* const key = static_cast<Uint64*>(keys.memory());
     auto* const value = static_cast<int*>(values.memory());
@@ -58,30 +57,6 @@ class CpuDevice final : public Device {
   }
 
  private:
-  /// On few threads, a radix sort beats merging.
-  void sort_by_digits(Buffer<Uint64>& keys, Buffer<int>& values) {
-    constexpr int bits = 11;
-    const Index count = keys.size();
-    Buffer<Uint64> spare_keys(*this, count);
-    Buffer<int> spare_values(*this, count);
-    for (int shift = 0; shift < 64; shift += bits) {
-      const auto* const key = static_cast<const Uint64*>(keys.memory());
-      const auto* const value = static_cast<const int*>(values.memory());
-      const auto digit = [&](Index i) { return key[i] >> shift & ((1 << bits) - 1); };
-      std::array<int, 1 << bits> places{};
-      for (Index i = 0; i < count; ++i) ++places[digit(i)];
-      if (places[digit(0)] == count) continue;
-      std::exclusive_scan(places.begin(), places.end(), places.begin(), 0);
-      for (Index i = 0; i < count; ++i) {
-        const int place = places[digit(i)]++;
-        static_cast<Uint64*>(spare_keys.memory())[place] = key[i];
-        static_cast<int*>(spare_values.memory())[place] = value[i];
-      }
-      std::swap(keys, spare_keys);
-      std::swap(values, spare_values);
-    }
-  }
-
   Memory allocate(std::size_t bytes) override { return allocate_host(bytes); }
   void release(Memory memory, std::size_t bytes) override { free_host(memory, bytes); }
 };
