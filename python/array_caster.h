@@ -32,7 +32,7 @@ struct nanobind::detail::type_caster<fieldwalk::Array> {
     return true;
   }
 
-  static handle from_cpp(const fieldwalk::Array& array, rv_policy /*policy*/, cleanup_list* cleanup) noexcept {
+  static handle from_cpp(const fieldwalk::Array& array, rv_policy /*policy*/, cleanup_list* cleanup) noexcept try {
     if (array.shape.empty()) return none().release();
     const std::vector<size_t> shape(array.shape.begin(), array.shape.end());
     const capsule owner(new fieldwalk::Array(array),
@@ -46,5 +46,7 @@ struct nanobind::detail::type_caster<fieldwalk::Array> {
           rv_policy::reference, cleanup);
     };
     return array.cuda_device < 0 ? exported(numpy{}, device::cpu::value) : exported(array_api{}, device::cuda::value);
+  } catch (...) {
+    return PyErr_NoMemory();
   }
 };
