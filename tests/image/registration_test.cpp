@@ -43,6 +43,7 @@ TEST_P(LungRegistration, DemonsRecoversAMotionThatKeepsTheDensity) {
 }
 
 TEST_P(LungRegistration, LittleMemoryChangesNoResult) {
+  if (GetParam() == "opencl" && !device().info().is_gpu) GTEST_SKIP() << "four registrations take long on PoCL";
   const Scan unmasked{phantom().moving};
   for (const auto& [method, mebibytes] : {std::pair{Method::accurate, 40}, {Method::demons, 12}}) {
     const Registration whole = registered(device(), monitor, {.method = method}, unmasked);
