@@ -25,6 +25,9 @@ inline Index probe_place(Index count, Index probe) {
   return static_cast<Index>(std::fmod(static_cast<double>(probe) * golden, 1.0) * static_cast<double>(count));
 }
 
+/// Takes from once to twice the `wanted` of many things. It is odd, so that it does not fall in step with a lattice.
+inline Index sample_stride(Index count, Index wanted = 50'000) { return (count / wanted) | 1; }
+
 template <class Range>
 double mean(const Range& values) {
   return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());

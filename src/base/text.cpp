@@ -30,7 +30,8 @@ std::size_t edit_distance(std::string_view from, std::string_view to) {
 
 std::string lower_case(std::string_view text) {
   std::string lower(text);
-  for (char& letter : lower) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  // Not std::tolower, which would follow the locale of a program that uses the library.
+  for (char& letter : lower) letter += letter >= 'A' && letter <= 'Z' ? 'a' - 'A' : 0;
   return lower;
 }
 
@@ -61,7 +62,7 @@ std::vector<std::string_view> split_words(std::string_view text, std::string_vie
 
 std::optional<double> parse_number(std::string_view text) {
   text = trim(text);
-  if (text.starts_with('+')) text.remove_prefix(1);
+  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
   double value = 0;
   const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
   if (error != std::errc() || end != text.end() || !std::isfinite(value)) return std::nullopt;
@@ -69,12 +70,23 @@ std::optional<double> parse_number(std::string_view text) {
 }
 
 std::string nearest_word(std::string_view word, const std::vector<std::string>& candidates) {
-  const auto distance = [&](const std::string& other) { return edit_distance(lower_case(word), lower_case(other)); };
+  const auto distance = [&](const std::string& other) {
+    return edit_distance(lower_case(word.substr(0, 100)), lower_case(other));
+  };
   return candidates.empty() ? std::string() : *std::ranges::min_element(candidates, {}, distance);
 }
 
+std::string excerpt(std::string_view text) {
+  std::size_t length = std::min<std::size_t>(text.size(), 100);
+  while (length > 0 && length < text.size() && (text[length] & 0xC0) == 0x80) --length;  // Not within a letter.
+  std::string shown(text.substr(0, length));
+  std::ranges::replace_if(shown, [](unsigned char letter) { return letter < ' '; }, ' ');
+  return length < text.size() ? shown + "..." : shown;
+}
+
 std::string list_some(const std::vector<std::string>& items, std::size_t most) {
-  const auto shown = std::span(items).first(std::min(most, items.size()));
+  std::vector<std::string> shown(std::min(most, items.size()));
+  std::ranges::transform(std::span(items).first(shown.size()), shown.begin(), excerpt);
   std::string text = fmt::format("{}", fmt::join(shown, ", "));
   if (items.size() > most) text += fmt::format(" and {} more", items.size() - most);
   return text;

@@ -22,6 +22,9 @@ std::optional<double> parse_number(std::string_view text);
 /// The candidate that the fewest edits turn `word` into, to suggest after a typing mistake.
 std::string nearest_word(std::string_view word, const std::vector<std::string>& candidates);
 
+/// Enough of a text for a message, on one line.
+std::string excerpt(std::string_view text);
+
 /// "a, b, c and 7 more".
 std::string list_some(const std::vector<std::string>& items, std::size_t most = 5);
 

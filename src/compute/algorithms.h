@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "base/maths.shared.h"
 #include "compute/buffer.h"
 
 namespace fieldwalk {
@@ -35,6 +36,11 @@ double reduce(const Buffer<T>& values, Reduction operation) {
 
 /// first, first + step, first + 2 step, ...
 Buffer<int> sequence(Device& device, Index count, int step = 1, Index first = 0);
+
+/// The places of one in every `stride` of `count` things.
+inline Buffer<int> every_nth(Device& device, Index count, Index stride) {
+  return sequence(device, ceil_div(count, stride), static_cast<int>(stride));
+}
 
 void gather_elements(const Buffer<int>& order, Memory from, Memory to, std::size_t element_bytes);
 

@@ -1,23 +1,20 @@
 // What a tile must see of the volumes that it samples.
 #include <memory>
 
+#include "base/box.h"
 #include "grid/tiles.h"
 
 namespace fieldwalk {
 namespace {
 
-struct Bounds {
-  Vec3d low, high;
-};
-
 /// Of each component. They are not finite if a vector is not.
-Bounds bounds_of(const Field& field) {
+Box bounds_of(const Field& field) {
   if (field.values.is_on_device()) {
     const std::vector<double> low = reduce_rows(field.values.whole(), Reduction::min, 3);
     const std::vector<double> high = reduce_rows(field.values.whole(), Reduction::max, 3);
     return {{low[0], low[1], low[2]}, {high[0], high[1], high[2]}};
   }
-  Bounds bounds{};
+  Box bounds;
   for (int axis = 0; axis < 3; ++axis) {
     const float* const values = &field.values.on_host()[axis * field.grid.voxels()];
     const Index count = field.grid.voxels();
@@ -50,8 +47,8 @@ VoxelBox box_within(Int3 size, Int3 low, Int3 high) {
 
 TiledPart::Window window_into(const Grid& source, const Grid& tiled, Reach reach) {
   // A source on the device needs no window, so the field is not read until one is asked for.
-  return [=, bounds = std::optional<Bounds>()](const VoxelBox& tile) mutable -> VoxelBox {
-    if (!bounds) bounds = reach.field != nullptr ? bounds_of(*reach.field) : Bounds{};
+  return [=, bounds = std::optional<Box>()](const VoxelBox& tile) mutable -> VoxelBox {
+    if (!bounds) bounds = reach.field != nullptr ? bounds_of(*reach.field) : Box{{}, {}};
     const Affine to_index = source.to_index();
     const Affine map = to_index * tiled.to_world;
     const Vec3d half_tile = to_vec3d(tile.size - 1) / 2.0;

@@ -1,8 +1,8 @@
 #include "image/phantom.h"
 
+#include "base/box.h"
 #include "compute/random.h"
 #include "grid/tabulate.h"
-#include "spatial/box.h"
 
 namespace fieldwalk::image {
 namespace {

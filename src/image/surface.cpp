@@ -46,7 +46,7 @@ Buffer<Vec3d> closest_on(const Surface& surface, const Buffer<Vec3d>& queries) {
 
 Buffer<Vec3d> thin_out(const Buffer<Vec3d>& points, Index count) {
   const Index stride = max<Index>(1, (points.size() + count / 2) / count);
-  return gather(points, sequence(points.device(), ceil_div(points.size(), stride), static_cast<int>(stride)));
+  return gather(points, every_nth(points.device(), points.size(), stride));
 }
 
 }  // namespace fieldwalk::image

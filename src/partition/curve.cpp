@@ -78,9 +78,8 @@ Cut cut_curve(Ranks& ranks, const Buffer<Vec3d>& points,
   Cut cut{{device, points.size()}};
   for (const Box& box : ranks.each(bounding_box(points)))
     cut.box = {min(cut.box.low, box.low), max(cut.box.high, box.high)};
-  // The stride is odd, so that it does not fall in step with a lattice.
-  const Index stride = (points.size() / 30'000) | 1;
-  const Buffer<int> chosen = sequence(device, ceil_div(points.size(), stride), static_cast<int>(stride));
+  const Index stride = sample_stride(points.size(), 30'000);
+  const Buffer<int> chosen = every_nth(device, points.size(), stride);
   const HostArray<Vec3d> places = gather(points, chosen).download();
   const HostArray<float> weights = weigh(chosen);
   cut.frame = cube_for(ranks, places, cut.box);

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "base/box.h"
 #include "compute/buffer.h"
 #include "ranks/ranks.h"
-#include "spatial/box.h"
 
 namespace fieldwalk {
 

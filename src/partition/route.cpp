@@ -33,7 +33,7 @@ Route Route::by_rank(Ranks& ranks, Buffer<Uint64> destinations) {
 void Route::return_flags(const Buffer<int>& extended, Buffer<int>& own) const {
   Device& device = places_.device();
   own.copy_from(extended, 0, own.size(), 0);
-  HostArray<int> copies(extended.size() - own.size());
+  HostArray<int> copies(arrived());
   extended.download(copies, own.size());
   const HostArray<int> flags = ranks_->exchange<int>(copies, arrivals_).values;
   std::vector<int> sent_as;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <numeric>
+
 #include "compute/algorithms.h"
 #include "ranks/ranks.h"
 
@@ -23,12 +25,16 @@ class Route {
     return std::move(came.values);
   }
 
-  /// The rank's own elements, and then those that came.
+  /// How many came in the last sending.
+  Index arrived() const { return std::reduce(arrivals_.begin(), arrivals_.end()); }
+
+  /// The rank's own elements, then those that came, and then the `last`.
   template <class T>
-  Buffer<T> extend(const Buffer<T>& own) {
+  Buffer<T> extend(const Buffer<T>& own, const std::vector<T>& last = {}) {
     const HostArray<T> came = send(own);
-    Buffer<T> all = own.clone(std::ssize(came));
+    Buffer<T> all = own.clone(std::ssize(came) + std::ssize(last));
     all.upload(came, own.size());
+    all.upload(last, own.size() + std::ssize(came));
     return all;
   }
 

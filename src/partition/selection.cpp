@@ -41,21 +41,22 @@ class Walk {
 
 }  // namespace
 
-void Outline::refit(const Buffer<Vec3d>& points) {
-  refit_tree(tree, points);
-  nodes = tree.nodes.download();
-}
-
-Parcels<Region> share_regions(Ranks& ranks, const Outline& outline, const Buffer<float>& needs) {
+Parcels<Region> share_regions(Ranks& ranks, const Outline& outline, const Buffer<float>& cautions,
+                              const Buffer<float>& reaches) {
   const HostArray<Node>& nodes = outline.nodes;
   // Finer regions would ask for a little less, but every rank gets every region.
   const int largest = nodes[0].count / clamp(8192 / ranks.count(), 32, 512);
-  const HostArray<float> greatest = node_maxima(outline.tree, needs).download();
+  const auto maxima = [&](const Buffer<float>& needs) {
+    return needs.size() > 0 ? node_maxima(outline.tree, needs).download() : HostArray<float>(nodes.size(), -1);
+  };
+  const HostArray<float> caution = maxima(cautions);
+  const HostArray<float> reach = maxima(reaches);
   std::vector<Region> own;
   for (int at = 0; at >= 0;) {
     const Node& node = nodes[at];
-    const bool is_split = greatest[at] >= 0 && !is_leaf(node) && node.count > largest;
-    if (greatest[at] >= 0 && !is_split) own.push_back({centre_of(node), node.extent, greatest[at]});
+    const bool has_targets = max(caution[at], reach[at]) >= 0;
+    const bool is_split = has_targets && !is_leaf(node) && node.count > largest;
+    if (has_targets && !is_split) own.push_back({centre_of(node), node.extent, caution[at], reach[at]});
     at = is_split ? node.more : node.next;
   }
   return ranks.to_all<Region>(own);
@@ -69,7 +70,7 @@ Selection select_for_ranks(Ranks& ranks, const Tree& tree, std::span<const Node>
     if (rank == ranks.rank()) continue;
     std::vector<Region> images;
     for (const Region& region : regions.of(rank)) {
-      for (const Vec3d& shift : shifts) images.push_back({region.centre + shift, region.extent, region.need});
+      for (const Vec3d& shift : shifts) images.emplace_back(region).centre += shift;
     }
     walks[rank].run(images);
   }

@@ -2,15 +2,16 @@
 #pragma once
 
 #include "partition/route.h"
-#include "spatial/framed_tree.h"
+#include "spatial/tree.h"
 
 namespace fieldwalk {
 
-/// A box around some of a rank's targets, with the greatest need of any of them: a reach, or a caution.
+/// A box around some of a rank's targets, with the greatest needs of any of them.
 struct Region {
   Vec3d centre;
   Packed3 extent;
-  float need;
+  float caution;  ///< How finely they must see far masses.
+  float reach;    ///< Within which they must see every point.
 
   /// From a box of this extent around a point.
   double gap_squared(Vec3d point, Vec3d around = {}) const {
@@ -22,16 +23,15 @@ struct Region {
 /// The shape of a rank's domain: a tree that is built when the curve is cut, in its frame, and then only refitted. A
 /// later tree would gather strays into large boxes that are mostly other ranks' space.
 struct Outline {
-  Box frame;
-  float extent = 0;  ///< Half the diagonal of the box around the points of all ranks.
-  Tree tree;
+  float extent;  ///< Half the diagonal of the box around the points of all ranks.
+  const Tree& tree;
   HostArray<Node> nodes;
-
-  void refit(const Buffer<Vec3d>& points);
 };
 
-/// Tells every rank the regions of all. `needs` is in the tree's order, and negative for points that are no targets.
-Parcels<Region> share_regions(Ranks& ranks, const Outline& outline, const Buffer<float>& needs);
+/// Tells every rank the regions of all. The needs are in the tree's order, and negative for points that are no targets.
+/// Either may be empty.
+Parcels<Region> share_regions(Ranks& ranks, const Outline& outline, const Buffer<float>& cautions,
+                              const Buffer<float>& reaches);
 
 struct Selection {
   Route points;                          ///< Those of the opened leaves.

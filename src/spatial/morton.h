@@ -2,8 +2,8 @@
 
 #include <optional>
 
+#include "base/box.h"
 #include "compute/buffer.h"
-#include "spatial/box.h"
 
 namespace fieldwalk {
 

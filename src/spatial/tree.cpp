@@ -2,7 +2,6 @@
 
 #include "compute/algorithms.h"
 #include "compute/launch.h"
-#include "spatial/framed_tree.h"
 #include "spatial/morton.h"
 #include "spatial/tree.kernel.h"
 
@@ -15,8 +14,6 @@ void fit_all_boxes(Tree& tree) {
 }
 
 }  // namespace
-
-Tree build_tree(const Buffer<Vec3d>& points, int leaf_size) { return build_tree(points, leaf_size, {}); }
 
 Tree build_tree(const Buffer<Vec3d>& points, int leaf_size, const std::optional<Box>& frame) {
   Device& device = points.device();

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <optional>
+
+#include "base/box.h"
 #include "compute/buffer.h"
 #include "spatial/node.shared.h"
 
@@ -16,8 +19,9 @@ struct Tree {
   Device& device() const { return points.device(); }
 };
 
-/// A tree of no points is one empty leaf.
-Tree build_tree(const Buffer<Vec3d>& points, int leaf_size = 16);
+/// A tree of no points is one empty leaf. Its nodes are cells of the cube of `frame`, so trees with the same one split
+/// space alike.
+Tree build_tree(const Buffer<Vec3d>& points, int leaf_size = 16, const std::optional<Box>& frame = {});
 
 /// Moves the tree's points to new positions, given in the order of the input, and fits its boxes to them. Walks stay
 /// right, but slow down as the points mix.

@@ -14,8 +14,9 @@ void place(Bodies& bodies, const Buffer<float>& masses, const Buffer<float>& is_
 
 }  // namespace
 
-Bodies sort_bodies(const Buffer<Vec3d>& positions, const Buffer<float>& masses, const Buffer<float>& is_target) {
-  Bodies bodies{build_tree(positions, FW_LANES), padded<Vec4>(positions.device(), positions.size())};
+Bodies sort_bodies(const Buffer<Vec3d>& positions, const Buffer<float>& masses, const Buffer<float>& is_target,
+                   const std::optional<Box>& frame) {
+  Bodies bodies{build_tree(positions, FW_LANES, frame), padded<Vec4>(positions.device(), positions.size())};
   bodies.targets = {positions.device(), bodies.tree.leaves.size()};
   place(bodies, masses, is_target);
   return bodies;

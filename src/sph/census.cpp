@@ -1,6 +1,7 @@
 #include "sph/census.h"
 
 #include "base/maths.shared.h"
+#include "base/statistics.h"
 
 namespace fieldwalk::sph {
 namespace {

@@ -2,7 +2,6 @@
 
 #include "compute/launch.h"
 #include "partition/curve.h"
-#include "sph/domain.kernel.h"
 
 namespace fieldwalk::sph {
 namespace {
@@ -34,14 +33,8 @@ int Domain::type_of(Index particle) const {
   return ranks_.is_alone() ? home_.type_of(particle) : origins_.read(particle).type;
 }
 
-const Outline& Domain::outline_around(const Buffer<Vec3d>& positions, const Period& period) {
-  if (ranks_.is_alone()) return outline_;
-  Buffer<Vec3d> images = positions.clone();
-  if (period.images > 1)
-    launch(images.device(), follow_images, images.size(), period.sides, outline_.tree.order, outline_.tree.points,
-           images);
-  outline_.refit(images);
-  return outline_;
+Outline Domain::outline_of(const Tree& tree) const {
+  return {extent_, tree, ranks_.is_alone() ? HostArray<Node>() : tree.nodes.download()};
 }
 
 bool Domain::is_due(const Clock& clock, Index total) const {
@@ -50,7 +43,6 @@ bool Domain::is_due(const Clock& clock, Index total) const {
 }
 
 void Domain::balance(const Clock& clock, double span, State<Buffer>& state, const std::vector<Buffer<float>*>& others) {
-  outline_ = {};
   const Cut cut = cut_curve(ranks_, state.positions, [&](const Buffer<int>& sample) {
     return work_of(ranks_, gather(state.limits, sample).download(), span);
   });
@@ -64,8 +56,8 @@ void Domain::balance(const Clock& clock, double span, State<Buffer>& state, cons
   for (Buffer<float>* values : others) hand_over("", false, *values);
   hand_over("", false, origins_);
   gas_ = state.heats.size();
-  outline_ = {cut.frame, static_cast<float>(length(cut.box.sides()) / 2),
-              build_tree(state.positions, FW_LANES, cut.frame)};
+  frame_ = cut.frame;
+  extent_ = static_cast<float>(length(cut.box.sides()) / 2);
   balanced_at_ = clock;
 }
 

@@ -21,9 +21,10 @@ class Domain {
   /// How many of those that it holds are gas. They come first.
   Index gas() const { return gas_; }
 
-  /// Fitted to where the particles are now.
-  const Outline& outline_around(const Buffer<Vec3d>& positions, const Period& period);
-
+  /// Of the curve, if it has been cut.
+  const std::optional<Box>& frame() const { return frame_; }
+  /// `tree` holds all that this rank does.
+  Outline outline_of(const Tree& tree) const;
   /// For messages.
   Uint64 id_of(Index particle) const;
   int type_of(Index particle) const;
@@ -64,7 +65,8 @@ class Domain {
   Ranks& ranks_;
   Particles home_;
   Index gas_;
-  Outline outline_;
+  std::optional<Box> frame_;
+  float extent_ = 0;
   Buffer<Origin> origins_;  ///< Empty on a lone rank.
   Clock balanced_at_;
 };

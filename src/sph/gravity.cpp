@@ -4,6 +4,7 @@
 #include "sph/gravity.kernel.h"
 #include "sph/moments.kernel.h"
 #include "sph/plain_gravity.kernel.h"
+#include "sph/rough_gravity.kernel.h"
 
 namespace fieldwalk::sph {
 Softenings softenings_of(Device& device, const Layout& layout, const Settings& settings, const Units& units) {

@@ -8,22 +8,35 @@ namespace fieldwalk::sph {
 /// The sums of sph/hydro.h for one step, with copies of the other ranks' gas that is within reach.
 class Halo {
  public:
-  Halo(const Outlook& own, const Settings& settings, const Units& units)
-      : own_(own), settings_(settings), units_(units) {}
+  /// `guess` may be empty.
+  Halo(const Outlook& own, const Settings& settings, const Units& units, Density guess);
 
-  Density density(Density guess);
+  /// How far each of this rank's particles may come to look.
+  const Buffer<float>& reaches() const { return reaches_; }
+  /// Whether the gas in a node of this rank's tree may act on that in another rank's region.
+  bool is_near(int node, const Region& region) const;
+  /// Takes copies that were fetched for gravity, in place of fetching its own. They must include all that `is_near`.
+  /// `all` may end with other bodies, which are beyond every reach.
+  void adopt(Route route, Bodies all);
 
+  Density density();
   /// After `density`. The array may go on past the rank's own gas.
   Buffer<GasRates> rates(const Flow& flow, Buffer<int>& is_woken);
 
-  Index copies() const { return route_ ? all_.tree.points.size() - own_.size() : 0; }
+  Index copies() const { return route_ ? route_->arrived() : 0; }
 
  private:
-  Route select(std::span<const Node> nodes, const Buffer<float>& reaches) const;
+  /// Returns whether any reach had to grow.
+  bool widen();
+  void fetch();
 
   Outlook own_;
   const Settings& settings_;
   const Units& units_;
+  Density guess_;
+  Buffer<float> reaches_;
+  HostArray<Node> gas_nodes_;  ///< Empty if the outline's tree is that of the gas.
+  HostArray<float> node_reaches_;
   std::optional<Route> route_;
   Bodies all_;
 };

@@ -5,10 +5,13 @@
 
 namespace fieldwalk::sph {
 
-Parcels<Region> Outlook::regions(const Buffer<float>& needs) const {
-  Buffer<float> sorted(device(), positions.size());
-  launch(device(), sort_needs, sorted.size(), size(), outline.tree.order, is_due, needs, sorted);
-  return share_regions(ranks, outline, sorted);
+Parcels<Region> Outlook::regions(const Buffer<float>& cautions, const Buffer<float>& reaches) const {
+  const auto in_order = [&](const Buffer<float>& needs) {
+    Buffer<float> sorted(device(), needs.size() > 0 ? positions.size() : 0);
+    launch(device(), sort_needs, sorted.size(), size(), outline.tree.order, is_due, needs, sorted);
+    return sorted;
+  };
+  return share_regions(ranks, outline, in_order(cautions), in_order(reaches));
 }
 
 Bodies Outlook::with_others(const Buffer<Vec3d>& all_positions, const Buffer<float>& all_masses) const {

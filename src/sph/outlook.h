@@ -17,8 +17,8 @@ struct Outlook {
   Device& device() const { return bodies.tree.device(); }
   Index size() const { return bodies.tree.points.size(); }
 
-  /// Those of all ranks, from a need for each particle.
-  Parcels<Region> regions(const Buffer<float>& needs) const;
+  /// Those of all ranks, from the needs of each particle. Either may be empty.
+  Parcels<Region> regions(const Buffer<float>& cautions, const Buffer<float>& reaches) const;
 
   /// One tree of the own particles and those that follow them in these arrays, which are sources alone.
   Bodies with_others(const Buffer<Vec3d>& all_positions, const Buffer<float>& all_masses) const;

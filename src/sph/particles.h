@@ -70,9 +70,7 @@ struct Core {
   double radius = 0;
 };
 
-/// A sample serves to find it. The stride is odd, so that it does not fall in step with a lattice.
-inline Index sample_stride(Index count, Index wanted = 50'000) { return (count / wanted) | 1; }
-
+/// A sample serves to find it.
 Core core_of(const HostArray<Vec3d>& positions);
 
 }  // namespace fieldwalk::sph

@@ -49,17 +49,16 @@ struct StandIns {
   }
 };
 
-struct Sources {
+struct Trade {
   Bodies bodies;
   Softenings softenings;
-  Index copies;  ///< Of particles, as against stand-ins.
+  Route route;  ///< Of the particles, as against the stand-ins.
 };
 
 /// A rank's tree on the host, from which it serves the others.
 class Trader {
  public:
-  Trader(const Outlook& own, const Softenings& softenings)
-      : own_(own), softenings_(softenings), nodes_(own.bodies.tree.nodes.download()) {
+  Trader(const Outlook& own, const Softenings& softenings) : own_(own), softenings_(softenings) {
     const Moments moments = moments_of(own.bodies, softenings);
     poles_ = moments.poles.download();
     roughness_ = moments.roughness.download();
@@ -67,24 +66,25 @@ class Trader {
     narrowest_ = moments.narrowest.download();
   }
 
-  Sources trade(const GravityArgs& args, const Buffer<Vec4>& gravity) const {
+  Trade trade(const GravityArgs& args, const Buffer<Vec4>& gravity, const Halo* halo) const {
     Device& device = own_.device();
     Buffer<float> cautions(device, own_.size());
     launch(device, list_cautions, cautions.size(), args, gravity, cautions);
+    const Buffer<float> none;
     Selection selection =
-        select_for_ranks(own_.ranks, own_.bodies.tree, nodes_, own_.regions(cautions), std::array{Vec3d{}},
-                         [&](int at, const Region& region) { return opens(args, at, region); });
+        select_for_ranks(own_.ranks, own_.bodies.tree, own_.outline.nodes,
+                         own_.regions(cautions, halo != nullptr ? halo->reaches() : none), std::array{Vec3d{}},
+                         [&](int at, const Region& region) {
+                           return opens(args, at, region) || (halo != nullptr && halo->is_near(at, region));
+                         });
     const StandIns far(swap_nodes(args, selection.closed));
-    const auto all = [&](const auto& values, const auto& stand_ins) {
-      return joined(selection.points.extend(values), upload(device, stand_ins));
-    };
-    const Buffer<Vec3d> positions = all(own_.positions, far.positions);
-    const Buffer<float> masses = all(own_.masses, far.masses);
+    Route& route = selection.points;
+    const Buffer<Vec3d> positions = route.extend(own_.positions, far.positions);
+    const Buffer<float> masses = route.extend(own_.masses, far.masses);
     Softenings softenings{softenings_.common,
-                          softenings_.are_mixed ? all(softenings_.each, far.softenings) : Buffer<float>(),
+                          softenings_.are_mixed ? route.extend(softenings_.each, far.softenings) : Buffer<float>(),
                           softenings_.are_mixed};
-    return {own_.with_others(positions, masses), std::move(softenings),
-            positions.size() - own_.size() - std::ssize(far.positions)};
+    return {own_.with_others(positions, masses), std::move(softenings), std::move(route)};
   }
 
  private:
@@ -93,12 +93,15 @@ class Trader {
   bool opens(const GravityArgs& args, int at, const Region& region) const {
     const Multipole& pole = poles_[at];
     if (pole.mass == 0) return false;
-    if (nodes_[at].count <= stand_ins_per_node) return true;
+    if (own_.outline.nodes[at].count <= stand_ins_per_node) return true;
     // The stand-ins may lie farther out than any particle.
     const float radius = max(pole.radius, sqrt(3 * (pole.squares.x + pole.squares.y + pole.squares.z) / pole.mass));
-    return must_open(args, static_cast<float>(region.gap_squared(StandIns::centre_of_mass(pole))), radius,
-                     widest_support(args, or_null(widest_), at), narrowest_support(args, or_null(narrowest_), at),
-                     roughness_[at] * region.need);
+    const auto gap_squared = static_cast<float>(region.gap_squared(StandIns::centre_of_mass(pole)));
+    // They must stay out of the sums over neighbours.
+    const float clearance = 1.01f * (radius + region.reach);
+    if (region.reach >= 0 && gap_squared <= clearance * clearance) return true;
+    return must_open(args, gap_squared, radius, widest_support(args, or_null(widest_), at),
+                     narrowest_support(args, or_null(narrowest_), at), roughness_[at] * region.caution);
   }
 
   HostArray<FarNode> swap_nodes(const GravityArgs& args, const std::vector<std::vector<int>>& closed) const {
@@ -118,7 +121,7 @@ class Trader {
 
   const Outlook& own_;
   const Softenings& softenings_;
-  HostArray<Node> nodes_;
+
   HostArray<Multipole> poles_;
   HostArray<float> roughness_, widest_, narrowest_;
 };
@@ -126,7 +129,7 @@ class Trader {
 }  // namespace
 
 Index update_gravity(Buffer<Vec4>& gravity, bool is_first, const Outlook& own, const Softenings& softenings,
-                     const Settings& settings, const Units& units) {
+                     const Settings& settings, const Units& units, Halo* halo) {
   if (own.ranks.is_alone()) {
     if (is_first) gravity = {};
     update_gravity(gravity, own.bodies, softenings, settings, units);
@@ -137,14 +140,16 @@ Index update_gravity(Buffer<Vec4>& gravity, bool is_first, const Outlook& own, c
   if (is_first) {
     GravityArgs by_angle = args;
     by_angle.tolerance = 0;
-    const Sources rough = trader.trade(by_angle, gravity);
+    const Trade rough = trader.trade(by_angle, gravity, nullptr);
     gravity.copy_from(rough_gravity(rough.bodies, moments_of(rough.bodies, rough.softenings), args), 0, own.size(), 0);
   }
-  const Sources all = trader.trade(args, gravity);
+  Trade all = trader.trade(args, gravity, halo);
   Buffer<Vec4> field = gravity.clone(all.bodies.tree.points.size() - own.size());
   update_gravity(field, all.bodies, all.softenings, settings, units);
   gravity.copy_from(field, 0, own.size(), 0);
-  return all.copies;
+  const Index copies = all.route.arrived();
+  if (halo != nullptr) halo->adopt(std::move(all.route), std::move(all.bodies));
+  return copies;
 }
 
 }  // namespace fieldwalk::sph

@@ -56,7 +56,7 @@ void Simulation::restore(const Checkpoint& checkpoint) {
   each_array([&](const char* /*name*/, bool /*is_gas*/, auto& own, const auto& saved) { own = upload(device_, saved); },
              state_, checkpoint.state);
   balance();
-  sort(state_.anchors, {});
+  if (ranks().is_alone()) fit_trees(state_.anchors, {});
   plan_steps();
 }
 

@@ -63,14 +63,16 @@ class Simulation {
 
   /// Ends the steps of the particles that are due, or of all if `is_due` is empty.
   void advance(double phase, const Buffer<float>& is_due);
-  void sort(const Buffer<Vec3d>& positions, const Buffer<float>& is_due);
+  /// Moves the trees to these positions, or builds those that are missing.
+  void fit_trees(const Buffer<Vec3d>& positions, const Buffer<float>& is_due);
   void plan_steps();
   [[noreturn]] void refuse_to_go_on() const;
   void warn_of_caps(const Buffer<float>& omegas);
 
   const Bodies& gas_bodies() const { return is_gas_apart() ? gas_apart_ : bodies_; }
   bool has_gas() const { return census_.layout.totals[0] > 0; }
-  bool is_gas_apart() const { return has_gas() && !(settings_.gravity && domain_.gas() == size()); }
+  bool has_tree_of_all() const { return settings_.gravity || !ranks().is_alone(); }
+  bool is_gas_apart() const { return has_gas() && (!has_tree_of_all() || settings_.box || domain_.gas() < size()); }
   double cycle_span() const { return (clock_.cycle_end - clock_.cycle_start) / units_.time(); }
 
   Device& device_;
@@ -87,7 +89,7 @@ class Simulation {
   Clock clock_;
   State<Buffer> state_;
 
-  Bodies bodies_;     ///< All particles, under gravity.
+  Bodies bodies_;     ///< All particles, for gravity and as the rank's outline.
   Bodies gas_apart_;  ///< The gas, unless that is the same.
   Buffer<double> step_ends_;
   double next_phase_ = 1, longest_step_ = 0;

@@ -1,5 +1,6 @@
 #include "sph/static_gravity.h"
 
+#include "base/statistics.h"
 #include "compute/algorithms.h"
 #include "compute/launch.h"
 #include "sph/gravity.h"
@@ -12,8 +13,7 @@ StaticGravity static_gravity(Buffer<Vec3d> positions, const Buffer<double>& mass
   const Index count = positions.size();
   // Units change no result, so a few particles serve unless the softening depends on them.
   const Index stride = settings.softening ? sample_stride(count, 500) : sample_stride(count);
-  const double radius =
-      core_of(gather(positions, sequence(device, ceil_div(count, stride), static_cast<int>(stride))).download()).radius;
+  const double radius = core_of(gather(positions, every_nth(device, count, stride)).download()).radius;
   complete_gravity(settings, count, radius);
   const Units units = units_for(radius, reduce(masses, Reduction::sum), 0, settings);
   Buffer<float> singles(device, count);

@@ -2,6 +2,7 @@
 #include "compute/algorithms.h"
 #include "compute/launch.h"
 #include "compute/stage.h"
+#include "sph/domain.kernel.h"
 #include "sph/halo.h"
 #include "sph/remote_gravity.h"
 #include "sph/simulation.h"
@@ -40,6 +41,7 @@ void Simulation::balance() {
   std::vector<Buffer<float>*> constants{&masses_};
   if (softenings_.are_mixed) constants.push_back(&softenings_.each);
   domain_.balance(clock_, cycle_span(), state_, constants);
+  bodies_ = sort_bodies(state_.positions, masses_, {}, domain_.frame());
 }
 
 void Simulation::balance_if_due() {
@@ -70,11 +72,18 @@ void Simulation::step_all_to(double time) {
   plan_steps();
 }
 
-void Simulation::sort(const Buffer<Vec3d>& positions, const Buffer<float>& is_due) {
-  bodies_ = {};
-  gas_apart_ = {};
-  if (settings_.gravity) bodies_ = sort_bodies(positions, masses_, is_due);
-  if (is_gas_apart()) gas_apart_ = sort_bodies(positions.front(domain_.gas()), masses_, is_due);
+void Simulation::fit_trees(const Buffer<Vec3d>& positions, const Buffer<float>& is_due) {
+  const auto fit = [&](Bodies& bodies, const Buffer<Vec3d>& places) {
+    if (bodies.targets.size() > 0) return move_bodies(bodies, places, masses_, is_due);
+    bodies = sort_bodies(places, masses_, is_due, domain_.frame());
+  };
+  if (is_gas_apart()) fit(gas_apart_, positions.front(domain_.gas()));
+  if (!has_tree_of_all()) return;
+  if (!settings_.box) return fit(bodies_, positions);
+  Buffer<Vec3d> images = positions.clone();
+  launch(device_, follow_images, images.size(), period_of(settings_, units_).sides, bodies_.tree.order,
+         bodies_.tree.points, images);
+  fit(bodies_, images);
 }
 
 void Simulation::advance(double phase, const Buffer<float>& is_due) {
@@ -83,51 +92,54 @@ void Simulation::advance(double phase, const Buffer<float>& is_due) {
   const Index gas = domain_.gas();
   const Moment now{gas, cycle_span(), phase};
   const bool is_first = clock_.steps == 0;
-  const bool has_trees = bodies_.targets.size() + gas_apart_.targets.size() > 0;
-  const bool sorts = !has_trees || is_time_to_sort(clock_, census_.layout.size());
+  const bool sorts = is_first || is_time_to_sort(clock_, census_.layout.size());
   State<Buffer>& own = state_;
   clock_.phase = phase;
 
   Buffer<Vec3d> positions(device_, count);
-  const Outline& outline = *stage("tree", [&] {
+  const Outline outline = stage("tree", [&] {
     launch(device_, predict_positions, count, now, own.phases, own.positions, own.velocities, own.changes, positions);
     if (sorts && settings_.box)
       launch(device_, wrap_positions, count, period_of(settings_, units_).sides, own.positions, positions);
     // Among several ranks these trees only choose what to send, so they last until the next balancing.
-    const bool builds = !has_trees || (sorts && ranks().is_alone());
-    if (builds) sort(positions, is_due);
-    for (Bodies* bodies : {&bodies_, &gas_apart_}) {
-      if (!builds && bodies->targets.size() > 0) move_bodies(*bodies, positions, masses_, is_due);
+    if (sorts && ranks().is_alone()) {
+      bodies_ = {};
+      gas_apart_ = {};
     }
-    return &domain_.outline_around(positions, period_of(settings_, units_));
+    fit_trees(positions, is_due);
+    return domain_.outline_of(bodies_.tree);
   });
   const auto outlook = [&](const Bodies& bodies) {
     return Outlook{ranks(), outline, bodies, positions, masses_, is_due};
   };
+  Buffer<Vec4> motions(device_, gas);
+  std::optional<Halo> halo;
+  if (has_gas()) {
+    Density guess{{device_, gas}, {device_, gas}, {device_, gas}};
+    launch(device_, predict_gas, gas, now, own.phases, own.velocities, own.heats, own.changes, own.gas, motions,
+           guess.supports, guess.densities, guess.omegas);
+    halo.emplace(outlook(gas_bodies()), settings_, units_, is_first ? Density() : std::move(guess));
+  }
+
   Index copies = 0;
-  if (settings_.gravity)
+  if (settings_.gravity) {
+    Halo* const sharer = halo && census_.layout.totals[0] == census_.layout.size() ? &*halo : nullptr;
     copies = stage("gravity", [&] {
-      return update_gravity(own.gravity, is_first, outlook(bodies_), softenings_, settings_, units_);
+      return update_gravity(own.gravity, is_first, outlook(bodies_), softenings_, settings_, units_, sharer);
     });
+  }
 
   Buffer<GasRates> rates;
-  if (has_gas()) {
-    Halo halo(outlook(gas_bodies()), settings_, units_);
-    Buffer<Vec4> motions(device_, gas);
-    const Density density = stage("density", [&] {
-      Density guess{{device_, gas}, {device_, gas}, {device_, gas}};
-      launch(device_, predict_gas, gas, now, own.phases, own.velocities, own.heats, own.changes, own.gas, motions,
-             guess.supports, guess.densities, guess.omegas);
-      return halo.density(is_first ? Density() : std::move(guess));
-    });
+  if (halo) {
+    const Density density = stage("density", [&] { return halo->density(); });
     stage("pressure", [&] {
-      rates = halo.rates({density, motions, own.gas, own.limits}, own.is_woken);
+      rates = halo->rates({density, motions, own.gas, own.limits}, own.is_woken);
       launch(device_, correct_gas, gas, now, gas_step_args(settings_, units_), is_due, own.phases, own.changes,
              own.gravity, rates, density.supports, density.densities, density.omegas, own.heats, own.gas, own.limits,
              own.is_woken);
     });
     if (sorts) warn_of_caps(density.omegas);
-    copies = max(copies, halo.copies());
+    copies = max(copies, halo->copies());
   }
   peak_size_ = max(peak_size_, count + copies);
   launch(device_, correct_motions, count, now, softenings_.common, softenings_.each, is_due, positions, own.gravity,

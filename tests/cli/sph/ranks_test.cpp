@@ -59,6 +59,23 @@ TEST_P(SphRanks, ABlastCrossesDomainsAndThePeriodicBoundaryWithBlockSteps) {
   EXPECT_EQ(summary()["each_rank"].size(), 3);
 }
 
+TEST_P(SphRanks, GasThatSharesItsTreeWithGravityMovesAsOnOneRank) {
+  run("sph init evrard -n 6000 -o @in.hdf5");
+  const std::string settings = " --timesteps global --max-step 0.01 --until 0.12 --theta 0.5 -o ";
+  run("sph run @in.hdf5" + settings + "@alone");
+  run_on(3, "sph run in.hdf5" + settings + "out");
+  EXPECT_LT(percentile(density_changes("alone/snapshot_000.hdf5", "out/snapshot_000.hdf5"), 100), 1e-3);
+  EXPECT_LT(percentile(density_changes("alone/snapshot_001.hdf5", "out/snapshot_001.hdf5"), 100), 2e-3);
+}
+
+TEST_P(SphRanks, AFastFlowKeepsItsNeighboursThroughManyCrossingsOfTheBox) {
+  sph::Particles gas = sph::particles_at(sph::even_cube(2000, {}), 1, 1);
+  gas.velocities.assign(gas.size(), {40, 25, 0});
+  io::write_gadget_hdf5(folder / "in.hdf5", {gas}, {});
+  run_on(3, "sph run in.hdf5 --no-gravity --box 1,1,1 --timesteps global --max-step 0.01 --until 0.07 -o out");
+  EXPECT_LT(percentile(density_changes("out/snapshot_000.hdf5", "out/snapshot_001.hdf5"), 100), 2e-3);
+}
+
 TEST_P(SphRanks, ACheckpointResumesOnAnotherNumberOfRanks) {
   run("sph init evrard -n 3000 -o @in.hdf5");
   run("sph run @in.hdf5 --max-step 0.05 --until 0.9 -o @alone");
@@ -96,6 +113,11 @@ TEST_P(SphRanks, AFailingRankGivesOneMessageAndSparesTheCheckpoint) {
 TEST_P(SphRanks, ALauncherWithoutItsMpiIsAnErrorAndOtherCommandsRunOnce) {
   EXPECT_EQ(WEXITSTATUS(spawn("env PMI_SIZE=4", "sph init evrard -n 100 -o in.hdf5")), 2);
   EXPECT_THAT(errors(), ElementsAre(HasSubstr("one of 4 ranks")));
+  const io::Path library =
+      exists(program.parent_path() / "libfieldwalk.so.1") ? program.parent_path() : program.parent_path() / "../lib";
+  copy_file(library / "libfieldwalk.so.1", folder / "libfieldwalk.so.1");
+  EXPECT_EQ(WEXITSTATUS(spawn(fmt::format("env PMI_SIZE=4 LD_LIBRARY_PATH=.:{}", library.string()), "devices")), 2);
+  EXPECT_THAT(errors(), ElementsAre(HasSubstr("plug-in cannot be loaded")));
   run_on(2, "sph init evrard -n 100 -o in.hdf5");
   EXPECT_EQ(io::read_particles(folder / "in.hdf5").particles.size(), 100);
 }
