@@ -16,6 +16,10 @@ option(FIELDWALK_MPI "Build the MPI plug-in if MPI is found" ON)
 option(FIELDWALK_PREBUILT "For a wheel: take the library from find_package(fieldwalk), and build only the module" OFF)
 option(FIELDWALK_TESTS "Build the tests" OFF)
 option(FIELDWALK_WERROR "Treat warnings as errors" OFF)
+option(FIELDWALK_SANITIZE "With Clang: use the address and undefined-behaviour sanitizers, and build the fuzzer" OFF)
+# Headers and templates take most of a file's time, so this more than halves a full build.
+option(CMAKE_UNITY_BUILD "Compile the files of a layer together" ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 16)
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)
@@ -36,6 +40,11 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-fno-math-errno;-fno-trapping-math;-Wall;-Wextra;-Wno-psabi>"
                     "$<$<COMPILE_LANGUAGE:CXX>:-Wno-missing-field-initializers>"
                     "$<$<AND:$<COMPILE_LANGUAGE:CXX>,$<BOOL:${FIELDWALK_WERROR}>>:-Werror>")
+
+if(FIELDWALK_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -Wno-pass-failed)
+  add_link_options(-fsanitize=address,undefined)
+endif()
 
 set(tools)
 foreach(tool image geo sph)

@@ -1,5 +1,5 @@
 # Each target first installs the Debian packages that it lacks.
-.PHONY: build demo test lint format bundle wheels
+.PHONY: build demo test sanitized-build sanitize fuzz lint format bundle wheels
 
 build:
 	scripts/install-packages build
@@ -15,6 +15,18 @@ test:
 	cmake --build --preset dev
 	ctest --preset dev
 	scripts/test-packages build/dev
+
+sanitized-build:
+	scripts/install-packages build test sanitize
+	cmake --preset sanitize
+	cmake --build --preset sanitize
+
+sanitize: sanitized-build
+	LSAN_OPTIONS=suppressions=$(CURDIR)/tests/support/leaks.txt:print_suppressions=0 \
+	  build/sanitize/fieldwalk_tests --gtest_brief=1 --gtest_filter='-*/opencl'
+
+fuzz: sanitized-build
+	scripts/fuzz 60
 
 lint:
 	scripts/install-packages build test lint wheel

@@ -1,4 +1,4 @@
-// Debian's ITK knows only the compiler that built it. For clang-tidy, this reads its detection as GCC would.
+// Debian's ITK knows only the compiler that built it. For Clang, this reads its detection as GCC would.
 #if __has_include(<itk_compiler_detection.h>)
 #pragma clang system_header
 #pragma push_macro("__clang__")

@@ -14,11 +14,31 @@ foreach(source IN LISTS sources)
 endforeach()
 target_include_directories(fieldwalk_tests PRIVATE .)
 target_link_libraries(fieldwalk_tests PRIVATE GTest::gmock_main rapidcheck)
+target_compile_definitions(fieldwalk_tests PRIVATE FIELDWALK_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
 # Some tests signal the program itself.
 add_dependencies(fieldwalk_tests fieldwalk)
 # The tests' own loops are short, and compiling them takes longer than running them.
 target_compile_options(fieldwalk_tests PRIVATE -O1)
-target_precompile_headers(fieldwalk_tests PRIVATE support/testing.h)
+
+if(FIELDWALK_SANITIZE)
+  add_executable(fieldwalk_fuzz fuzz/main.cpp support/parsers.cpp)
+  target_include_directories(fieldwalk_fuzz PRIVATE .)
+  target_link_libraries(fieldwalk_fuzz PRIVATE fieldwalk_cli_image fieldwalk_cli_geo fieldwalk_cli_sph)
+  target_link_options(fieldwalk_fuzz PRIVATE -fsanitize=fuzzer)
+endif()
 
 # One process for all the tests, so that the OpenCL driver compiles each kernel once.
 add_test(NAME fieldwalk_tests COMMAND fieldwalk_tests --gtest_brief=1 WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+
+# Oclgrind runs the lanes of a group as separate work-items. It only prints what it finds, and cannot take `restrict`.
+find_file(oclgrind liboclgrind-rt-icd.so PATHS /usr/lib /usr/local/lib PATH_SUFFIXES oclgrind)
+if(oclgrind)
+  file(CONFIGURE OUTPUT oclgrind/oclgrind.icd CONTENT "${oclgrind}\n")
+  add_test(NAME oclgrind COMMAND fieldwalk_tests --gtest_filter=GroupKernels*/opencl)
+  set(environment OCL_ICD_VENDORS=${CMAKE_CURRENT_BINARY_DIR}/oclgrind OCL_ICD_FILENAMES=${oclgrind}
+                  OCLGRIND_DATA_RACES=1 OCLGRIND_CHECK_API=1 OCLGRIND_BUILD_OPTIONS=-Drestrict=)
+  set_tests_properties(oclgrind PROPERTIES ENVIRONMENT "${environment}"
+                       FAIL_REGULAR_EXPRESSION "Kernel: ;OCLGRIND FATAL;error detected;SKIPPED")
+else()
+  message(STATUS "There is no Oclgrind, so the tests will not look for races in group kernels")
+endif()

@@ -18,7 +18,8 @@ void Result::save(const std::filesystem::path& folder, bool overwrite) const {
     io::ResultFolder staged(folder, state_->files, overwrite);
     for (const io::Path& input : state_->inputs) staged.protect(input);
     state_->result.write(staged);
-    state_->job.publish(staged, page);
+    state_->job.stage_record(staged, page);
+    staged.publish();
   });
 }
 

@@ -5,6 +5,7 @@
 #include <sys/resource.h>
 
 #include "base/text.h"
+#include "io/xlsx.h"
 #include "ranks/launcher.h"
 #include "report/html.h"
 
@@ -103,7 +104,9 @@ std::string to_text(const Json& json) { return json.dump(2, ' ', false, Json::er
 Job::Job(const Options& options) : options_(options), terminal_(monitor_, options.quiet, ranks()) {
   const Seat seat = take_seat(ranks());
   if (options_.threads == 0) options_.threads = seat.threads;
-  device_ = open_device(options.device, options_.threads, seat.number);
+  device_ = options.opened ? options.opened : open_device(options.device, options_.threads, seat.number);
+  device_->pool().reset_peak();
+  device_->transferred_bytes = 0;
   device_->limit_memory(memory_share(ranks(), *device_, options.device_memory));
   if (options_.threads > 0) omp_set_num_threads(options_.threads);
   if (options.profile) device_->start_profile();
@@ -116,16 +119,29 @@ Job::Job(std::shared_ptr<Device> device, std::string call)
   device_->limit_memory(device_->pool().budget());
 }
 
+Job::Usage Job::usage() const {
+  Usage usage = inner_usage_.value_or(Usage{0, device_->pool().peak_bytes(), device_->transferred_bytes});
+  usage.seconds = since_start_.seconds();
+  return usage;
+}
+
+void Job::add_usage(const Json& summary) {
+  const Usage before = inner_usage_.value_or(Usage{});
+  inner_usage_ = {0, std::max(before.peak_bytes, summary["peak_device_bytes"].get<std::size_t>()),
+                  before.transferred_bytes + summary["transferred_bytes"].get<std::size_t>()};
+}
+
 void Job::stop_clock() { usage_ = usage(); }
 
-void Job::add_input(const io::Path& file) {
+void Job::add_input(const io::Path& source) {
+  const io::Path file = io::split_sheet_name(source).first;
   io::require_readable(file);
   checksums_[file.string()] = io::checksum(file);
 }
 
 Options Job::options_for_own_job() const {
   Options own = options_;
-  own.device = device_->info().id;
+  own.opened = device_;
   own.quiet = own.quiet || !ranks().is_first();
   if (!ranks().is_alone()) own.device_memory = device_->pool().budget();
   own.ranks = &Ranks::alone();
@@ -149,7 +165,7 @@ void Job::hear_ranks() {
   if (ranks().is_alone()) return;
   Json own{{"rank", ranks().rank()}, {"device", device_->info().id}};
   own.update(rank_results);
-  own.update({{"peak_device_bytes", device_->pool().peak_bytes()},
+  own.update({{"peak_device_bytes", usage().peak_bytes},
               {"peak_host_bytes", peak_host_bytes()},
               {"sent_bytes", ranks().sent_bytes()},
               {"exchanges", ranks().rounds()},
@@ -195,26 +211,27 @@ std::string Job::report(const report::Page& pictures) const {
   return report_of(Json::parse(to_text(summary())), pictures);
 }
 
-void Job::publish(io::ResultFolder& folder, const report::Page& pictures) const {
+void Job::stage_record(io::ResultFolder& folder, const report::Page& pictures) const {
   for (const auto& input : checksums_.items()) folder.protect(input.key());
   const std::string record = to_text(summary());
   io::write_bytes(folder.stage("report.html"), report_of(Json::parse(record), pictures));
   io::write_bytes(folder.stage("summary.json"), record);
-  folder.publish();
 }
 
 void Job::finish(io::ResultFolder& folder, const report::Page& pictures) {
   hear_ranks();
+  if (ranks().is_first()) stage_record(folder, pictures);
+  // This is the last moment at which Ctrl-C can leave the earlier result as it was.
+  throw_if_interrupted();
   if (!ranks().is_alone()) {
     // The summary comes last, so it never stands beside a part of a result.
     ranks().meet();
-    for (const auto& input : checksums_.items()) folder.protect(input.key());
-    if (ranks().is_first()) folder.remove_earlier();
+    if (ranks().is_first()) folder.set_earlier_aside();
     ranks().meet();
     if (!ranks().is_first()) folder.publish_staged();
     ranks().meet();
   }
-  if (ranks().is_first()) publish(folder, pictures);
+  if (ranks().is_first()) folder.publish();
   finish();
   terminal_.say(fmt::format("done in {:.2f} s on {}; see {}", since_start_.seconds(), device_->description(),
                             (folder.path() / "report.html").string()));
@@ -225,6 +242,7 @@ void Job::finish(const std::function<void(const io::Path&)>& write_file) {
   const io::Path path = shared_path([&] { return file.emplace(options_.output).path(); });
   write([&] { ranks().in_turn([&] { write_file(path); }); });
   hear_ranks();
+  throw_if_interrupted();
   if (file) file->publish();
   for (const Json& rank : each_rank_) {
     std::vector<std::string> figures;

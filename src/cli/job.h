@@ -56,6 +56,8 @@ class Job {
   /// The options of a job that this rank does by itself, on the same device.
   Options options_for_own_job() const;
 
+  /// Counts the use of the device by such a job, from its summary.
+  void add_usage(const Json& summary);
   /// The first rank makes a file's name, and all get it.
   io::Path shared_path(const std::function<io::Path()>& make) const;
 
@@ -68,8 +70,8 @@ class Job {
   Json summary() const;
   std::string report(const report::Page& pictures) const;
 
-  /// Writes summary.json, and a report.html around `pictures`, and publishes the folder.
-  void publish(io::ResultFolder& folder, const report::Page& pictures) const;
+  /// Stages summary.json, and a report.html around `pictures`.
+  void stage_record(io::ResultFolder& folder, const report::Page& pictures) const;
 
   /// Ends a job by publishing what each rank has staged. The settings, results and pictures are the first rank's.
   void finish(io::ResultFolder& folder, const report::Page& pictures);
@@ -88,7 +90,7 @@ class Job {
     double seconds;
     std::size_t peak_bytes, transferred_bytes;
   };
-  Usage usage() const { return {since_start_.seconds(), device_->pool().peak_bytes(), device_->transferred_bytes}; }
+  Usage usage() const;
 
   enum Phase : Byte { other, reading, computing, writing };
 
@@ -114,7 +116,7 @@ class Job {
   Monitor monitor_;
   Terminal terminal_;
   std::shared_ptr<Device> device_;
-  std::optional<Usage> usage_;
+  std::optional<Usage> usage_, inner_usage_;
 };
 
 }  // namespace fieldwalk::cli

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "compute/device.h"
 #include "io/file.h"
 #include "ranks/ranks.h"
 
@@ -16,6 +17,7 @@ struct Options {
   io::Path output;
   bool overwrite = false, quiet = false, profile = false;
   std::vector<std::string> command;  ///< As it was typed.
+  std::shared_ptr<Device> opened;    ///< The device, for a job within another.
   Ranks* ranks = &Ranks::alone();    ///< Those that share the command.
 };
 

@@ -19,12 +19,20 @@ void note_interruption(int signal) {
 
 void catch_interruptions() {
   for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, note_interruption);
+  // nohup has asked that it be ignored.
+  if (std::signal(SIGHUP, note_interruption) == SIG_IGN) std::signal(SIGHUP, SIG_IGN);
+  // A limit on the size of files then fails a write, as a full disk does.
+  std::signal(SIGXFSZ, SIG_IGN);
+}
+
+void throw_if_interrupted() {
+  if (is_interrupted != 0) throw Interrupted();
 }
 
 Terminal::Terminal(Monitor& monitor, bool quiet, const Ranks& ranks) : quiet_(quiet || !ranks.is_first()) {
   monitor.on_progress = [this, &ranks](std::string_view task, double fraction) {
     ranks.check_others();
-    if (is_interrupted != 0) throw Interrupted();
+    throw_if_interrupted();
     if (!quiet_) show_progress(task, fraction);
   };
   if (!ranks.is_first()) return;

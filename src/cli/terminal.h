@@ -8,7 +8,10 @@ namespace fieldwalk::cli {
 
 class Interrupted : public RunError {
  public:
-  Interrupted() : RunError("interrupted") {}
+  Interrupted()
+      : RunError(
+            "interrupted; the unfinished result was dropped, and any earlier one is as it was. Run the command again") {
+  }
 };
 
 /// Shows a monitor's progress and warnings on standard error: a bar on a terminal, and otherwise a line for each task.
@@ -34,8 +37,9 @@ class Terminal {
   Stopwatch since_shown_;
 };
 
-/// Lets Ctrl-C and SIGTERM end a job at its next report of progress, so that it removes its partial files. A second
-/// signal ends it at once.
+/// Lets Ctrl-C, SIGTERM and a closed terminal end a job at its next report of progress, so that it removes its partial
+/// files. A second signal ends it at once.
 void catch_interruptions();
+void throw_if_interrupted();
 
 }  // namespace fieldwalk::cli

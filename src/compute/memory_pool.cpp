@@ -27,9 +27,12 @@ MemoryPool::Block MemoryPool::take(std::size_t bytes) {
   } catch (const std::bad_alloc&) {
     refund(bytes);
     throw OutOfDeviceMemory(
-        "the device is out of memory: {:.0f} MiB are in use and {:.0f} MiB more are needed. Use a smaller "
-        "problem, or another --device",
+        "the device is out of memory: {:.0f} MiB are in use and {:.0f} MiB more are needed. Give a lower "
+        "--device-memory, or use another --device",
         mebibytes(live_bytes_), mebibytes(bytes));
+  } catch (...) {
+    refund(bytes);
+    throw;
   }
 }
 

@@ -2,10 +2,10 @@
 
 #include <numeric>
 
+#include "base/box.h"
 #include "compute/launch.h"
 #include "geo/blocks.kernel.h"
 #include "geo/covariance.shared.h"
-#include "spatial/box.h"
 
 namespace fieldwalk::geo {
 

@@ -3,8 +3,8 @@
 #include <numeric>
 #include <tuple>
 
+#include "base/box.h"
 #include "base/statistics.h"
-#include "spatial/box.h"
 
 namespace fieldwalk::geo {
 

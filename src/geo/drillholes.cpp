@@ -24,10 +24,6 @@ std::map<Index, Step> steps_of(const Drillhole& hole, const Zone& zone, const Co
   double covered_to = 0;
   for (const Interval& interval : hole.intervals) {
     if (!interval.value) continue;
-    if ((interval.to - interval.from) / settings.length > 1e6) {
-      throw InputError("hole {} has an interval of over a million composites; check it and composite_length",
-                       hole.name);
-    }
     const double end = min(interval.to, zone.to);
     for (auto k = static_cast<Index>(max(0.0, interval.from - zone.from) / settings.length); top_of(k) < end; ++k) {
       const double from = max(interval.from, top_of(k));
@@ -89,7 +85,20 @@ double median_assay_length(const std::vector<Drillhole>& holes) {
   return percentile(lengths, 50);
 }
 
+void check_composite_length(const std::vector<Drillhole>& holes, double length) {
+  double count = 0;
+  for (const Drillhole& hole : holes) {
+    if (hole.depth() / length > 1e6)
+      throw InputError("hole {} is {:g} deep, which is over a million composites; check it and composite_length",
+                       hole.name, hole.depth());
+    count += hole.depth() / length;
+  }
+  if (count > 1e8)
+    throw InputError("composite_length {:g} cuts the holes into {:.3g} pieces, but at most 1e8 fit", length, count);
+}
+
 Composites composite(const std::vector<Drillhole>& holes, const Compositing& settings) {
+  check_composite_length(holes, settings.length);
   const std::vector<Zone> whole_hole{{0, INFINITY, 0}};
   Composites composites;
   Samples& samples = composites.samples;

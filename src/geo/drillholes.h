@@ -70,4 +70,7 @@ struct TracePoint {
 /// Each hole's collar, its stations, and the end of its deepest interval.
 std::vector<TracePoint> trace_points(const std::vector<Drillhole>& holes);
 
+/// Refuses a length that cuts the holes into too many pieces.
+void check_composite_length(const std::vector<Drillhole>& holes, double length);
+
 }  // namespace fieldwalk::geo

@@ -1,9 +1,9 @@
 #include "geo/experimental.h"
 
+#include "base/box.h"
 #include "compute/launch.h"
 #include "compute/random.shared.h"
 #include "geo/pairs.kernel.h"
-#include "spatial/box.h"
 #include "spatial/tree.h"
 
 namespace fieldwalk::geo {

@@ -2,9 +2,9 @@
 
 #include <map>
 
+#include "base/box.h"
 #include "compute/launch.h"
 #include "geo/zoned_blocks.kernel.h"
-#include "spatial/box.h"
 
 namespace fieldwalk::geo {
 namespace {

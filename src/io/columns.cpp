@@ -1,6 +1,9 @@
 #include "io/columns.h"
 
 #include <fmt/core.h>
+#include <fmt/format.h>
+
+#include "base/text.h"
 
 namespace fieldwalk::io {
 
@@ -28,7 +31,8 @@ void write_csv(const Path& path, const Columns& columns, Index rows) {
 GeoEasWriter::GeoEasWriter(const Path& path, const std::string& title, Columns columns, const std::string& grid)
     : stream_(path), columns_(std::move(columns)) {
   stream_.write(fmt::format("{}\n{}{}{}\n", title, columns_.size(), grid.empty() ? "" : " ", grid));
-  for (const Column& each : columns_) stream_.write(each.name + '\n');
+  for (const Column& each : columns_)
+    stream_.write(fmt::format("{}\n", fmt::join(split_words(each.name, "\r\n"), " ")));
 }
 
 void GeoEasWriter::add_rows(Index rows) {

@@ -4,6 +4,8 @@
 #include <charconv>
 #include <vector>
 
+#include "io/delimited.h"
+
 namespace fieldwalk::io {
 namespace {
 
@@ -32,8 +34,10 @@ CsvRow& CsvRow::operator<<(float number) {
 }
 
 CsvRow& CsvRow::operator<<(std::string_view text) {
-  const bool needs_quotes = text.find_first_of(",\"\r\n") != std::string_view::npos;
+  // Where the decimal mark is a comma, a spreadsheet parts cells at semicolons.
+  const bool needs_quotes = text.find_first_of(",;\t\"\r\n") != std::string_view::npos;
   if (needs_quotes) text_ += '"';
+  if (style_.guards_formulas && looks_like_formula(text)) text_ += '\'';
   for (const char letter : text) text_.append(letter == '"' ? 2 : 1, letter);
   text_ += needs_quotes ? "\"," : ",";
   return *this;
@@ -57,10 +61,11 @@ void write_rows(OutputStream& stream, RowStyle style, Index rows, const std::fun
   }
 }
 
-void write_csv(const Path& path, std::string_view header, Index rows, const std::function<void(CsvRow&, Index)>& fill) {
+void write_csv(const Path& path, std::string_view header, Index rows, const std::function<void(CsvRow&, Index)>& fill,
+               RowStyle style) {
   OutputStream stream(path);
   stream.write(std::string(header) + '\n');
-  write_rows(stream, {}, rows, fill);
+  write_rows(stream, style, rows, fill);
   stream.close();
 }
 

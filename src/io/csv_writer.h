@@ -10,6 +10,7 @@ namespace fieldwalk::io {
 struct RowStyle {
   char separator = ',';
   std::string_view missing;
+  bool guards_formulas = true;  ///< Puts an apostrophe before a text that a spreadsheet would run.
 };
 
 /// Builds CSV text. Numbers read back to the value given, and NaN is the style's missing code.
@@ -30,6 +31,7 @@ class CsvRow {
 /// `fill` is called for many rows at once, on several threads.
 void write_rows(OutputStream& stream, RowStyle style, Index rows, const std::function<void(CsvRow&, Index)>& fill);
 
-void write_csv(const Path& path, std::string_view header, Index rows, const std::function<void(CsvRow&, Index)>& fill);
+void write_csv(const Path& path, std::string_view header, Index rows, const std::function<void(CsvRow&, Index)>& fill,
+               RowStyle style = {});
 
 }  // namespace fieldwalk::io

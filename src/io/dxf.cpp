@@ -65,7 +65,7 @@ class FaceReader {
   std::vector<Vec3d> vertices_;
 };
 
-std::vector<Vec3d> corners_in(std::string_view text) {
+std::vector<Vec3d> corners_of_faces(std::string_view text) {
   if (text.starts_with("AutoCAD Binary")) throw InputError("it is binary; save it as text DXF");
   FaceReader reader;
   Entity entity{};
@@ -87,7 +87,7 @@ std::vector<Vec3d> corners_in(std::string_view text) {
 
 HostMesh read_dxf(const Path& path) {
   const std::string text = read_text(path);
-  const std::vector<Vec3d> corners = blaming(path.string(), [&] { return corners_in(text); });
+  const std::vector<Vec3d> corners = blaming(path.string(), [&] { return corners_of_faces(text); });
   if (corners.empty()) throw InputError("{}: it has no 3D faces and no polyface mesh", path.string());
   return weld(corners);
 }

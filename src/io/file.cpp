@@ -4,41 +4,37 @@
 #include <sha2.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cstring>
 
 #include "base/error.h"
+#include "base/host_memory.h"
 #include "base/text.h"
+#include "io/encoding.h"
 
 namespace fieldwalk::io {
 namespace {
 
-std::string from_utf16(std::string_view bytes, bool is_little_endian) {
-  const auto unit = [&](std::size_t at) {
-    const unsigned first = static_cast<unsigned char>(bytes[at]);
-    const unsigned second = static_cast<unsigned char>(bytes[at + 1]);
-    return is_little_endian ? second << 8 | first : first << 8 | second;
-  };
-  std::string text;
-  for (std::size_t at = 0; at + 1 < bytes.size(); at += 2) {
-    unsigned code = unit(at);
-    if (code >> 10 == 0x36 && at + 3 < bytes.size()) code = 0x10000 + ((code & 0x3FF) << 10) + (unit(at += 2) & 0x3FF);
-    const int tail = (code >= 0x80 ? 1 : 0) + (code >= 0x800 ? 1 : 0) + (code >= 0x10000 ? 1 : 0);
-    text += static_cast<char>((tail == 0 ? 0 : 0xFF80 >> tail) | code >> 6 * tail);
-    for (int left = tail - 1; left >= 0; --left) text += static_cast<char>(0x80 | (code >> 6 * left & 0x3F));
-  }
-  return text;
+/// Parsing a file takes several times its size.
+void require_small_enough(const Path& path) {
+  const auto bytes = static_cast<double>(file_size(path));
+  if (bytes > 1e6)
+    blaming(path.string(), [&] { require_host_memory(4 * bytes, fmt::format("its {:.0f} bytes", bytes)); });
 }
 
 }  // namespace
 
 void require_readable(const Path& path) {
+  // Opening a pipe would wait for its writer.
+  std::error_code unknown;
+  if (exists(path, unknown) && !is_regular_file(path)) throw InputError("{}: is not a file", path.string());
   if (!std::ifstream(path)) throw InputError("{}: cannot be read: {}", path.string(), std::strerror(errno));
-  if (!is_regular_file(path)) throw InputError("{}: is not a file", path.string());
 }
 
 std::string read_bytes(const Path& path, std::size_t most) {
   require_readable(path);
+  if (most == std::string::npos) require_small_enough(path);
   std::string bytes(std::min<std::size_t>(file_size(path), most), '\0');
   if (!std::ifstream(path, std::ios::binary).read(bytes.data(), std::ssize(bytes))) {
     throw RunError("{}: reading failed: {}", path.string(), std::strerror(errno));
@@ -48,13 +44,18 @@ std::string read_bytes(const Path& path, std::size_t most) {
 
 std::string read_text(const Path& path) {
   std::string bytes = read_bytes(path);
-  if (bytes.starts_with("\xEF\xBB\xBF")) return bytes.substr(3);
-  if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF"))
-    return from_utf16(std::string_view(bytes).substr(2), bytes[0] == '\xFF');
-  return bytes;
+  std::string text = blaming(path.string(), [&] { return to_utf8(std::move(bytes)); });
+  if (text.ends_with('\x1A')) text.pop_back();  // DOS's end of a file.
+  return text;
+}
+
+Path named_from(const Path& folder, std::string name) {
+  if (std::error_code unknown; !exists(folder / name, unknown)) std::ranges::replace(name, '\\', '/');
+  return folder / name;
 }
 
 std::string checksum(const Path& path) {
+  require_small_enough(path);
   std::array<char, SHA256_DIGEST_STRING_LENGTH> digits{};
   if (SHA256File(path.c_str(), digits.data()) == nullptr) throw InputError("{}: cannot be read", path.string());
   return digits.data();
@@ -62,6 +63,24 @@ std::string checksum(const Path& path) {
 
 bool has_suffix(const Path& path, std::string_view suffix) {
   return lower_case(path.filename().string()).ends_with(suffix);
+}
+
+Path hidden_beside(const Path& path, std::string_view kind) {
+  return path.parent_path() / fmt::format(".{}-{}-{}", kind, getpid(), path.filename().string());
+}
+
+Path final_name(const Path& path) {
+  const std::string name = path.filename();
+  if (!name.starts_with(".partial-") && !name.starts_with(".earlier-")) return path;
+  const std::size_t dash = name.find_first_not_of("0123456789", name.find('-') + 1);
+  return dash == std::string::npos || name[dash] != '-' ? path : path.parent_path() / name.substr(dash + 1);
+}
+
+void fail_to_write(const Path& path, int cause) {
+  const bool lacks_room = cause == 0 || cause == ENOSPC || cause == EDQUOT || cause == EFBIG;
+  throw RunError("{}: cannot be written: {}. {}, or choose another -o", final_name(path).string(),
+                 cause == 0 ? "the disk may be full" : std::strerror(cause),
+                 lacks_room ? "Make room" : "Check the folder");
 }
 
 OutputStream::OutputStream(Path path) : path_(std::move(path)), stream_(path_, std::ios::binary) { check(); }
@@ -77,14 +96,15 @@ void OutputStream::close() {
 }
 
 void OutputStream::check() {
-  if (!stream_) throw RunError("{}: cannot be written: {}", path_.string(), std::strerror(errno));
+  if (!stream_) fail_to_write(path_);
 }
 
 void force_to_disk(const Path& path) {
   const int file = open(path.c_str(), O_RDONLY);
   const bool is_safe = file >= 0 && (fsync(file) == 0 || errno == EINVAL);
+  const int cause = errno;
   if (file >= 0) close(file);
-  if (!is_safe) throw RunError("{}: cannot be written; is the disk full?", path.string());
+  if (!is_safe) fail_to_write(path, cause);
 }
 
 void write_bytes(const Path& path, std::string_view bytes) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cerrno>
 #include <filesystem>
 #include <fstream>
 #include <string>
@@ -14,14 +15,25 @@ void require_readable(const Path& path);
 /// The whole file, or its first `most` bytes.
 std::string read_bytes(const Path& path, std::size_t most = std::string::npos);
 
-/// The file as UTF-8, without a byte order mark. UTF-16 is converted.
+/// The file as UTF-8, without a byte order mark. Other encodings are converted.
 std::string read_text(const Path& path);
+
+/// A file that another one names. Windows' backslashes are understood.
+Path named_from(const Path& folder, std::string name);
 
 /// The SHA-256 of the file, in hexadecimal.
 std::string checksum(const Path& path);
 
 /// Whether the name ends so, without regard to case.
 bool has_suffix(const Path& path, std::string_view suffix);
+
+/// A name for this process's "partial" or "earlier" copy of a file. It has the same suffix.
+Path hidden_beside(const Path& path, std::string_view kind);
+/// The file that such a copy stands for. Any other path is returned as it is.
+Path final_name(const Path& path);
+
+/// Throws a RunError that says what to do. `cause` is an errno, or 0 if it is not known.
+[[noreturn]] void fail_to_write(const Path& path, int cause = errno);
 
 /// A file being written. Every failure, a full disk too, throws a RunError that names it.
 class OutputStream {

@@ -9,7 +9,7 @@
 namespace fieldwalk::io {
 namespace {
 
-constexpr Index header_bytes = 128;
+constexpr Index preamble_bytes = 128;
 
 }  // namespace
 
@@ -17,11 +17,20 @@ NpyFile::NpyFile(Path path, Index columns) : path_(std::move(path)), columns_(co
 
 NpyFile::NpyFile(Path path, Index rows, Index columns) : path_(std::move(path)), columns_(columns) {
   std::string header = "\x93NUMPY";
-  header += {1, 0, header_bytes - 10, 0};
+  header += {1, 0, preamble_bytes - 10, 0};
   header += fmt::format("{{'descr': '<f4', 'fortran_order': False, 'shape': ({}, {}), }}", rows, columns);
-  header.resize(header_bytes - 1, ' ');
+  header.resize(preamble_bytes - 1, ' ');
   write_bytes(path_, header + '\n');
-  resize_file(path_, offset(rows, 0));
+  // The file begins as a hole, so a lack of room would show only after hours of work.
+  std::error_code failure;
+  if (const std::uintmax_t room = space(path_, failure).available; std::cmp_greater(offset(rows, 0), room)) {
+    throw RunError(
+        "{}: takes {:.3g} GB, but its disk has {:.3g} GB free. Make room, ask for fewer realisations, or choose "
+        "another -o",
+        final_name(path_).string(), static_cast<double>(offset(rows, 0)) / 1e9, static_cast<double>(room) / 1e9);
+  }
+  resize_file(path_, offset(rows, 0), failure);
+  if (failure) fail_to_write(path_, failure.value());
   open();
 }
 
@@ -31,11 +40,11 @@ void NpyFile::open() {
 }
 
 std::streamoff NpyFile::offset(Index row, Index column) const {
-  return header_bytes + (row * columns_ + column) * Index{sizeof(float)};
+  return preamble_bytes + (row * columns_ + column) * Index{sizeof(float)};
 }
 
 void NpyFile::check() const {
-  if (!stream_) throw RunError("{}: could not be written: {}", path_.string(), std::strerror(errno));
+  if (!stream_) fail_to_write(path_);
 }
 
 void NpyFile::write(Index row, Index first_column, std::span<const float> values) {

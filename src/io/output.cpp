@@ -2,6 +2,9 @@
 
 #include <unistd.h>
 
+#include <algorithm>
+#include <cstring>
+#include <ranges>
 #include <regex>
 #include <utility>
 
@@ -10,37 +13,52 @@
 namespace fieldwalk::io {
 namespace {
 
-constexpr std::string_view partial_prefix = ".partial-";
+/// One that cannot be removed does no harm.
+void discard(const Path& file) {
+  std::error_code ignored;
+  remove(file, ignored);
+}
+
+void move_file(const Path& from, const Path& to) {
+  if (std::rename(from.c_str(), to.c_str()) != 0) fail_to_write(to);
+}
 
 /// Fails early, since a job may run for hours before it writes.
 void require_writable(const Path& folder) {
   Path existing = absolute(folder.empty() ? "." : folder);
-  while (!exists(existing)) existing = existing.parent_path();
+  for (std::error_code unknown; !exists(existing, unknown);) existing = existing.parent_path();
   if (!is_directory(existing))
     throw InputError("{}: is a file, but the output needs a folder there", existing.string());
   if (access(existing.c_str(), W_OK) != 0)
-    throw InputError("{}: cannot be written to; choose another -o", existing.string());
+    throw InputError("{}: cannot be written to: {}; choose another -o", existing.string(), std::strerror(errno));
 }
 
 }  // namespace
 
 PartialFile::PartialFile(Path destination) : destination_(std::move(destination)) {
-  const Path folder = absolute(destination_).parent_path();
-  create_directories(folder);
-  path_ = folder / fmt::format("{}{}-{}", partial_prefix, getpid(), destination_.filename().string());
+  std::error_code failure;
+  create_directories(absolute(destination_).parent_path(), failure);
+  if (failure) fail_to_write(destination_, failure.value());
+  path_ = hidden_beside(absolute(destination_), "partial");
 }
 
 PartialFile::PartialFile(PartialFile&& other) noexcept
     : destination_(std::move(other.destination_)), path_(std::exchange(other.path_, {})) {}
 
-PartialFile::~PartialFile() {
-  std::error_code ignored;
-  if (!path_.empty()) remove(path_, ignored);
+PartialFile::~PartialFile() { discard(path_); }
+
+void PartialFile::take_name() {
+  move_file(path_, destination_);
+  path_.clear();
 }
 
 void PartialFile::publish() {
-  rename(path_, destination_);
-  path_.clear();
+  take_name();
+  std::error_code unreadable;
+  for (const auto& entry : std::filesystem::directory_iterator(absolute(destination_).parent_path(), unreadable)) {
+    const Path name = entry.path().filename();
+    if (name != destination_.filename() && final_name(name) == destination_.filename()) discard(entry.path());
+  }
 }
 
 void publish_bytes(const Path& path, std::string_view bytes) {
@@ -50,11 +68,16 @@ void publish_bytes(const Path& path, std::string_view bytes) {
 }
 
 void check_destination(const Path& path, bool overwrite) {
+  require_writable(path.parent_path());
   if (is_directory(path) || !path.has_filename())
     throw InputError("{}: is a folder, but this command writes a file", path.string());
   if (exists(path) && !overwrite) throw InputError("{}: exists already; give --overwrite to replace it", path.string());
   if (exists(path) && !is_regular_file(path)) throw InputError("{}: is not a file that can be replaced", path.string());
-  require_writable(path.parent_path());
+}
+
+void protect_input(const Path& input, const Path& destination) {
+  if (std::error_code missing; is_regular_file(destination, missing) && equivalent(destination, input, missing))
+    throw InputError("{}: is an input, and the result would replace it; choose another -o", input.string());
 }
 
 ResultFolder::ResultFolder(Path path, const std::string& result_names, bool overwrite, Contents contents)
@@ -63,8 +86,14 @@ ResultFolder::ResultFolder(Path path, const std::string& result_names, bool over
   if (!exists(path_)) return;
   const std::regex pattern(result_names + (contents == with_report ? R"(|summary\.json|report\.html)" : ""));
   for (const auto& entry : std::filesystem::directory_iterator(path_)) {
-    if (std::regex_match(entry.path().filename().string(), pattern)) earlier_.push_back(entry.path());
+    const Path& file = entry.path();
+    if (!std::regex_match(final_name(file).filename().string(), pattern)) continue;
+    if (entry.is_directory())
+      throw InputError("{}: is a folder, but the result has a file of that name; choose another -o", file.string());
+    (final_name(file) == file ? earlier_ : leftovers_).push_back(file);
   }
+  // The summary is the first to go and the last to come, so it never stands beside a part of a result.
+  std::ranges::sort(earlier_, {}, [](const Path& file) { return std::pair{file.filename() != "summary.json", file}; });
   if (!earlier_.empty() && !overwrite) {
     throw InputError("{}: holds an earlier result ({}); give --overwrite to replace it", path_.string(),
                      earlier_.front().filename().string());
@@ -72,34 +101,47 @@ ResultFolder::ResultFolder(Path path, const std::string& result_names, bool over
 }
 
 void ResultFolder::protect(const Path& input) const {
-  for (const Path& file : earlier_) {
-    std::error_code missing;
-    if (equivalent(file, input, missing))
-      throw InputError("{}: is an input, and the result would replace it; choose another -o", input.string());
-  }
+  for (const Path& file : earlier_) protect_input(input, file);
 }
 
-void ResultFolder::go_on() {
-  earlier_.clear();
-  for (const auto& entry : std::filesystem::directory_iterator(path_)) {
-    if (entry.path().filename().string().starts_with(partial_prefix)) remove(entry.path());
-  }
-}
+void ResultFolder::go_on() { earlier_.clear(); }
 
 Path ResultFolder::stage(const std::string& name) { return staged_.emplace_back(path_ / name).path(); }
 
 void ResultFolder::publish() {
-  remove_earlier();
+  set_earlier_aside();
   publish_staged();
 }
 
-void ResultFolder::remove_earlier() {
-  for (const Path& file : std::exchange(earlier_, {})) remove(file);
+void ResultFolder::set_earlier_aside() {
+  // In a container, every job may have the same process number, and so the same hidden names.
+  std::erase_if(leftovers_, [](const Path& file) { return file == hidden_beside(final_name(file), "earlier"); });
+  for (const Path& file : std::exchange(earlier_, {})) {
+    if (!is_symlink(file) && !exists(file)) continue;
+    move_file(file, hidden_beside(file, "earlier"));
+    set_aside_.push_back(file);
+  }
+}
+
+void ResultFolder::put_earlier_back() noexcept {
+  for (const Path& file : std::views::reverse(set_aside_))
+    std::rename(hidden_beside(file, "earlier").c_str(), file.c_str());
 }
 
 void ResultFolder::publish_staged() {
-  for (PartialFile& file : staged_) file.publish();
+  for (auto file = staged_.begin(); file != staged_.end(); ++file) {
+    try {
+      file->take_name();
+    } catch (const RunError&) {
+      // The new files must not mix with the earlier ones, which are about to come back.
+      if (!set_aside_.empty())
+        std::for_each(staged_.begin(), file, [](const PartialFile& done) { discard(done.destination_); });
+      throw;
+    }
+  }
   staged_.clear();
+  for (const Path& file : std::exchange(set_aside_, {})) discard(hidden_beside(file, "earlier"));
+  std::ranges::for_each(std::exchange(leftovers_, {}), discard);
 }
 
 }  // namespace fieldwalk::io

@@ -16,9 +16,13 @@ class PartialFile {
   ~PartialFile();
 
   const Path& path() const { return path_; }
+  /// Also clears away what killed jobs left of the same file.
   void publish();
 
  private:
+  friend class ResultFolder;
+  void take_name();
+
   Path destination_, path_;
 };
 
@@ -26,6 +30,9 @@ void publish_bytes(const Path& path, std::string_view bytes);
 
 /// Refuses a destination that is a folder, or that exists and may not be overwritten.
 void check_destination(const Path& path, bool overwrite);
+
+/// Refuses a destination that is this input, by any name.
+void protect_input(const Path& input, const Path& destination);
 
 /// The folder of a job. Files of other names in it are left alone.
 class ResultFolder {
@@ -35,27 +42,34 @@ class ResultFolder {
   /// `result_names` matches the files that this job may write, besides its summary and report.
   ResultFolder(Path path, const std::string& result_names, bool overwrite, Contents contents = with_report);
 
+  ResultFolder(const ResultFolder&) = delete;
+  ResultFolder& operator=(const ResultFolder&) = delete;
+  ~ResultFolder() { put_earlier_back(); }
+
   /// Refuses to go on if replacing the earlier result would remove this input.
   void protect(const Path& input) const;
 
-  /// Adds to the earlier result, in place of replacing it. Clears away what a killed job left half written.
+  /// Adds to the earlier result, in place of replacing it.
   void go_on();
 
   /// Where to write the file of this name.
   Path stage(const std::string& name);
 
-  /// Gives the staged files their names. The first call removes the earlier result.
+  /// Gives the staged files their names. The first call replaces the earlier result, which stays whole if that fails.
   void publish();
 
   /// Its two halves, for ranks that share a folder.
-  void remove_earlier();
+  void set_earlier_aside();
   void publish_staged();
 
   const Path& path() const { return path_; }
 
  private:
+  void put_earlier_back() noexcept;
+
   Path path_;
-  std::vector<Path> earlier_;
+  std::vector<Path> earlier_, set_aside_;
+  std::vector<Path> leftovers_;  ///< The hidden files of killed jobs.
   std::vector<PartialFile> staged_;
 };
 

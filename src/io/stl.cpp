@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "base/text.h"
+#include "io/encoding.h"
 
 namespace fieldwalk::io {
 namespace {
@@ -33,7 +34,7 @@ std::vector<Vec3d> text_corners(std::string_view bytes) {
     const auto number = [&](std::size_t offset) { return parse_number(words[i + offset]).value_or(NAN); };
     if (words[i] == "vertex") corners.push_back({number(1), number(2), number(3)});
   }
-  if (corners.size() % 3 != 0 || text.find("endsolid") == std::string::npos)
+  if (corners.size() % 3 != 0 || text.find("endsolid", text.rfind("vertex") + 1) == std::string::npos)
     throw InputError("the STL file is cut short");
   return corners;
 }
@@ -41,8 +42,14 @@ std::vector<Vec3d> text_corners(std::string_view bytes) {
 std::vector<Vec3d> corners_in(std::string_view bytes) {
   Uint32 facets = 0;
   if (bytes.size() >= header_bytes) std::memcpy(&facets, &bytes[comment_bytes], sizeof facets);
-  if (bytes.size() >= header_bytes + facets * facet_bytes) return binary_corners(bytes, facets);
-  if (lower_case(trim(bytes.substr(0, 80))).starts_with("solid")) return text_corners(bytes);
+  if (bytes.size() >= header_bytes + facets * facet_bytes) {
+    if (bytes.size() >= header_bytes + (facets + std::size_t{1}) * facet_bytes && facets > 0)
+      throw InputError("its header counts {} triangles, but it has room for {}", facets,
+                       (bytes.size() - header_bytes) / facet_bytes);
+    return binary_corners(bytes, facets);
+  }
+  if (const std::string text = to_utf8(std::string(bytes)); lower_case(trim(text.substr(0, 80))).starts_with("solid"))
+    return text_corners(text);
   throw InputError("it is not an STL file, or it is cut short");
 }
 

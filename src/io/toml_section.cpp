@@ -1,5 +1,6 @@
 #include "io/toml_section.h"
 
+#include <fmt/format.h>
 #include <toml++/toml.h>
 
 #include <algorithm>
@@ -11,11 +12,30 @@
 
 namespace fieldwalk::io {
 
+namespace {
+
+/// For the slips that word processors, Windows and other countries' numbers lead to.
+const char* advice_on(std::string_view line) {
+  const auto has = [&](std::string_view part) { return line.find(part) != std::string_view::npos; };
+  if (has("\u201C") || has("\u201D") || has("\u2018") || has("\u2019")) return "; use straight quotes";
+  if (has("\\")) return "; write a path with /, or between single quotes";
+  if (has("\u00A0")) return "; it has a blank that does not break, so type it again";
+  return has(",") && !has("[") && !has("{") ? "; the decimal mark is a point" : "";
+}
+
+}  // namespace
+
 TomlSection::TomlSection(const TomlSource& source, const Keys& keys) : file_(source.path), is_file_(!source.text) {
+  const std::string whole = source.text ? *source.text : read_text(file_);
+  std::vector<std::string_view> lines;
+  for (std::string_view rest = whole; !rest.empty();) lines.push_back(take_line(rest));
   try {
-    root_ = std::make_shared<toml::table>(toml::parse(source.text ? *source.text : read_text(file_)));
+    root_ = std::make_shared<toml::table>(toml::parse(fmt::format("{}\n", fmt::join(lines, "\n"))));
   } catch (const toml::parse_error& error) {
-    throw InputError("{}, line {}: {}", file_.string(), error.source().begin.line, error.description());
+    const std::size_t number = error.source().begin.line;
+    const std::string_view line = number - 1 < lines.size() ? trim(lines[number - 1]) : "";
+    throw InputError("{}, line {}: {}, in: {}{}", file_.string(), number, error.description(), excerpt(line),
+                     advice_on(line));
   }
   table_ = root_.get();
   check_keys(keys);
@@ -70,7 +90,7 @@ bool TomlSection::has_flag(const std::string& key) const { return has(key) && fi
 std::optional<double> TomlSection::number(const std::string& key) const {
   if (!has(key)) return {};
   const double value = find(key)->value<double>().value_or(NAN);
-  require(std::isfinite(value), key, "must be a finite number");
+  require(std::isfinite(value), key, has_text(key) ? "must be a number, without quotes" : "must be a finite number");
   return value;
 }
 
@@ -107,11 +127,12 @@ std::optional<std::string> TomlSection::text(const std::string& key) const {
 }
 
 std::optional<std::string> TomlSection::choice(const std::string& key, const Keys& choices) const {
-  std::optional<std::string> value = text(key);
-  if (value && std::ranges::find(choices, *value) == choices.end()) {
-    refuse(key, fmt::format("is '{}', but must be one of: {}", *value, list_some(choices)));
-  }
-  return value;
+  const std::optional<std::string> value = text(key);
+  if (!value) return {};
+  const auto found = std::ranges::find(choices, lower_case(trim(*value)), lower_case);
+  if (found == choices.end())
+    refuse(key, fmt::format("is '{}', but must be one of: {}", excerpt(*value), list_some(choices)));
+  return *found;
 }
 
 std::optional<std::vector<double>> TomlSection::numbers(const std::string& key) const {
@@ -139,7 +160,10 @@ std::optional<std::vector<std::string>> TomlSection::texts(const std::string& ke
 std::optional<Path> TomlSection::path(const std::string& key) const {
   const std::optional<std::string> name = text(key);
   if (!name) return {};
-  return file_.parent_path() / *name;
+  // In double quotes, the backslash of data\new.csv makes a line end.
+  require(std::ranges::none_of(*name, [](unsigned char letter) { return letter < ' '; }), key,
+          "has a backslash between double quotes; write the path with /, or between single quotes");
+  return named_from(file_.parent_path(), *name);
 }
 
 void TomlSection::refuse(const std::string& key, std::string_view problem) const {

@@ -66,6 +66,12 @@ class TomlSection {
   double positive(const std::string& key) const;
   std::optional<double> not_negative(const std::string& key) const;
 
+  std::string needed_choice(const std::string& key, const Keys& choices) const {
+    const std::optional<std::string> value = choice(key, choices);
+    if (!value) refuse(key, "is missing");
+    return *value;
+  }
+
   template <class T>
   T needed(std::optional<T> (TomlSection::*get)(const std::string&) const, const std::string& key) const {
     const std::optional<T> value = (this->*get)(key);

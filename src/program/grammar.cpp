@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "io/output.h"
 #include "program/commands.h"
 #include "program/program.h"
 #include "program/tools.h"
@@ -23,6 +24,14 @@ std::size_t bytes_in(const std::string& size) {
 }
 
 enum class Sharing { first_rank_alone, all_ranks };
+
+/// Not even --overwrite lets a command write over a file that it was given.
+void protect_arguments(const CLI::App& command, const io::Path& output) {
+  for (const CLI::Option* option : command.get_options()) {
+    if (option->check_lname("output") || option->get_type_name() != "TEXT") continue;
+    for (const std::string& word : option->results()) io::protect_input(word, output);
+  }
+}
 
 void dispatch(Options options, Sharing sharing, const std::function<void(const Options&)>& run) {
   if (sharing == Sharing::first_rank_alone && !options.ranks->is_alone()) {
@@ -62,7 +71,10 @@ template <class Arguments>
 Arguments& runs(CLI::App& command, const Options& options, void (*run)(const Options&, const Arguments&),
                 Sharing sharing = Sharing::first_rank_alone) {
   const auto arguments = std::make_shared<Arguments>();
-  command.callback([=, &options] { dispatch(options, sharing, [&](const Options& own) { run(own, *arguments); }); });
+  command.callback([=, &command, &options] {
+    protect_arguments(command, options.output);
+    dispatch(options, sharing, [&](const Options& own) { run(own, *arguments); });
+  });
   return *arguments;
 }
 

@@ -2,6 +2,8 @@
 
 #include <fieldwalk/program.h>
 
+#include <filesystem>
+
 #include "base/error.h"
 #include "cli/terminal.h"
 #include "ranks/launcher.h"
@@ -19,7 +21,9 @@ Outcome outcome_of(const std::function<void()>& work) {
   } catch (const InputError& error) {
     return {2, error.what()};
   } catch (const std::bad_alloc&) {
-    return {1, "the job needs more memory than this machine has"};
+    return {1, "the job needs more memory than it can have here; make it smaller, or use a larger machine"};
+  } catch (const std::filesystem::filesystem_error& error) {
+    return {1, fmt::format("{}: {}", error.path1().string(), error.code().message())};
   } catch (const std::exception& error) {
     return {1, error.what()};
   }

@@ -122,7 +122,7 @@ std::string plot(const Chart& chart) {
 }
 
 std::string key(double& x, double y, const std::string& name, const char* colour) {
-  const double start = std::exchange(x, x + 14 + 7 * static_cast<double>(name.size()));
+  const double start = std::exchange(x, x + 14 + 7.6 * static_cast<double>(name.size()));
   return label(start, y, "start", name, fmt::format(R"(fill="{}" font-weight="bold")", colour));
 }
 

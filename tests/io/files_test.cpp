@@ -30,6 +30,19 @@ TEST(ResultFolder, PublishingReplacesTheWholeResultAndNothingElse) {
   EXPECT_TRUE(exists(scratch / "notes.txt"));
 }
 
+TEST(ResultFolder, AFailureWhileFilesTakeTheirNamesBringsTheEarlierResultBack) {
+  const ScratchFolder scratch;
+  for (const char* name : {"2.csv", "summary.json"}) scratch.write(name, "old");
+  {
+    ResultFolder folder(scratch / "", "\\d\\.csv", true);
+    for (const char* name : {"1.csv", "2.csv"}) write_bytes(folder.stage(name), "new");
+    folder.stage("3.csv");
+    EXPECT_THROW(folder.publish(), RunError);
+  }
+  EXPECT_EQ(read_bytes(scratch / "2.csv") + read_bytes(scratch / "summary.json"), "oldold");
+  EXPECT_EQ(std::ranges::distance(std::filesystem::directory_iterator(scratch / "")), 2);
+}
+
 TEST(Npy, PartsOfRowsMakeOneMatrix) {
   const ScratchFolder folder;
   NpyFile file(folder / "m.npy", 2, 3);

@@ -72,7 +72,7 @@ TEST_P(Command, PointsAndEvaluateFollowAKnownField) {
   folder.write("a.txt", "index\n2\n5 1 1\n20 1 1\n");
   folder.write("b.txt", "55 10 13\n210 10 10\n");
   run("image points @a.txt --field @u.nii -o @moved.csv");
-  const io::Table moved(folder / "moved.csv");
+  const io::Table moved = table_in("moved.csv");
   EXPECT_NEAR(moved.number(0, 0), 55, 1e-4);
   EXPECT_EQ(moved.number(0, 4) + 2 * moved.number(1, 4), 2) << "only the second is outside";
   run("image evaluate --field @u.nii --fixed-points @a.txt --moving-points @b.txt -o @out");

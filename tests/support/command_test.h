@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "io/file.h"
+#include "io/table.h"
 #include "program/program.h"
 #include "support/shell.h"
 #include "support/testing.h"
@@ -33,6 +34,10 @@ class CommandTest : public DeviceTest {
   }
 
   std::string bytes(const std::string& name) const { return io::read_bytes(folder / name); }
+  io::Table table_in(const std::string& name) const {
+    Monitor unheard;
+    return {folder / name, unheard};
+  }
   json summary() const { return json::parse(io::read_text(folder / "out/summary.json")); }
 
   ScratchFolder folder;

@@ -41,6 +41,11 @@ std::filesystem::path real_data(const std::string& name) {
   return std::filesystem::path(folder != nullptr ? folder : "../shared/data") / name;
 }
 
+std::filesystem::path fixture(const std::string& name) {
+  const std::filesystem::path bundled = std::filesystem::read_symlink("/proc/self/exe").parent_path() / "../fixtures";
+  return (exists(bundled) ? bundled : FIELDWALK_FIXTURES) / name;
+}
+
 std::vector<Vec3d> random_points(Index count, Uint64 seed) {
   RandomStream random(seed);
   std::vector<Vec3d> points(count);

@@ -74,6 +74,9 @@ inline auto warns_of(const std::string& words) { return testing::Contains(testin
 /// the project, so a test skips where they are absent.
 std::filesystem::path real_data(const std::string& name);
 
+/// A file or folder of tests/fixtures.
+std::filesystem::path fixture(const std::string& name);
+
 /// Uniform in the unit cube.
 std::vector<Vec3d> random_points(Index count, Uint64 seed);
 

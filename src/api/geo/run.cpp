@@ -29,7 +29,7 @@ io::HeldTables held_tables(const Job& job) {
     std::vector<std::vector<std::string>> columns;
     for (const Column& column : table)
       columns.push_back(cells_of(name + '.' + names.emplace_back(column.name), column));
-    held.tables.emplace(name, io::Table(name, std::move(names), std::move(columns)));
+    held.tables.emplace(name, io::Table(name, std::move(names), columns));
   }
   return held;
 }

@@ -1,5 +1,6 @@
 #include "cli/geo/block_set.h"
 
+#include "base/host_memory.h"
 #include "base/statistics.h"
 #include "compute/stage.h"
 #include "geo/kriging.h"
@@ -7,6 +8,11 @@
 
 namespace fieldwalk::cli {
 namespace {
+
+void require_memory_for(Index blocks) {
+  constexpr double least_bytes = 40;  // A block's place, mass and results.
+  require_host_memory(least_bytes * static_cast<double>(blocks), fmt::format("the grid's {} blocks", blocks));
+}
 
 Box box_of(const geo::BlockGrid& grid) {
   Box box;
@@ -47,9 +53,12 @@ geo::BlockGrid BlockSet::lay_grid() const {
 
 void BlockSet::cut(Job& job) {
   const geo::BlockGrid grid = lay_grid();
+  const bool keeps_all = deposit_.zoning().surfaces().empty() && !deposit_.settings().topography;
+  if (keeps_all) require_memory_for(Index{grid.count.x} * grid.count.y * grid.count.z);
   deposit_.clip_to_topography(box_of(grid));
   geo::ZonedBlocks all =
       geo::cut_blocks(job.device(), job.monitor(), grid, deposit_.zoning(), deposit_.settings().has_partial_blocks);
+  require_memory_for(all.model.size());
   std::vector<int> part_of(deposit_.settings().domains.size() + 1, -1);
   for (Domain& domain : deposit_.domains()) {
     part_of[domain.number] = static_cast<int>(parts_.size());

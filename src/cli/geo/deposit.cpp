@@ -81,6 +81,7 @@ geo::Samples Deposit::composite(io::DrillholeTables& tables) {
   const double length = tables.composite_length ? *tables.composite_length : geo::median_assay_length(holes_);
   if (!isfinite(length)) throw InputError("no interval has a value of {}", value_name());
   tables.composite_length = length;
+  geo::check_composite_length(holes_, length);
   if (settings_.log) {
     zoning_.set_logs(job_.device(), geo::points_along_zones(holes_, length));
   } else if (has_domains()) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/box.h"
 #include "cli/job.h"
 #include "geo/declustering.h"
 #include "geo/zoning.h"
@@ -7,7 +8,6 @@
 #include "io/geo/job.h"
 #include "io/table.h"
 #include "io/toml_section.h"
-#include "spatial/box.h"
 
 namespace fieldwalk::cli {
 

@@ -1,3 +1,4 @@
+#include "base/host_memory.h"
 #include "base/statistics.h"
 #include "cli/geo/charts.h"
 #include "cli/geo/curves.h"
@@ -74,6 +75,8 @@ io::FloatRows& rows_for(Job& job, Result& result, io::ResultFolder* folder, Inde
     });
     return result.make<io::NpyFile>(path, columns);
   }
+  require_host_memory(static_cast<double>(rows * columns) * sizeof(float),
+                      fmt::format("{} realisations of {} blocks", rows, columns));
   auto& held = result.make<io::HeldRows>(rows, columns);
   result.realisations = &held;
   return held;

@@ -1,8 +1,8 @@
 #include "cli/image/overlays.h"
 
+#include "base/box.h"
 #include "base/statistics.h"
 #include "grid/tabulate.h"
-#include "spatial/box.h"
 
 namespace fieldwalk::cli {
 namespace {

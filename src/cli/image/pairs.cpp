@@ -17,21 +17,21 @@ struct Pair {
 };
 
 /// Files are named from the table's own folder.
-std::vector<Pair> read_pairs(const RegisterArguments& common) {
-  const io::Table table(common.pairs);
-  const std::vector<std::string> known{"fixed", "moving", "fixed_mask", "moving_mask", "initial", "name"};
+std::vector<Pair> read_pairs(const RegisterArguments& common, Monitor& monitor) {
+  const io::Names known{"fixed", "moving", "fixed_mask", "moving_mask", "initial", "name"};
+  const io::Table table(common.pairs, monitor, known);
   for (std::size_t column = 0; column < table.columns(); ++column) {
-    if (std::ranges::count(known, lower_case(table.name(column))) == 0)
-      throw InputError("{}: the column '{}' is none of {}", common.pairs.string(), table.name(column),
-                       list_some(known, 6));
+    const std::string& name = table.name(column);
+    if ((!name.starts_with('#') || !table.has_header()) &&
+        std::ranges::count(known, io::plain_name(name), io::plain_name) == 0)
+      throw InputError("{}: the column '{}' is none of {}", common.pairs.string(), name, list_some(known, 6));
   }
-  if (table.rows() == 0) throw InputError("{}: lists no pairs", common.pairs.string());
   std::vector<Pair> pairs;
   std::set<std::string> names;
   for (std::size_t row = 0; row < table.rows(); ++row) {
     const auto text = [&](std::optional<std::size_t> column) { return column ? table.text(row, *column) : ""; };
     const auto file = [&](std::optional<std::size_t> column) {
-      return text(column).empty() ? io::Path() : common.pairs.parent_path() / text(column);
+      return text(column).empty() ? io::Path() : io::named_from(common.pairs.parent_path(), text(column));
     };
     Pair pair{text(table.find({"name"})), common};
     if (pair.name.empty()) pair.name = fmt::format("pair_{:03}", row);
@@ -64,15 +64,17 @@ std::vector<std::string> row_of(const Json& record) {
 }  // namespace
 
 void register_pairs(const Options& options, const RegisterArguments& arguments) {
-  const std::vector<Pair> pairs = read_pairs(arguments);
+  Job job(options);
+  const std::vector<Pair> pairs = read_pairs(arguments, job.monitor());
   io::ResultFolder folder(options.output, "$^", options.overwrite);
   for (const Pair& pair : pairs)
     const io::ResultFolder is_free(options.output / pair.name, registration_files, options.overwrite);
-  Job job(options);
+  // No rank writes until all have looked for earlier results.
+  job.ranks().meet();
   job.add_input(arguments.pairs);
   Failures failures;
   Json records = Json::array();
-  std::size_t peak = 0;
+
   for (std::size_t number = job.ranks().rank(); number < pairs.size(); number += job.ranks().count()) {
     const Pair& pair = pairs[number];
     job.monitor().progress("registering " + pair.name, 0);
@@ -80,13 +82,10 @@ void register_pairs(const Options& options, const RegisterArguments& arguments) 
     own.output /= pair.name;
     records.emplace_back(Json{{"name", pair.name}}).update(failures.attempt(pair.name, [&] {
       const Json summary = job.compute([&] { return register_series(own, pair.arguments); });
-      peak = std::max(peak, summary["peak_device_bytes"].get<std::size_t>());
+      job.add_usage(summary);
       return summary["results"];
     }));
   }
-  // Each pair had a pool of its own.
-  job.device().pool().charge(peak);
-  job.device().pool().refund(peak);
   job.rank_results["pairs"] = records.size();
 
   report::Page page("Lung registrations");

@@ -6,6 +6,7 @@
 #include <parallel/algorithm>
 
 #include "base/host_array.h"
+#include "base/host_memory.h"
 #include "base/text.h"
 #include "compute/back_ends.h"
 #include "compute/cpu/run.h"
@@ -84,7 +85,7 @@ DeviceInfo describe(int threads) {
   info.id = "cpu";
   info.name = fmt::format("{} ({} thread{}{})", processor_name(), threads, threads == 1 ? "" : "s",
                           vectors.at(static_cast<int>(widest_instructions())));
-  info.memory_bytes = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGE_SIZE));
+  info.memory_bytes = host_memory_bytes();
   info.threads = threads;
   info.resident_groups = 4 * threads;
   return info;

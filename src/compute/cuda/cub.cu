@@ -14,4 +14,9 @@ cudaError_t cub_exclusive_scan(void* scratch, std::size_t& scratch_bytes, int* v
   return cub::DeviceScan::ExclusiveSum(scratch, scratch_bytes, values, count);
 }
 
+int oldest_architecture() {
+  constexpr int rising[]{__CUDA_ARCH_LIST__};
+  return rising[0];
+}
+
 }  // namespace fieldwalk::cuda

@@ -11,4 +11,7 @@ cudaError_t cub_sort_pairs(void* scratch, std::size_t& scratch_bytes, const Uint
                            const int* values, int* sorted_values, int count);
 cudaError_t cub_exclusive_scan(void* scratch, std::size_t& scratch_bytes, int* values, Index count);
 
+/// Of those that nvcc compiles for, as in 750.
+int oldest_architecture();
+
 }  // namespace fieldwalk::cuda

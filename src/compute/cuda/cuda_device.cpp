@@ -1,6 +1,7 @@
 #include <cuda_runtime_api.h>
 
 #include <array>
+#include <ranges>
 
 #include "base/maths.shared.h"
 #include "compute/back_ends.h"
@@ -11,6 +12,13 @@ namespace fieldwalk::cuda {
 namespace {
 
 void check(cudaError_t status, const char* action) {
+  if (status == cudaErrorMemoryAllocation) {
+    cudaGetLastError();
+    throw OutOfDeviceMemory(
+        "the GPU ran out of memory in {}. End other programs that use it, lower --device-memory, or use another "
+        "--device",
+        action);
+  }
   if (status != cudaSuccess) throw RunError("CUDA failed in {}: {}", action, cudaGetErrorString(status));
 }
 
@@ -24,6 +32,14 @@ DeviceInfo describe(int ordinal) {
   info.is_gpu = true;
   info.resident_groups = 16 * properties.multiProcessorCount;
   return info;
+}
+
+bool is_new_enough(int ordinal) {
+  int major = 0;
+  int minor = 0;
+  check(cudaDeviceGetAttribute(&major, cudaDevAttrComputeCapabilityMajor, ordinal), "describing the device");
+  check(cudaDeviceGetAttribute(&minor, cudaDevAttrComputeCapabilityMinor, ordinal), "describing the device");
+  return 100 * major + 10 * minor >= oldest_architecture();
 }
 
 class CudaStaging final : public Staging {
@@ -128,6 +144,14 @@ class CudaDevice final : public Device {
     const bool voxels = call.kernel.shape == KernelShape::voxel;
     std::vector<const void*> values{voxels ? static_cast<const void*>(&call.size) : &call.count};
     for (const KernelArgument& argument : call.arguments) values.push_back(argument.value);
+    // CUDA's limits on the blocks of a launch. A dim3 would cut larger counts short.
+    constexpr Index most_along_x = std::numeric_limits<int>::max();
+    constexpr Index most_across = 65535;
+    if (voxels && (call.size.z > most_across || call.size.y > most_across * voxel_block_y))
+      throw InputError("a grid of {} x {} x {} cells is too long in y or z for CUDA; use --device cpu", call.size.x,
+                       call.size.y, call.size.z);
+    if (!voxels && call.count > most_along_x * (call.kernel.shape == KernelShape::item ? item_block : 1))
+      throw InputError("{} has {} items, which are too many for CUDA; use --device cpu", call.kernel.name, call.count);
     dim3 blocks(call.count);
     dim3 threads(32);
     if (voxels) {
@@ -237,12 +261,17 @@ DeviceSurvey survey() {
     return {{}, {fmt::format("CUDA: there is no NVIDIA driver for CUDA {} or later", CUDART_VERSION / 1000)}};
   }
   if (status != cudaSuccess) return {{}, {fmt::format("CUDA: {}", cudaGetErrorString(status))}};
+  if (std::ranges::none_of(std::views::iota(0, count), is_new_enough))
+    return {{}, {"CUDA: the GPU is older than any that this program was compiled for; OpenCL can use it"}};
   DeviceSurvey survey;
   for (int ordinal = 0; ordinal < count; ++ordinal) survey.devices.push_back(describe(ordinal));
   return survey;
 }
 
 std::unique_ptr<Device> open(int ordinal) {
+  if (!is_new_enough(ordinal))
+    throw InputError("cuda:{} is older than any GPU that this program was compiled for. Choose another --device",
+                     ordinal);
   check(cudaSetDevice(ordinal), "opening the device");
   return std::make_unique<CudaDevice>(ordinal);
 }

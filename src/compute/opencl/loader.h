@@ -27,6 +27,7 @@ struct Loader {
   FW_ENTRY(clReleaseProgram);
   FW_ENTRY(clCreateKernel);
   FW_ENTRY(clReleaseKernel);
+  FW_ENTRY(clGetKernelWorkGroupInfo);
   FW_ENTRY(clSetKernelArg);
   FW_ENTRY(clEnqueueMapBuffer);
   FW_ENTRY(clEnqueueUnmapMemObject);

@@ -13,8 +13,11 @@ namespace {
 
 void check(cl_int status, const char* action) {
   if (status == CL_MEM_OBJECT_ALLOCATION_FAILURE) {
-    throw RunError("the device ran out of memory in {}. Use a smaller problem, or another --device", action);
+    // OpenCL does not say what is free, and a driver may allocate a buffer only at its first use.
+    throw OutOfDeviceMemory("the device ran out of memory in {}. Give a lower --device-memory, or use another --device",
+                            action);
   }
+  if (status == CL_OUT_OF_HOST_MEMORY) throw std::bad_alloc();
   if (status != CL_SUCCESS) throw RunError("OpenCL failed in {} with error {}", action, status);
 }
 
@@ -120,6 +123,11 @@ class OpenClStaging final : public Staging {
   std::array<Owned<cl_event>, 2> transfers_{{{nullptr, api().clReleaseEvent}, {nullptr, api().clReleaseEvent}}};
 };
 
+struct BuiltKernel {
+  Owned<cl_kernel> kernel;
+  std::size_t most_items = 1;  ///< In a work-group. It falls with the registers that the kernel takes.
+};
+
 class OpenClDevice final : public Device {
  public:
   OpenClDevice(cl_device_id device, int ordinal)
@@ -127,8 +135,10 @@ class OpenClDevice final : public Device {
         device_(device),
         context_(create("opening the device", api().clReleaseContext, api().clCreateContext, nullptr, 1U, &device_,
                         nullptr, nullptr)),
-        queue_(new_queue()),
-        staging_(context_.get(), queue_.get()) {}
+        queue_(new_queue()) {
+    // A simulator has little memory, and would trace every byte of these buffers at each launch.
+    if (info().memory_bytes > 16 * Staging::chunk) staging_.emplace(context_.get(), queue_.get());
+  }
 
   ~OpenClDevice() override {
     api().clFinish(queue_.get());
@@ -137,13 +147,13 @@ class OpenClDevice final : public Device {
 
   void upload(Memory to, std::size_t offset, const void* from, std::size_t bytes) override {
     if (is_beside_) return side_staging_->upload(to, offset, from, bytes);
-    if (bytes >= Staging::least_bytes) return staging_.upload(to, offset, from, bytes);
+    if (staging_ && bytes >= Staging::least_bytes) return staging_->upload(to, offset, from, bytes);
     check(api().clEnqueueWriteBuffer(queue_.get(), cl_mem(to), CL_TRUE, offset, bytes, from, 0, nullptr, nullptr),
           "an upload");
   }
   void download(void* to, Memory from, std::size_t offset, std::size_t bytes) override {
     if (is_beside_) return side_staging_->download(to, from, offset, bytes);
-    if (bytes >= Staging::least_bytes) return staging_.download(to, from, offset, bytes);
+    if (staging_ && bytes >= Staging::least_bytes) return staging_->download(to, from, offset, bytes);
     check(api().clEnqueueReadBuffer(queue_.get(), cl_mem(from), CL_TRUE, offset, bytes, to, 0, nullptr, nullptr),
           "a download");
   }
@@ -175,7 +185,8 @@ class OpenClDevice final : public Device {
   void exclusive_scan(Buffer<int>& values) override { scan_in_tiles(*this, values); }
 
   void enqueue(const KernelCall& call) override {
-    cl_kernel kernel = kernel_for(call.kernel);
+    const auto& [owned, most_items] = kernel_for(call.kernel);
+    cl_kernel kernel = owned.get();
     const bool voxels = call.kernel.shape == KernelShape::voxel;
     cl_uint index = 0;
     const auto set = [&](KernelArgument argument) {
@@ -184,10 +195,11 @@ class OpenClDevice final : public Device {
     set(voxels ? KernelArgument{&call.size, sizeof(call.size)} : KernelArgument{&call.count, sizeof(call.count)});
     std::ranges::for_each(call.arguments, set);
 
-    std::array<std::size_t, 3> local{item_block, 1, 1};
+    std::array<std::size_t, 3> local{min<std::size_t>(item_block, most_items), 1, 1};
     std::array<Index, 3> extent{call.count, 1, 1};
     if (voxels) {
-      local = {voxel_block_x, voxel_block_y, 1};
+      local = {min<std::size_t>(voxel_block_x, most_items),
+               clamp<std::size_t>(most_items / voxel_block_x, 1, voxel_block_y), 1};
       extent = {call.size.x, call.size.y, call.size.z};
     } else if (call.kernel.shape == KernelShape::group) {
       local[0] = info().is_gpu ? 32 : 1;
@@ -209,18 +221,27 @@ class OpenClDevice final : public Device {
   Memory allocate(std::size_t bytes) override {
     cl_int status = CL_SUCCESS;
     Memory memory = api().clCreateBuffer(context_.get(), CL_MEM_READ_WRITE, bytes, nullptr, &status);
+    if (status == CL_INVALID_BUFFER_SIZE) {
+      const double most = mebibytes(property<cl_ulong>(device_, CL_DEVICE_MAX_MEM_ALLOC_SIZE));
+      throw OutOfDeviceMemory(
+          "an array takes {:.0f} MiB, but {} allows {:.0f} MiB in one. Give a lower --device-memory, or use another "
+          "--device",
+          mebibytes(bytes), description(), most);
+    }
     if (status != CL_SUCCESS) throw std::bad_alloc();
     return memory;
   }
   void release(Memory memory, std::size_t /*bytes*/) override { api().clReleaseMemObject(cl_mem(memory)); }
 
-  cl_kernel kernel_for(const KernelInfo& kernel) {
-    if (!kernels_.contains(&kernel)) {
-      if (!programs_.contains(kernel.file)) programs_.emplace(kernel.file, build(kernel.file));
-      kernels_.emplace(&kernel, create(kernel.name, api().clReleaseKernel, api().clCreateKernel,
-                                       programs_.at(kernel.file).get(), kernel.name));
-    }
-    return kernels_.at(&kernel).get();
+  const BuiltKernel& kernel_for(const KernelInfo& kernel) {
+    if (const auto known = kernels_.find(&kernel); known != kernels_.end()) return known->second;
+    if (!programs_.contains(kernel.file)) programs_.emplace(kernel.file, build(kernel.file));
+    BuiltKernel built{
+        create(kernel.name, api().clReleaseKernel, api().clCreateKernel, programs_.at(kernel.file).get(), kernel.name)};
+    check(api().clGetKernelWorkGroupInfo(built.kernel.get(), device_, CL_KERNEL_WORK_GROUP_SIZE,
+                                         sizeof built.most_items, &built.most_items, nullptr),
+          kernel.name);
+    return kernels_.emplace(&kernel, std::move(built)).first->second;
   }
 
   Owned<cl_program> build(const char* file) const {
@@ -243,12 +264,12 @@ class OpenClDevice final : public Device {
   cl_device_id device_;
   Owned<cl_context> context_;
   Owned<cl_command_queue> queue_;
-  OpenClStaging staging_;
+  std::optional<OpenClStaging> staging_;
   Owned<cl_command_queue> side_queue_{nullptr, api().clReleaseCommandQueue};
   std::unique_ptr<OpenClStaging> side_staging_;
   bool is_beside_ = false;
   std::map<std::string, Owned<cl_program>> programs_;
-  std::map<const KernelInfo*, Owned<cl_kernel>> kernels_;
+  std::map<const KernelInfo*, BuiltKernel> kernels_;
 };
 
 }  // namespace

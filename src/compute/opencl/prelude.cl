@@ -51,7 +51,7 @@ typedef struct {
 #define FW_LOCAL __local
 #define FW_EACH_LANE for (int slot = 0, lane = (int)get_local_id(0); slot < 1; ++slot)
 
-FW_FN void sync_lanes() { barrier(CLK_LOCAL_MEM_FENCE); }
+FW_FN void sync_lanes() { barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE); }
 
 FW_FN Uint32 ballot(__local Votes* votes, const int* flags) {
   Uint32 mask = 0;

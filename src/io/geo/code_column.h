@@ -16,7 +16,7 @@ class CodeColumn {
   int read(std::size_t row) const;
 
  private:
-  std::string code_of(const std::string& text) const;
+  static std::string code_of(const std::string& text);
 
   const Table& table_;
   std::size_t column_;

@@ -10,15 +10,17 @@ namespace fieldwalk::io {
 namespace {
 
 const std::map<std::string, std::vector<std::string>> usual_names{
-    {"hole", {"bhid", "holeid", "hole_id", "hole id", "hole", "dhid", "drillhole", "id"}},
+    {"hole",
+     {"bhid", "hole_id", "hole", "dhid", "drillhole", "hole_name", "hole_no", "hole_number", "drillhole_id", "borehole",
+      "borehole_id", "id"}},
     {"x", x_names},
     {"y", y_names},
     {"z", z_names},
-    {"depth", {"at", "depth", "distance", "dist", "md"}},
-    {"azimuth", {"az", "azimuth", "brg", "bearing", "azi", "azm"}},
+    {"depth", {"at", "depth", "distance", "dist", "md", "survey_depth"}},
+    {"azimuth", {"az", "azimuth", "brg", "bearing", "azi", "azm", "azim"}},
     {"dip", {"dip", "inclination", "incl"}},
-    {"from", {"from", "depth_from", "from_m", "mfrom", "from_ft"}},
-    {"to", {"to", "depth_to", "to_m", "mto", "to_ft"}}};
+    {"from", {"from", "depth_from", "from_depth", "mfrom", "samp_from"}},
+    {"to", {"to", "depth_to", "to_depth", "mto", "samp_to"}}};
 
 struct LoggedRow {
   geo::Zone zone;
@@ -30,6 +32,18 @@ class HoleReader {
   HoleReader(std::map<std::string, std::string> given_names, Monitor& monitor)
       : given_names_(std::move(given_names)), monitor_(monitor) {}
 
+  /// The names that the columns with these roles may have, after some others.
+  Names names_of(const Names& roles, Names names = {}) const {
+    for (const std::string& role : roles) {
+      const auto given = given_names_.find(role);
+      if (given != given_names_.end()) names.push_back(given->second);
+      // Several tables have a hole, a from and a to, so there a name that was given is only tried first.
+      if (given == given_names_.end() || role == "hole" || role == "from" || role == "to")
+        std::ranges::copy(usual_names.at(role), std::back_inserter(names));
+    }
+    return names;
+  }
+
   void read_collars(const Table& table) {
     const std::size_t name = column(table, "hole");
     const std::array axes{column(table, "x"), column(table, "y"), column(table, "z")};
@@ -37,9 +51,11 @@ class HoleReader {
     for (std::size_t row = 0; row < table.rows(); ++row) {
       const Vec3d collar{known_number(table, row, axes[0]), known_number(table, row, axes[1]),
                          known_number(table, row, axes[2])};
+      if (table.text(row, name).empty()) throw InputError("{}: the hole has no name", table.place(row));
       const auto [known, is_new] = numbers_.emplace(table.text(row, name), holes_.size());
       if (is_new) {
         holes_.push_back({known->first, collar});
+        in_any_case_.emplace(lower_case(known->first), known->second);
         if (!places.insert({collar.x, collar.y, collar.z}).second)
           note("share a collar with an earlier hole", holes_.back());
       } else if (holes_[known->second].collar == collar) {
@@ -61,7 +77,7 @@ class HoleReader {
       if (fabs(upwards) > 90) throw InputError("{}: a dip must be from -90 to 90", table.place(row));
       if (fabs(table.number(row, azimuth)) > 360)
         throw InputError("{}: an azimuth must be from -360 to 360", table.place(row));
-      if (table.number(row, depth) < 0) throw InputError("{}: a depth must not be negative", table.place(row));
+      if (known_number(table, row, depth) < 0) throw InputError("{}: a depth must not be negative", table.place(row));
       geo::Drillhole& hole = hole_of(table, row, name);
       hole.stations.push_back({table.number(row, depth), geo::direction_of(table.number(row, azimuth), upwards)});
       if (upwards > 0) note("point upwards", hole);
@@ -101,15 +117,9 @@ class HoleReader {
  private:
   void note(const std::string& what, const geo::Drillhole& hole) { notes_[what].insert(hole.name); }
 
-  /// Several tables have a hole, a from and a to, so there a name that was given is only tried first.
   std::size_t column(const Table& table, const std::string& role) const {
-    std::vector<std::string> names = usual_names.at(role);
-    if (const auto given = given_names_.find(role); given != given_names_.end()) {
-      if (role != "hole" && role != "from" && role != "to") names.clear();
-      names.insert(names.begin(), given->second);
-    }
     try {
-      return table.column(names);
+      return table.column(names_of({role}));
     } catch (const InputError& error) {
       throw InputError("{}; drillholes.columns.{} can name it", error.what(), role);
     }
@@ -154,10 +164,20 @@ class HoleReader {
   }
 
   geo::Drillhole& hole_of(const Table& table, std::size_t row, std::size_t column) {
-    const auto known = numbers_.find(table.text(row, column));
-    if (known == numbers_.end())
-      throw InputError("{}: hole {} has no collar", table.place(row), table.text(row, column));
-    return holes_[known->second];
+    const std::string name = table.text(row, column);
+    if (const auto known = numbers_.find(name); known != numbers_.end()) return holes_[known->second];
+    if (in_any_case_.count(lower_case(name)) == 1) {
+      geo::Drillhole& hole = holes_[in_any_case_.find(lower_case(name))->second];
+      note("are written in another letter case than their collar, and are matched to it", hole);
+      return hole;
+    }
+    if (name.empty()) throw InputError("{}: the hole has no name; write it in every row", table.place(row));
+    const auto twin = std::ranges::find_if(holes_, [&](const geo::Drillhole& hole) {
+      return parse_number(name) && parse_number(hole.name) == parse_number(name);
+    });
+    throw InputError(
+        "{}: hole {} has no collar{}", table.place(row), excerpt(name),
+        twin == holes_.end() ? "" : fmt::format("; a spreadsheet may have taken it or {} for a number", twin->name));
   }
 
   std::string infer_dip_down(const Table& table, std::size_t dip) {
@@ -216,6 +236,7 @@ class HoleReader {
   Monitor& monitor_;
   std::vector<geo::Drillhole> holes_;
   std::map<std::string, std::size_t> numbers_;
+  std::multimap<std::string, std::size_t> in_any_case_;
   std::map<std::string, std::set<std::string>> notes_;
 };
 
@@ -224,10 +245,13 @@ class HoleReader {
 std::vector<geo::Drillhole> read_drillholes(DrillholeTables& settings, ValueSettings& value,
                                             std::optional<DomainLog>& log, Monitor& monitor, const HeldTables& held) {
   HoleReader reader(settings.columns, monitor);
-  reader.read_collars(held.open(settings.collar));
-  reader.read_surveys(held.open(settings.survey), settings.dip_down);
-  reader.read_assays(held.open(settings.assay), value);
-  if (log) reader.read_log(held.open(log->file.value_or(settings.assay)), *log);
+  const auto open = [&](const Path& file, const Names& roles, const Names& others = {}) {
+    return held.open(file, monitor, reader.names_of(roles, others));
+  };
+  reader.read_collars(open(settings.collar, {"hole", "x", "y", "z"}));
+  reader.read_surveys(open(settings.survey, {"hole", "depth", "azimuth", "dip"}), settings.dip_down);
+  reader.read_assays(open(settings.assay, {"hole", "from", "to"}, {value.name}), value);
+  if (log) reader.read_log(open(log->file.value_or(settings.assay), {"hole", "from", "to"}, {log->column}), *log);
   return reader.finish(settings.survey);
 }
 

@@ -1,4 +1,4 @@
-// The lines are those of GSLIB 2.9's programs.
+
 #include "io/geo/gslib_import.h"
 
 #include <fmt/ranges.h>
@@ -11,6 +11,12 @@
 namespace fieldwalk::io {
 namespace {
 
+bool is_there(const Path& file) {
+  std::error_code unknown;
+  return is_regular_file(file, unknown);
+}
+
+/// The lines are those of GSLIB 2.9's programs.
 class Importer {
  public:
   Importer(GslibImport source, Path folder, Monitor& monitor)
@@ -95,7 +101,7 @@ class Importer {
     unhonoured_if(true, "the global distribution; the declustered samples' is used");
     read_data_file();
     add_columns(lines_.numbers(4, "the columns"));
-    unhonoured_if(exists(source_.parameters.parent_path() / lines_.word("the file of soft data")), "soft data");
+    unhonoured_if(is_there(source_.parameters.parent_path() / lines_.word("the file of soft data")), "soft data");
     lines_.skip(1);
     unhonoured_if(lines_.number("whether to use Markov-Bayes") != 0, "Markov-Bayes simulation");
     lines_.skip(1);
@@ -132,14 +138,16 @@ class Importer {
   /// GSLIB's paths start from wherever it was run, so a file beside the parameters is tried too.
   void read_data_file() {
     std::string name = lines_.word("the data file");
+    if (name.size() > 255)
+      throw InputError("{}, line {}: is too long for the name of a file", source_.parameters.string(), lines_.line());
     std::ranges::replace(name, '\\', '/');
     const Path beside = source_.parameters.parent_path();
     Path file = source_.data.empty() ? beside / name : source_.data;
-    if (source_.data.empty() && !exists(file) && exists(beside / file.filename())) {
+    if (source_.data.empty() && !is_there(file) && is_there(beside / file.filename())) {
       file = beside / file.filename();
       monitor_.warn(fmt::format("{} is not there, so the job uses {}", name, file.string()));
     }
-    if (!source_.data.empty() || exists(file)) table_.emplace(file);
+    if (!source_.data.empty() || is_there(file)) table_.emplace(file, monitor_);
     unhonoured_if(
         !table_,
         fmt::format("the data file '{}' is not there, and a job needs samples; give --data, or edit samples.file",

@@ -228,11 +228,10 @@ class JobReader {
     reserves_.require(job_.domains.empty() ? has_density(job_.common) : std::ranges::all_of(job_.domains, has_density),
                       "density", "is missing");
     const bool is_flat = job_.dimensions ? job_.dimensions == 2 : reserves_.has("thickness");
-    reserves_.choice("length_unit", length_units);
-    reserves_.choice("grade_unit", grade_units);
+
     reserves_.require(is_flat || !reserves_.has("thickness"), "thickness", "is only for a 2-D job");
-    job_.reserves = {reserves_.needed(&Section::text, "length_unit"),
-                     job_.value.categories ? "" : reserves_.needed(&Section::text, "grade_unit"),
+    job_.reserves = {reserves_.needed_choice("length_unit", length_units),
+                     job_.value.categories ? "" : reserves_.needed_choice("grade_unit", grade_units),
                      is_flat ? reserves_.positive("thickness") : 1,
                      reserves_.numbers("cutoffs").value_or(std::vector<double>{}),
                      reserves_.flag("ounces").value_or(false)};

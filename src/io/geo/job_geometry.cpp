@@ -47,8 +47,8 @@ std::vector<geo::Search> JobGeometry::passes(const Section& parent) {
 geo::Variogram JobGeometry::model(const Section& section) {
   geo::Variogram model{section.not_negative("nugget").value_or(0)};
   for (const Section& part : section.sections("structures", {"type", "sill", "ranges", "angles"})) {
-    part.require(part.choice("type", shape_names).has_value(), "type", "is missing");
-    const auto shape = static_cast<int>(std::ranges::find(shape_names, part.text("type")) - shape_names.begin());
+    const auto shape =
+        static_cast<int>(std::ranges::find(shape_names, part.needed_choice("type", shape_names)) - shape_names.begin());
     model.structures.push_back(
         {shape, part.positive("sill"), {lengths(part, "ranges"), angles(part).value_or(Vec3d{})}});
   }

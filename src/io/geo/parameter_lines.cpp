@@ -13,7 +13,7 @@ ParameterLines::ParameterLines(Path path) : path_(std::move(path)) {
   for (std::string_view text = content; !text.empty();) lines_.emplace_back(take_line(text));
   for (const std::string& line : lines_) {
     ++taken_;
-    if (trim(line).starts_with("STAR")) return;
+    if (trim(line).starts_with("STAR") || lower_case(trim(line)).starts_with("start of")) return;
     title_ += lower_case(line) + '\n';
   }
   throw InputError("{}: no line begins with START, so it is no GSLIB parameter file", path_.string());

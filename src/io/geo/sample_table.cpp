@@ -7,7 +7,10 @@ namespace fieldwalk::io {
 
 geo::Samples read_samples(PointTable& settings, ValueSettings& value, std::optional<DomainLog>& log,
                           std::optional<int> dimensions, Monitor& monitor, const HeldTables& held) {
-  const Table table = held.open(settings.file);
+  Names expected{value.name};
+  for (const auto& [given, usual] : {std::pair{settings.x, x_names}, {settings.y, y_names}, {settings.z, z_names}})
+    std::ranges::copy(given ? Names{*given} : usual, std::back_inserter(expected));
+  const Table table = held.open(settings.file, monitor, expected);
   ValueColumn values(table, value, false, monitor);
   const auto locate = [&](std::optional<std::string>& name, const std::vector<std::string>& usual) {
     const std::size_t column = table.column(name ? std::vector{*name} : usual);

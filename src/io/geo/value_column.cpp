@@ -1,5 +1,8 @@
 #include "io/geo/value_column.h"
 
+#include <array>
+#include <set>
+
 #include "base/error.h"
 #include "base/text.h"
 #include "geo/classes.shared.h"
@@ -7,7 +10,18 @@
 namespace fieldwalk::io {
 namespace {
 
-constexpr double huge_code = 1e31;
+/// Programs mark a missing value with 1E31, 1E30 or 1E21.
+bool is_huge_code(double number) { return fabs(number) >= 1e20; }
+
+bool is_missing_word(const std::string& text) {
+  static const std::set<std::string> words{"", "na", "ns", "n/a", "#n/a", "n.a.", "nan", "null", "-"};
+  return words.contains(lower_case(text));
+}
+
+/// As detection limits, these would be the richest samples of all.
+bool is_missing_assay(double number) {
+  return std::ranges::count(std::array{-99.0, -999.25, -999.99, -9999.0, -99999.0}, number) > 0;
+}
 
 }  // namespace
 
@@ -43,21 +57,27 @@ std::optional<double> ValueColumn::read(std::size_t row) {
 }
 
 std::optional<double> ValueColumn::read_grade(std::size_t row) {
-  const std::string& text = table_.text(row, column_);
-  const std::optional<double> number = table_.parse(text);
-  if (text.empty() || lower_case(text) == "na" || lower_case(text) == "ns" || number == -999 || number == huge_code) {
+  const std::string text = table_.text(row, column_);
+  // A spreadsheet shows a percentage with its sign, and the job's grade_unit says what that means.
+  const std::string_view figure = std::string_view(text).substr(0, text.size() - (text.ends_with('%') ? 1 : 0));
+  const std::optional<double> number = table_.parse(row, column_, figure);
+  if (number ? *number == -999 || is_huge_code(*number) || (is_assay_ && is_missing_assay(*number))
+             : is_missing_word(text)) {
     ++missing_[text];
     return {};
   }
+  if (number && figure.size() < text.size())
+    monitor_.warn(fmt::format("{}: {} has % signs, and 1% is read as 1", table_.path().string(), table_.name(column_)));
   if (number) return is_assay_ && *number < 0 ? below_limit(text, -*number) : number;
-  const std::optional<double> limit = table_.parse(std::string(trim(std::string_view(text).substr(1))));
+  std::optional<double> limit = figure.empty() ? std::nullopt : table_.parse(row, column_, figure.substr(1));
+  if (limit && is_huge_code(*limit)) limit.reset();
   if (limit && text.starts_with('<')) return below_limit(text, *limit);
   if (limit && text.starts_with('>')) {
     ++above_[text];
     return limit;
   }
   throw InputError("{}: {} is '{}', which is neither a number nor a missing code (blank, NA, NS, -999 or 1E31)",
-                   table_.place(row), table_.name(column_), text);
+                   table_.place(row), table_.name(column_), excerpt(text));
 }
 
 std::optional<double> ValueColumn::below_limit(const std::string& code, double limit) {
@@ -87,7 +107,7 @@ void ValueColumn::report() const {
 
 double known_number(const Table& table, std::size_t row, std::size_t column) {
   const double number = table.number(row, column);
-  if (number >= huge_code) throw InputError("{}: {} is missing", table.place(row), table.name(column));
+  if (is_huge_code(number)) throw InputError("{}: {} is missing", table.place(row), table.name(column));
   return number;
 }
 

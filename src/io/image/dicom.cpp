@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "base/host_memory.h"
 #include "base/statistics.h"
 #include "io/image/completeness.h"
 #include "io/image/image_file.h"
@@ -88,6 +89,8 @@ Grid stack(std::vector<Slice>& slices) {
       }
     }
   }
+  if (slices.size() > most_voxels_along_an_axis)
+    throw InputError("it has {} slices, but at most {} fit", slices.size(), most_voxels_along_an_axis);
   grid.size.z = static_cast<int>(slices.size());
   return grid;
 }
@@ -99,6 +102,8 @@ StoredImage read_dicom_series(const Path& folder, const std::string& series) {
   std::vector<Slice> slices = blaming(folder.string(), [&] { return choose_series(found, series); });
   if (slices.size() == 1) return read_image(slices.front().file);
   HostVolume volume{blaming(folder.string(), [&] { return stack(slices); })};
+  blaming(folder.string(),
+          [&] { require_host_memory(static_cast<double>(volume.grid.voxels()) * sizeof(float), "its slices"); });
   // Each slice has a scaling of its own, so their types may differ.
   for (const Slice& slice : slices) {
     const HostArray<float> values = read_volume(slice.file).values;

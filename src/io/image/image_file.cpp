@@ -1,5 +1,6 @@
 #include "io/image/image_file.h"
 
+#include "base/host_memory.h"
 #include "base/text.h"
 #include "io/image/completeness.h"
 #include "io/image/deflate.h"
@@ -37,7 +38,16 @@ double nifti_field(const itk::ImageIOBase& format, const std::string& name) {
   return parse_number(header_text(format, name)).value_or(0);
 }
 
-void require_whole(const Path& path, const itk::ImageIOBase& format, std::size_t values) {
+void require_whole(const Path& path, const itk::ImageIOBase& format) {
+  // ITK's own product can overflow.
+  double claimed = format.GetNumberOfComponents();
+  for (unsigned axis = 0; axis < format.GetNumberOfDimensions(); ++axis)
+    claimed *= static_cast<double>(format.GetDimensions(axis));
+  if (claimed == 0) throw InputError("it has no voxels");
+  require_host_memory(claimed * std::max<double>(format.GetComponentSize(), sizeof(float)),
+                      fmt::format("the {:.3g} values that its header promises", claimed));
+  const auto values = static_cast<std::size_t>(claimed);
+
   if (is_nifti(path)) {
     // A scaled image is stored in another type than the one it is read as.
     const auto stored_bytes = static_cast<std::size_t>(nifti_field(format, "bitpix")) / 8;
@@ -75,14 +85,23 @@ void write_through_itk(const Path& path, const StoredImage& image) {
   format->SetNumberOfComponents(image.components);
   format->SetFileName(path.string());
   select_all(*format);
+  errno = 0;
   try {
+    const MutedStreams muted;
     format->Write(image.bytes.data());
   } catch (const itk::ExceptionObject& error) {
-    throw RunError("{}: cannot be written: {}", path.string(), error.GetDescription());
+    if (errno == ENOSPC || errno == EDQUOT || errno == EFBIG) fail_to_write(path);
+    throw RunError("{}: cannot be written: {}", final_name(path).string(), error.GetDescription());
   }
   // ITK does not notice a full disk.
-  if (!exists(path) || file_size(path) <= image.bytes.size())
-    throw RunError("{}: was not written whole; is the disk full?", path.string());
+  try {
+    constexpr std::size_t nifti_header_bytes = 352;
+    require_whole_nifti(path, is_nifti(path) ? nifti_header_bytes : 1, image.bytes.size());
+    if (is_metaimage(path)) require_whole_metaimage(path, image.bytes.size());
+    if (is_nrrd(path)) require_whole_nrrd(path, image.bytes.size());
+  } catch (const InputError&) {
+    fail_to_write(path, 0);
+  }
 }
 
 /// ITK makes the header, for one voxel, and the planes follow as they are. Its own reordering and compression would
@@ -119,7 +138,7 @@ std::vector<StoredImage> read_volumes(const Path& path, itk::ImageIOBase& format
   const StoredImage blank{grid_of(format), type->second,
                           is_planar ? 3 : static_cast<int>(format.GetNumberOfComponents())};
   const std::size_t values = format.GetImageSizeInComponents();
-  require_whole(path, format, values);
+  require_whole(path, format);
   HostArray<Byte> bytes(values * element_bytes(blank.element));
   select_all(format);
   format.Read(bytes.data());
@@ -168,7 +187,10 @@ StoredImage read_image(const ImageSource& source, std::optional<int> components)
 Grid read_grid(const ImageSource& source) {
   if (is_directory(source.path)) return read_image(source).grid;
   Grid grid;
-  with_header(source.path, [&](const itk::ImageIOBase& format) { grid = grid_of(format); });
+  with_header(source.path, [&](const itk::ImageIOBase& format) {
+    grid = grid_of(format);
+    require_whole(source.path, format);
+  });
   return grid;
 }
 

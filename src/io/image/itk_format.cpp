@@ -6,37 +6,11 @@
 #include <itkNiftiImageIO.h>
 #include <itkNrrdImageIO.h>
 
-#include <iostream>
-#include <mutex>
-
 #include "base/error.h"
 #include "base/text.h"
 #include "io/image/stored_image.h"
 
 namespace fieldwalk::io {
-namespace {
-
-/// MetaIO prints its complaints besides failing.
-class MutedStreams {
- public:
-  MutedStreams() = default;
-  MutedStreams(const MutedStreams&) = delete;
-  MutedStreams& operator=(const MutedStreams&) = delete;
-  ~MutedStreams() {
-    std::cout.rdbuf(out_);
-    std::cerr.rdbuf(errors_);
-  }
-
- private:
-  // The streams are the whole process's, so threads take turns.
-  static inline std::recursive_mutex turns;
-  std::scoped_lock<std::recursive_mutex> turn_{turns};
-  std::streambuf* out_ = std::cout.rdbuf(nullptr);
-  std::streambuf* errors_ = std::cerr.rdbuf(nullptr);
-};
-
-}  // namespace
-
 bool is_nifti(const Path& path) { return has_suffix(path, ".nii") || has_suffix(path, ".nii.gz"); }
 bool is_metaimage(const Path& path) { return has_suffix(path, ".mha") || has_suffix(path, ".mhd"); }
 bool is_nrrd(const Path& path) { return has_suffix(path, ".nrrd") || has_suffix(path, ".nhdr"); }

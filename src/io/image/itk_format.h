@@ -4,11 +4,32 @@
 #include <itkImageIOBase.h>
 
 #include <functional>
+#include <iostream>
+#include <mutex>
 
 #include "grid/grid.h"
 #include "io/file.h"
 
 namespace fieldwalk::io {
+
+/// MetaIO prints its complaints besides failing.
+class MutedStreams {
+ public:
+  MutedStreams() = default;
+  MutedStreams(const MutedStreams&) = delete;
+  MutedStreams& operator=(const MutedStreams&) = delete;
+  ~MutedStreams() {
+    std::cout.rdbuf(out_);
+    std::cerr.rdbuf(errors_);
+  }
+
+ private:
+  // The streams are the whole process's, so threads take turns.
+  static inline std::recursive_mutex turns;
+  std::scoped_lock<std::recursive_mutex> turn_{turns};
+  std::streambuf* out_ = std::cout.rdbuf(nullptr);
+  std::streambuf* errors_ = std::cerr.rdbuf(nullptr);
+};
 
 bool is_nifti(const Path& path);
 bool is_metaimage(const Path& path);

@@ -5,7 +5,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "io/csv_writer.h"
-#include "io/table.h"
+#include "io/delimited.h"
 
 namespace fieldwalk::io {
 namespace {
@@ -88,10 +88,12 @@ void write_fiducials(const Path& path, const PointSet& points, const std::vector
   constexpr std::string_view header =
       "# Markups fiducial file version = 4.11\n# CoordinateSystem = LPS\n"
       "# columns = id,x,y,z,ow,ox,oy,oz,vis,sel,lock,label,desc,associatedNodeID";
-  write_csv(path, header, std::ssize(points.positions), [&](CsvRow& row, Index i) {
-    row << std::to_string(i + 1) << points.positions[i] << "0" << "0" << "0" << "1" << "1" << "1" << "0"
-        << points.labels[i] << description(was_outside[i]) << "";
-  });
+  write_csv(path, header, std::ssize(points.positions),
+            [&](CsvRow& row, Index i) {
+              row << std::to_string(i + 1) << points.positions[i] << "0" << "0" << "0" << "1" << "1" << "1" << "0"
+                  << points.labels[i] << description(was_outside[i]) << "";
+            },
+            {.guards_formulas = false});
 }
 
 }  // namespace fieldwalk::io

@@ -1,7 +1,5 @@
 #include "io/image/points.h"
 
-#include <sstream>
-
 #include "base/error.h"
 #include "base/text.h"
 #include "io/csv_writer.h"
@@ -11,63 +9,47 @@
 namespace fieldwalk::io {
 namespace {
 
-PointSet read_lines(const Path& path, const std::optional<Grid>& grid) {
-  std::istringstream lines(read_text(path));
-  PointSet points;
-  std::string kind;
-  std::optional<double> promised;
-  int number = 0;
-  for (std::string line; std::getline(lines, line);) {
-    ++number;
-    const std::vector<std::string_view> words = split_words(std::string_view(line).substr(0, line.find('#')), " \t\r,");
-    if (words.empty()) continue;
-    const bool is_header = words.size() == 1 && points.positions.empty() && !promised;
-    if (is_header && (words[0] == "point" || words[0] == "index")) {
-      kind = words[0];
-    } else if (is_header && !kind.empty()) {
-      promised = parse_number(words[0]).value_or(0);
-    } else {
-      const auto coordinate = [&](std::size_t i) {
-        return words.size() == 3 ? parse_number(words[i]).value_or(NAN) : NAN;
-      };
-      points.positions.push_back({coordinate(0), coordinate(1), coordinate(2)});
-      if (!is_finite(points.positions.back()))
-        throw InputError("{}, line {}: a point is three numbers, x y z", path.string(), number);
-    }
+const Names point_names{"x", "y", "z", "l", "p", "r", "a", "s", "label", "name", "id"};
+
+/// elastix begins with "point" or "index", and then the count. Returns whether the points are indices.
+bool check_titles(const Table& table, Monitor& monitor) {
+  bool are_indices = false;
+  for (const std::string& title : table.titles()) {
+    const std::optional<double> count = parse_number(title);
+    are_indices = are_indices || lower_case(title) == "index";
+    if (count && *count != static_cast<double>(table.rows()))
+      throw InputError("{}: its header counts {} points, but it has {}", table.path().string(), *count, table.rows());
+    if (!count && lower_case(title) != "index" && lower_case(title) != "point")
+      monitor.warn(fmt::format("{}: '{}' is taken for a title", table.path().string(), excerpt(title)));
   }
-  if (promised && *promised != static_cast<double>(points.positions.size())) {
-    throw InputError("{}: its header counts {} points, but it has {}", path.string(), *promised,
-                     points.positions.size());
-  }
-  if (kind != "index") return points;
-  if (!grid)
-    throw InputError("{}: has voxel indices, but their grid is not known here; give millimetres", path.string());
-  for (Vec3d& point : points.positions) point = apply(grid->to_world, point);
-  return points;
+  return are_indices;
 }
 
-/// Slicer's tables name their columns after their frame.
-PointSet read_csv(const Path& path, Monitor& monitor) {
-  const Table table(path);
+PointSet read_point_table(const Path& path, Monitor& monitor, const std::optional<Grid>& grid) {
+  const Table table(path, monitor, point_names);
+  const bool are_indices = !table.has_header() && check_titles(table, monitor);
+  if (are_indices && !grid)
+    throw InputError("{}: has voxel indices, but their grid is not known here; give millimetres", path.string());
+
+  // Slicer's tables name their columns after their frame.
   const bool is_ras = !table.find({"x", "l"}) && table.find({"r"});
-  const std::array axes{table.column({"x", "l", "r"}), table.column({"y", is_ras ? "a" : "p"}),
-                        table.column({"z", "s"})};
+  std::array<std::size_t, 3> axes{0, 1, 2};
+  if (table.has_header()) {
+    axes = {table.column({"x", "l", "r"}), table.column({"y", is_ras ? "a" : "p"}), table.column({"z", "s"})};
+  } else if (table.columns() < 3 || (table.columns() > 3 && !table.text(0, 3).empty())) {
+    throw InputError("{}: a point is three numbers, x y z; other columns need a header", table.place(0));
+  }
   const std::optional<std::size_t> label = table.find({"label", "name", "id"});
-  if (table.columns() > (label ? 4 : 3))
+  if (table.has_header() && table.columns() > (label ? 4 : 3))
     monitor.warn(fmt::format("{}: only the coordinates and the labels are used", path.string()));
+
   PointSet points;
   for (std::size_t row = 0; row < table.rows(); ++row) {
-    points.positions.push_back(
-        in_lps({table.number(row, axes[0]), table.number(row, axes[1]), table.number(row, axes[2])}, is_ras));
+    const Vec3d given{table.number(row, axes[0]), table.number(row, axes[1]), table.number(row, axes[2])};
+    points.positions.push_back(are_indices && grid ? apply(grid->to_world, given) : in_lps(given, is_ras));
     points.labels.push_back(label ? table.text(row, *label) : "");
   }
   return points;
-}
-
-bool begins_with_a_number(const Path& path) {
-  const std::string text = read_text(path);
-  const std::vector<std::string_view> words = split_words(std::string_view(text).substr(0, 200), " \t\r\n,");
-  return !words.empty() && parse_number(words[0]);
 }
 
 }  // namespace
@@ -79,10 +61,12 @@ PointSet read_points(const Path& path, Monitor& monitor, const std::optional<Gri
   } else if (has_suffix(path, ".fcsv")) {
     points = read_fiducials(path);
   } else {
-    points = has_suffix(path, ".csv") && !begins_with_a_number(path) ? read_csv(path, monitor) : read_lines(path, grid);
+    points = read_point_table(path, monitor, grid);
   }
   if (points.positions.empty()) throw InputError("{}: has no points", path.string());
-  points.labels.resize(points.positions.size());
+  const auto far = std::ranges::find_if(points.positions, [](Vec3d point) { return !(length(point) < 1e9); });
+  if (far != points.positions.end())
+    throw InputError("{}: point {} lies over 1e9 mm away", path.string(), far - points.positions.begin() + 1);
   return points;
 }
 

@@ -14,8 +14,8 @@ struct PointSet {
   std::vector<std::string> labels;  ///< One for each, perhaps empty.
 };
 
-/// By the suffix: 3D Slicer's .fcsv and .mrk.json, or .csv. Any other file has lines of "x y z", perhaps under
-/// elastix's header. If that says "index", they count the voxels of `grid`.
+/// By the suffix: 3D Slicer's .fcsv and .mrk.json, and else a table. That has columns x, y and z, or no header, or
+/// elastix's. If that says "index", they count the voxels of `grid`.
 PointSet read_points(const Path& path, Monitor& monitor, const std::optional<Grid>& grid = {});
 
 /// Refuses a name whose suffix is no format that can be written.

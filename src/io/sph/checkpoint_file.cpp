@@ -10,7 +10,7 @@ namespace fieldwalk::io {
 namespace {
 
 /// Any change to sph::State or to its records needs a new version, and a migration.
-constexpr int format_version = 1;
+constexpr int checkpoint_version = 1;
 constexpr Index log_columns = 11;
 
 /// Other records are made of 4-byte fields, and are stored as words.
@@ -55,7 +55,7 @@ void read_array(const Hdf5Group& file, const char* name, bool is_gas, const sph:
 void write_record(const Hdf5Group& file, const SavedRun& run) {
   const sph::Clock& clock = run.checkpoint.clock;
   const sph::Units& units = run.checkpoint.units;
-  file.set_attribute("CheckpointFormat", std::vector{format_version});
+  file.set_attribute("CheckpointFormat", std::vector{checkpoint_version});
   file.set_attribute("Settings", run.settings);
   file.set_attribute("Device", run.device);
   file.write<double>("Units", std::array{units.length, units.mass, units.speed});
@@ -107,7 +107,7 @@ Uint64 fingerprint_of(const sph::Particles& particles, const sph::Layout& layout
 }
 
 void write_checkpoint(const Path& path, const SavedRun& run, const sph::Layout& layout) {
-  const Hdf5Group file = layout.share.rank == 0 ? Hdf5Group::create(path) : Hdf5Group::reopen(path);
+  const Hdf5Group file = (layout.share.rank == 0 ? Hdf5Group::create : Hdf5Group::reopen)(path, Hdf5Group::checksums);
   if (layout.share.rank == 0) write_record(file, run);
   each_array(
       [&](const char* name, bool is_gas, const auto& values) { write_array(file, name, is_gas, layout, values); },
@@ -120,8 +120,8 @@ SavedRun read_checkpoint(const Path& path, Uint64 fingerprint, const sph::Layout
   return blaming(path.string(), [&] {
     const Hdf5Group file = Hdf5Group::open(path);
     const std::vector<double> format = file.attribute("CheckpointFormat");
-    if (format.empty()) throw InputError("it is no checkpoint");
-    if (format[0] > format_version) throw InputError("a newer fieldwalk wrote it; upgrade to resume it");
+    if (format.empty()) throw InputError("it is damaged, or no checkpoint");
+    if (format[0] > checkpoint_version) throw InputError("a newer fieldwalk wrote it; upgrade to resume it");
     HostArray<double> times;
     HostArray<double> units;
     HostArray<Uint64> counts;

@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "base/host_array.h"
+#include "base/host_memory.h"
 
 namespace fieldwalk::io {
 namespace {
@@ -25,13 +26,40 @@ class Handle {
   hid_t id_;
 };
 
-/// HDF5 would print its own stack of errors beside ours.
-void silence() { H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr); }
+void prepare() {
+  // At exit HDF5 would try again to close a file on a full disk, and crash.
+  H5dont_atexit();
+  // It would print its own stack of errors beside ours.
+  H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
+}
 
 template <class Status>
-Status written(Status status, const std::string& what) {
-  if (status < 0) throw RunError("{} cannot be written; is the disk full?", what);
+Status written(Status status, const Path& file) {
+  if (status < 0)
+    fail_to_write(
+        file, errno == ENOSPC || errno == EDQUOT || errno == EFBIG || errno == EACCES || errno == EROFS ? errno : 0);
   return status;
+}
+
+Path file_of(hid_t object) {
+  std::string name(max<ssize_t>(0, H5Fget_name(object, nullptr, 0)), '\0');
+  H5Fget_name(object, name.data(), name.size() + 1);
+  return name;
+}
+
+/// HDF5 would clip a number that does not fit, such as a negative identifier.
+H5T_conv_ret_t refuse_clipping(H5T_conv_except_t kind, hid_t /*from_type*/, hid_t /*to_type*/, void* /*from*/,
+                               void* /*to*/, void* /*data*/) {
+  return kind == H5T_CONV_EXCEPT_RANGE_HI || kind == H5T_CONV_EXCEPT_RANGE_LOW ? H5T_CONV_ABORT : H5T_CONV_UNHANDLED;
+}
+
+/// Rows that were never written would read as zeros, however many the file claims.
+void require_stored(hid_t dataset, const std::string& name) {
+  const Handle properties(H5Dget_create_plist(dataset));
+  if (H5Pall_filters_avail(*properties) <= 0)
+    throw InputError("{} is compressed in a way that HDF5 lacks here; save it with gzip", name);
+  if (H5Pget_layout(*properties) == H5D_VIRTUAL || H5Pget_external_count(*properties) > 0) return;
+  if (H5Dget_storage_size(dataset) == 0) throw InputError("{} was never written", name);
 }
 
 template <class T>
@@ -45,21 +73,21 @@ hid_t native_type() {
 template <class T>
 constexpr int rank_of = std::is_same_v<T, Vec3d> ? 2 : 1;
 
-/// Vectors in memory have a fourth, unused column.
-template <class T>
-hid_t memory_space(hsize_t rows) {
-  const std::array<hsize_t, 2> padded{rows, 4};
-  const std::array<hsize_t, 2> used{rows, 3};
-  const std::array<hsize_t, 2> start{};
-  const hid_t space = H5Screate_simple(rank_of<T>, padded.data(), nullptr);
-  H5Sselect_hyperslab(space, H5S_SELECT_SET, start.data(), nullptr, used.data(), nullptr);
-  return space;
+void select_rows(hid_t space, Range rows) {
+  const std::array<hsize_t, 2> start{static_cast<hsize_t>(rows.first), 0};
+  std::array<hsize_t, H5S_MAX_RANK> size{};
+  H5Sget_simple_extent_dims(space, size.data(), nullptr);
+  size = {static_cast<hsize_t>(rows.count), min<hsize_t>(size[1], 3)};
+  H5Sselect_hyperslab(space, H5S_SELECT_SET, start.data(), nullptr, size.data(), nullptr);
 }
 
-void select_rows(hid_t space, Range rows, hsize_t columns) {
-  const std::array<hsize_t, 2> start{static_cast<hsize_t>(rows.first), 0};
-  const std::array<hsize_t, 2> size{static_cast<hsize_t>(rows.count), columns};
-  H5Sselect_hyperslab(space, H5S_SELECT_SET, start.data(), nullptr, size.data(), nullptr);
+/// Vectors in memory have a fourth, unused column.
+template <class T>
+hid_t memory_space(Index rows) {
+  const std::array<hsize_t, 2> padded{static_cast<hsize_t>(rows), 4};
+  const hid_t space = H5Screate_simple(rank_of<T>, padded.data(), nullptr);
+  select_rows(space, {0, rows});
+  return space;
 }
 
 /// Without times in it, the same run gives the same bytes.
@@ -72,35 +100,38 @@ hid_t timeless(hid_t property_class) {
 void write_attribute(hid_t owner, const std::string& name, hid_t type, hsize_t count, const void* values) {
   const Handle space(count == 1 ? H5Screate(H5S_SCALAR) : H5Screate_simple(1, &count, nullptr));
   const Handle attribute(H5Acreate2(owner, name.c_str(), type, *space, H5P_DEFAULT, H5P_DEFAULT));
-  written(H5Awrite(*attribute, type, values), name);
+  written(H5Awrite(*attribute, type, values), file_of(owner));
 }
 
 }  // namespace
 
 bool is_hdf5(const Path& path) {
-  silence();
+  prepare();
   return H5Fis_hdf5(path.c_str()) > 0;
 }
 
 Hdf5Group Hdf5Group::open(const Path& path) {
-  silence();
+  prepare();
   const hid_t id = H5Fopen(path.c_str(), H5F_ACC_RDONLY, H5P_DEFAULT);
   if (id < 0) throw InputError("the HDF5 file is cut short, damaged, or still being written");
   return {id, ""};
 }
 
-Hdf5Group Hdf5Group::create(const Path& path) {
-  silence();
-  return {
-      written(H5Fcreate(path.c_str(), H5F_ACC_TRUNC, *Handle(timeless(H5P_FILE_CREATE)), H5P_DEFAULT), path.string()),
-      path.string() + ':'};
+Hdf5Group Hdf5Group::create(const Path& path, Guard guard) {
+  prepare();
+  const Handle access(H5Pcreate(H5P_FILE_ACCESS));
+  // From this version of the format on, the file's own structure has checksums.
+  if (guard == checksums) H5Pset_libver_bounds(*access, H5F_LIBVER_V110, H5F_LIBVER_V110);
+  return {written(H5Fcreate(path.c_str(), H5F_ACC_TRUNC, *Handle(timeless(H5P_FILE_CREATE)), *access), path), "",
+          guard};
 }
 
-Hdf5Group Hdf5Group::reopen(const Path& path) {
-  silence();
+Hdf5Group Hdf5Group::reopen(const Path& path, Guard guard) {
+  prepare();
   const hid_t id = H5Fopen(path.c_str(), H5F_ACC_RDWR, H5P_DEFAULT);
-  if (id < 0) throw RunError("{}: cannot be opened for writing; do all ranks see the same folder?", path.string());
-  return {id, path.string() + ':'};
+  if (id < 0)
+    throw RunError("{}: cannot be opened for writing; do all ranks see the same folder?", final_name(path).string());
+  return {id, "", guard};
 }
 
 Hdf5Group::~Hdf5Group() { H5Idec_ref(id_); }
@@ -115,16 +146,18 @@ Hdf5Group Hdf5Group::group(const std::string& name) const {
 
 Hdf5Group Hdf5Group::add_group(const std::string& name) const {
   if (has(name)) return group(name);
-  const std::string whole = name_ + '/' + name;
-  return {written(H5Gcreate2(id_, name.c_str(), H5P_DEFAULT, *Handle(timeless(H5P_GROUP_CREATE)), H5P_DEFAULT), whole),
-          whole};
+
+  return {written(H5Gcreate2(id_, name.c_str(), H5P_DEFAULT, *Handle(timeless(H5P_GROUP_CREATE)), H5P_DEFAULT),
+                  file_of(id_)),
+          name_ + '/' + name, guard_};
 }
 
 std::vector<double> Hdf5Group::attribute(const std::string& name) const {
   if (H5Aexists(id_, name.c_str()) <= 0) return {};
   const Handle attribute(H5Aopen(id_, name.c_str(), H5P_DEFAULT));
-  std::vector<double> values(max<hssize_t>(0, H5Sget_simple_extent_npoints(*Handle(H5Aget_space(*attribute)))));
-  if (H5Aread(*attribute, H5T_NATIVE_DOUBLE, values.data()) < 0)
+  const hssize_t count = H5Sget_simple_extent_npoints(*Handle(H5Aget_space(*attribute)));
+  std::vector<double> values(clamp<hssize_t>(count, 0, 1 << 16));
+  if (count != std::ssize(values) || H5Aread(*attribute, H5T_NATIVE_DOUBLE, values.data()) < 0)
     throw InputError("{}/{} does not hold numbers", name_, name);
   return values;
 }
@@ -165,11 +198,16 @@ void Hdf5Group::read(const std::string& name, Index rows, Range part, Array& val
                      rows, columns);
   }
   if (part.count == 0) return;
+  require_stored(*dataset, name_ + '/' + name);
+  require_host_memory(static_cast<double>(part.count) * sizeof(T),
+                      fmt::format("the {} rows of {}/{}", part.count, name_, name));
   values.resize(values.size() + part.count);
-  select_rows(*space, part, columns);
-  if (H5Dread(*dataset, native_type<T>(), *Handle(memory_space<T>(part.count)), *space, H5P_DEFAULT,
+  select_rows(*space, part);
+  const Handle transfer(H5Pcreate(H5P_DATASET_XFER));
+  H5Pset_type_conv_cb(*transfer, refuse_clipping, nullptr);
+  if (H5Dread(*dataset, native_type<T>(), *Handle(memory_space<T>(part.count)), *space, *transfer,
               &values[values.size() - part.count]) < 0) {
-    throw InputError("{}/{} is damaged, or does not hold numbers", name_, name);
+    throw InputError("{}/{} is damaged, or does not hold numbers of the right kind", name_, name);
   }
 }
 
@@ -177,16 +215,24 @@ template <class T>
 void Hdf5Group::write(const std::string& name, Index rows, Index first, std::span<const T> values) const {
   const std::array<hsize_t, 2> shape{static_cast<hsize_t>(rows), 3};
   const Handle space(H5Screate_simple(rank_of<T>, shape.data(), nullptr));
-  const Handle dataset(has(name) ? H5Dopen2(id_, name.c_str(), H5P_DEFAULT)
-                                 : H5Dcreate2(id_, name.c_str(), native_type<T>(), *space, H5P_DEFAULT,
-                                              *Handle(timeless(H5P_DATASET_CREATE)), H5P_DEFAULT));
-  select_rows(*space, {first, std::ssize(values)}, 3);
-  written(
-      H5Dwrite(*dataset, native_type<T>(), *Handle(memory_space<T>(values.size())), *space, H5P_DEFAULT, values.data()),
-      name_ + '/' + name);
+  const Handle properties(timeless(H5P_DATASET_CREATE));
+  if (guard_ == checksums && rows > 0) {
+    const std::array<hsize_t, 2> chunk{static_cast<hsize_t>(ceil_div(rows, ceil_div(rows, 1 << 15))), 3};
+    H5Pset_chunk(*properties, rank_of<T>, chunk.data());
+    H5Pset_fletcher32(*properties);
+  }
+  const Handle dataset(
+      has(name) ? H5Dopen2(id_, name.c_str(), H5P_DEFAULT)
+                : H5Dcreate2(id_, name.c_str(), native_type<T>(), *space, H5P_DEFAULT, *properties, H5P_DEFAULT));
+  select_rows(*space, {first, std::ssize(values)});
+  written(H5Dwrite(*dataset, native_type<T>(), *Handle(memory_space<T>(std::ssize(values))), *space, H5P_DEFAULT,
+                   values.data()),
+          file_of(id_));
+  // Small writes wait in a cache, and closing the dataset would not tell of their failure.
+  written(H5Dflush(*dataset), file_of(id_));
 }
 
-void Hdf5Group::flush() const { written(H5Fflush(id_, H5F_SCOPE_GLOBAL), name_); }
+void Hdf5Group::flush() const { written(H5Fflush(id_, H5F_SCOPE_GLOBAL), file_of(id_)); }
 
 template void Hdf5Group::set_attribute(const std::string&, const std::vector<int>&) const;
 template void Hdf5Group::set_attribute(const std::string&, const std::vector<Uint32>&) const;

@@ -15,11 +15,14 @@ namespace fieldwalk::io {
 /// A file's root, or a group in it. Faults in reading are InputErrors, and faults in writing are RunErrors.
 class Hdf5Group {
  public:
+  /// With checksums, reading finds any damage. Only HDF5 1.10 and later can read such a file.
+  enum Guard : bool { unguarded, checksums };
+
   static Hdf5Group open(const Path& path);
-  static Hdf5Group create(const Path& path);
+  static Hdf5Group create(const Path& path, Guard guard = unguarded);
 
   /// To add to a file that was created.
-  static Hdf5Group reopen(const Path& path);
+  static Hdf5Group reopen(const Path& path, Guard guard = unguarded);
 
   Hdf5Group(const Hdf5Group&) = delete;
   Hdf5Group& operator=(const Hdf5Group&) = delete;
@@ -61,10 +64,12 @@ class Hdf5Group {
   void flush() const;
 
  private:
-  Hdf5Group(std::int64_t id, std::string name) : id_(id), name_(std::move(name)) {}
+  Hdf5Group(std::int64_t id, std::string name, Guard guard = unguarded)
+      : id_(id), name_(std::move(name)), guard_(guard) {}
 
   std::int64_t id_;
   std::string name_;
+  Guard guard_;
 };
 
 bool is_hdf5(const Path& path);

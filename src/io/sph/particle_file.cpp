@@ -4,6 +4,7 @@
 #include <regex>
 
 #include "base/error.h"
+#include "base/host_memory.h"
 #include "io/sph/gadget_binary.h"
 #include "io/sph/gadget_hdf5.h"
 
@@ -107,6 +108,10 @@ sph::TypeCounts count_particles(const Path& path) { return totals_of(open_parts(
 ParticleFile read_particles(const Path& path, Share share) {
   const std::vector<Part> parts = open_parts(path);
   const sph::Layout layout{totals_of(parts), share};
+  constexpr double bytes_each = 2 * sizeof(Vec3d) + 2 * sizeof(double);
+  const Index own = share.of(layout.size()).count;
+  blaming(path.string(),
+          [&] { require_host_memory(bytes_each * static_cast<double>(own), fmt::format("{} particles", own)); });
   std::vector<sph::Particles> pieces;
   sph::TypeCounts before{};
   for (const Part& part : parts) {

@@ -22,10 +22,10 @@ class GeoCommandTest : public CommandTest {
 
   /// An empty cell is NaN.
   std::vector<double> numbers(const std::string& file, const std::string& column) const {
-    const io::Table table(folder / ("out/" + file));
+    const io::Table table = table_in("out/" + file);
     std::vector<double> values(table.rows());
     for (std::size_t row = 0; row < table.rows(); ++row)
-      values[row] = table.parse(table.text(row, table.column({column}))).value_or(NAN);
+      values[row] = table.parse(row, table.column({column})).value_or(NAN);
     return values;
   }
 
@@ -83,13 +83,13 @@ TEST_P(GeoCommand, SumsTheMetalOfAFlatDeposit) {
           "[reserves]\nlength_unit = 'm'\ndensity = 3\nthickness = 2\ngrade_unit = 'percent'\ncutoffs = [2.5]\n");
   for (const auto& [verb, column] : {std::pair{"krige", "metal"}, {"simulate", "metal_p10"}}) {
     run(fmt::format("geo {} @job.toml -o @out --overwrite", verb));
-    const io::Table curve(folder / "out/grade_tonnage.csv");
+    const io::Table curve = table_in("out/grade_tonnage.csv");
     EXPECT_NEAR(curve.number(0, curve.column({column})), 600 * (0.03 + 0.04), 1e-4) << "each block lies on a sample";
   }
   EXPECT_EQ(file_size(folder / "out/realisations.npy"), 128 + 100 * 4 * 4);
   EXPECT_THAT([&] { run("geo prepare @job.toml -o @out"); }, is_refused("--overwrite"));
   run("geo prepare @job.toml -o @prepared");
-  EXPECT_NEAR(io::Table(folder / "prepared/samples.csv").number(3, 5), 1.1503, 1e-4);
+  EXPECT_NEAR(table_in("prepared/samples.csv").number(3, 5), 1.1503, 1e-4);
 }
 
 TEST_P(GeoCommand, DomainsKeepTheirOwnGradesDensitiesAndTopCuts) {
@@ -132,7 +132,7 @@ TEST_P(GeoCommand, RockTypesAreSimulatedFromALog) {
       layered_holes() + "value = 'rock'\n[simulation]\nmethod = 'sis'\ncategories = true\nrealisations = 20\n";
   job.replace(job.find("assay.csv"), 5, "log");
   geo("simulate", job);
-  const io::Table blocks(folder / "out/blocks.csv");
+  const io::Table blocks = table_in("out/blocks.csv");
   EXPECT_EQ(blocks.text(14, blocks.column({"category"})), "ore");
   EXPECT_EQ(blocks.text(266, blocks.column({"category"})), "cap");
   EXPECT_THAT(numbers("grade_tonnage.csv", "blocks_mean"), Pointwise(DoubleNear(15), {72, 216}));

@@ -22,7 +22,7 @@ TEST_P(SphCommand, SphWritesEachSnapshotAtItsTime) {
   folder.write("run.toml", "until = 9\nsnapshot_every = 0.1\nmax_step = 0.05\nsoftening = 0.03\n");
   run("sph run @in.hdf5 --config @run.toml --until 0.25 -o @out");
   EXPECT_EQ(io::read_particles(folder / "out/snapshot_003.hdf5").particles.time, 0.25);
-  EXPECT_EQ(io::Table(folder / "out/energy.csv").rows(), 6);
+  EXPECT_EQ(table_in("out/energy.csv").rows(), 6);
   EXPECT_EQ(summary()["settings"]["softening"], 0.03);
   EXPECT_LT(fabs(summary()["results"]["energy_drift"].get<double>()), 2e-3);
 

@@ -22,11 +22,11 @@ struct Gslib : testing::Test {
   Monitor monitor;
 };
 
-const std::string grid = "10 5.0 10.0 -x|20 2.5 5|3 101 2|";
+const std::string grid_lines = "10 5.0 10.0 -x|20 2.5 5|3 101 2|";
 
 TEST_F(Gslib, Kt3dBecomesKrigingAndNamesWhatItCannotDo) {
   const std::string head =
-      "wells.dat|1 2 3 4 5 0 - columns|-1 1.0d21|0|j|1 2 3 4 0|0|dbg|out|" + grid + "4 4 2|3 16|2|";
+      "wells.dat|1 2 3 4 5 0 - columns|-1 1.0d21|0|j|1 2 3 4 0|0|dbg|out|" + grid_lines + "4 4 2|3 16|2|";
   const std::string tail = "|0 0 0 0 0 0 0 0 0|0|e|4|1 0.1|2 0.9 30 -10 5|80 40 10|";
   const GeoJob job = import("Parameters for KT3D", head + "100 50 20|0 0 0|0 1.5" + tail);
   EXPECT_THAT(monitor.warnings(), testing::IsEmpty());
@@ -69,7 +69,7 @@ TEST_F(Gslib, SgsimKeepsItsWeightsAndTails) {
 TEST_F(Gslib, SisimHasAVariogramForEachCategory) {
   const GeoJob job = import(
       "SISIM", "0|2|1 3|0.4 0.6|wells.dat|2 3 4 5|soft|1 2 3 4 5|0|0 0|-1e21 1e21|0 30|1 0|1 1|1 30|t|3 0|0|d|o|2|" +
-                   grid + "5|12|16|1|1|1 3|0|20 20 20|0 0 0|51 51 11|0 2.5|0|1 0.1|1 0.9 0 0 0|9 9 9|0 1|");
+                   grid_lines + "5|12|16|1|1|1 3|0|20 20 20|0 0 0|51 51 11|0 2.5|0|1 0.1|1 0.9 0 0 0|9 9 9|0 1|");
   EXPECT_EQ(job.value.categories, (std::vector<std::string>{"1", "3"}));
   ASSERT_EQ(job.common.simulation_variograms.size(), 2);
   EXPECT_EQ(job.common.simulation_variograms[1].nugget, 1);

@@ -41,6 +41,18 @@ TEST(GeoJob, FaultsNameTheLineTheKeyAndTheMend) {
   EXPECT_THAT(reading("[grid"), is_refused("job.toml, line 4"));
 }
 
+TEST(GeoJob, WindowsHabitsAreReadOrExplained) {
+  const ScratchFolder folder;
+  const auto read = [&](const std::string& text) { return read_geo_job(folder.write("job.toml", text)); };
+  const GeoJob job = read("[samples]\rfile = 'data\\s.csv'\rvalue = '\xB5g'\r[kriging]\rtype = 'Simple'\rmean = 1");
+  EXPECT_EQ(job.points.value_or(PointTable{}).file, folder / "data/s.csv");
+  EXPECT_EQ(job.value.name, "µg");
+  EXPECT_EQ(job.common.mean, 1);
+  EXPECT_THAT([&] { read("[samples]\nfile = \"data\\new.csv\""); }, is_refused("line 2", "single quotes"));
+  EXPECT_THAT([&] { read("[samples]\nfile = “s.csv”"); }, is_refused("line 2", "straight quotes"));
+  EXPECT_THAT([&] { read(samples + "top_cut = 2,5"); }, is_refused("line 4", "decimal mark"));
+}
+
 TEST(SampleTable, MissingCodesAreCountedAndNegativeValuesKept) {
   const ScratchFolder folder;
   Monitor monitor;
@@ -80,6 +92,17 @@ TEST_F(Drillholes, UntidyButClearTablesAreReadAndReported) {
                                         warns_of("gaps"), warns_of("vertical"), warns_of("'NS'")));
 }
 
+TEST_F(Drillholes, NamesStayTextAndCodesAreNoGrades) {
+  const std::string collars = "007,0,0,0\n1E5,9,0,0\n100000,18,0,0\nDh4,27,0,0\n";
+  const auto holes = read(collars, "007,0,0,90\n", "1E5,0,1,2%\nDH4,0,1,-9999\nDH4,1,2,1e30\nDH4,2,3,#N/A\n");
+  ASSERT_EQ(holes.size(), 4);
+  EXPECT_THAT(holes[1].intervals, ElementsAre(geo::Interval{0, 1, 2}));
+  EXPECT_THAT(holes[3].intervals,
+              AllOf(testing::SizeIs(3), testing::Each(testing::Field(&geo::Interval::value, std::nullopt))));
+  EXPECT_THAT(monitor.warnings(), AllOf(warns_of("another letter case"), warns_of("'-9999'"), warns_of("% signs")));
+  EXPECT_THAT([&] { read(collars, "7,0,0,90\n", "007,0,1,1\n"); }, is_refused("hole 7", "007 for a number"));
+}
+
 TEST_F(Drillholes, OddHolesAreListedInTheAudit) {
   std::string surveys = "B,5,0,10\n";
   for (int depth = 0; depth < 10; ++depth) surveys += fmt::format("A,{},0,-80\n", depth);
@@ -100,7 +123,7 @@ TEST_F(Drillholes, UnclearTablesAreRefused) {
 }
 
 TEST_F(Drillholes, ALogCoversEachHoleWithZones) {
-  const std::string rows = "Name,Top,Base,Rock\nA,1,3,ox\nA,3,4,\nA,4,6,sap\nA,7,9,fresh\nA,9,12,dyke\n";
+  const std::string rows = "Name,Top,Base,Rock\nA,1,3,ox\nA,3,4,\nA,4,6,SAP\nA,7,9,fresh\nA,9,12,dyke\n";
   log = {folder.write("log.csv", rows), "rock", {{"ox", "sap"}, {"fresh", "typo"}}};
   const auto reading = [&] { return read("A,0,0,0\n", "A,0,0,90\n", "A,0,12,1\n"); };
   EXPECT_THAT(reading, is_refused("log.csv", "drillholes.columns.hole"));

@@ -32,7 +32,7 @@ TEST(ImageFile, AHeaderThatClaimsTerabytesAllocatesNothing) {
   const Path path = folder.write("scan.mha",
                                  "ObjectType = Image\nNDims = 3\nBinaryData = True\nDimSize = 30000 30000 "
                                  "4000\nElementType = MET_SHORT\nElementDataFile = LOCAL\n1234");
-  EXPECT_THAT([&] { read_image(path); }, is_refused("scan.mha", "cut short"));
+  EXPECT_THAT([&] { read_image(path); }, is_refused("scan.mha", "header promises"));
 }
 
 TEST(ImageFile, AValueMustFitItsType) {
