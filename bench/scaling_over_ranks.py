@@ -9,6 +9,7 @@ import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from statistics import median
 from typing import Any
 
 PROGRAM = sys.argv[1]
@@ -44,13 +45,6 @@ def step_seconds(folder: Path, file: Path, ranks: int, *options: object) -> floa
             f"    a rank holds {long['results']['peak_rank_particles']} particles at most, in"
             f" {long['peak_device_bytes'] / 2**20:.0f} MiB, and sends {sent / 1e6:.2f} MB in {rounds:.0f} rounds a step"
         )
-    print(
-        "   ",
-        {
-            stage: round((time - short["seconds"]["stages"].get(stage, 0)) / 8, 4)
-            for stage, time in long["seconds"]["stages"].items()
-        },
-    )
     # On a GPU the start varies by more than the steps take, so only the stages count there.
     spent = [
         sum(run["seconds"]["stages"].values()) if "cuda" in options else run["seconds"]["compute"]
@@ -60,16 +54,19 @@ def step_seconds(folder: Path, file: Path, ranks: int, *options: object) -> floa
 
 
 def weak(folder: Path) -> None:
+    """Other work on the machine disturbs single runs, so each figure is the median of three rounds."""
     each = sphere(folder, 100_000)
-    alone = step_seconds(folder / "out", each, 1, *ONE_THREAD)
-    for ranks in COUNTS[1:]:
-        shared = step_seconds(folder / "out", sphere(folder, 100_000 * ranks), ranks, *ONE_THREAD)
-        print(f"weak, {ranks}: {shared:.3f} s against {alone:.3f}, {alone / shared:.0%}")
-    for ranks in COUNTS[-2:]:
-        # Separate jobs show what the cores themselves lose when all are busy.
-        with ThreadPoolExecutor(ranks) as pool:
-            apart = max(pool.map(lambda i: step_seconds(folder / f"out{i}", each, 1, *ONE_THREAD), range(ranks)))
-        print(f"{ranks} separate jobs: {apart:.3f} s, {alone / apart:.0%}")
+    shared: dict[int, list[float]] = {ranks: [] for ranks in COUNTS}
+    apart = []
+    for _ in range(3):
+        for ranks, times in shared.items():
+            times.append(step_seconds(folder / "out", sphere(folder, 100_000 * ranks), ranks, *ONE_THREAD))
+        # Separate jobs show what the cores themselves lose when they are busy together.
+        with ThreadPoolExecutor(8) as pool:
+            apart.append(max(pool.map(lambda i: step_seconds(folder / f"out{i}", each, 1, *ONE_THREAD), range(8))))
+    for name, times in {**{f"weak, {ranks}": times for ranks, times in shared.items()}, "8 jobs": apart}.items():
+        print(f"{name}: {median(times):.3f} s ({min(times):.3f} to {max(times):.3f}),", end=" ")
+        print(f"{median(shared[1]) / median(times):.0%}")
 
 
 def strong(folder: Path) -> None:

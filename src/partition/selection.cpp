@@ -3,27 +3,51 @@
 namespace fieldwalk {
 namespace {
 
+/// Regions that follow each other along the curve. What the region around them need not open, none of them need.
+struct Bundle {
+  explicit Bundle(std::span<const Region> regions) : members(regions), around(regions.front()) {
+    Box box;
+    for (const Region& region : regions) {
+      for (const double side : {-1, 1}) box.include(region.centre + to_vec3d(unpack(region.extent)) * side);
+      around.caution = max(around.caution, region.caution);
+      around.reach = max(around.reach, region.reach);
+    }
+    around.centre = box.centre();
+    around.extent = pack(to_vec3(box.sides() * 0.50001));
+  }
+
+  std::span<const Region> members;
+  Region around;
+};
+
 class Walk {
  public:
   Walk(std::span<const Node> nodes, const std::function<bool(int, const Region&)>& opens)
       : nodes_(nodes), opens_(opens) {}
 
   void run(std::span<const Region> regions) {
-    for (const Region& region : regions) asking_.push_back(&region);
+    constexpr std::size_t bundle_size = 16;
+    for (std::size_t first = 0; first < regions.size(); first += bundle_size)
+      asking_.emplace_back(regions.subspan(first, min(bundle_size, regions.size() - first)));
     if (!asking_.empty() && nodes_[0].count > 0) visit(0, 0);
   }
 
   std::vector<int> points, closed;
 
  private:
-  /// Only the regions that opened a node, from `first` on in the list, are asked about its children.
+  /// Only the bundles that may have opened a node, from `first` on in the list, are asked about its children.
   void visit(int at, std::size_t first) {
     const Node& node = nodes_[at];
     const std::size_t end = asking_.size();
-    for (std::size_t i = first; i < end && !(is_leaf(node) && asking_.size() > end); ++i) {
-      if (opens_(at, *asking_[i])) asking_.push_back(asking_[i]);
+    const auto opens = [&](const Region& region) { return opens_(at, region); };
+    bool is_open = false;
+    for (std::size_t i = first; i < end && !(is_leaf(node) && is_open); ++i) {
+      const Bundle bundle = asking_[i];
+      if (!opens(bundle.around)) continue;
+      is_open = is_open || std::ranges::any_of(bundle.members, opens);
+      if (is_open) asking_.push_back(bundle);
     }
-    if (asking_.size() == end) {
+    if (!is_open) {
       closed.push_back(at);
     } else if (is_leaf(node)) {
       for (int i = 0; i < node.count; ++i) points.push_back(first_point(node) + i);
@@ -31,12 +55,12 @@ class Walk {
       visit(node.more, end);
       visit(node.more + 1, end);
     }
-    asking_.resize(end);
+    asking_.erase(asking_.begin() + static_cast<std::ptrdiff_t>(end), asking_.end());
   }
 
   std::span<const Node> nodes_;
   const std::function<bool(int, const Region&)>& opens_;
-  std::vector<const Region*> asking_;
+  std::vector<Bundle> asking_;
 };
 
 }  // namespace
@@ -66,11 +90,12 @@ Selection select_for_ranks(Ranks& ranks, const Tree& tree, std::span<const Node>
                            std::span<const Vec3d> shifts, const std::function<bool(int, const Region&)>& opens) {
   std::vector<Walk> walks(ranks.count(), Walk(nodes, opens));
 #pragma omp parallel for schedule(dynamic)
+#include <algorithm>
   for (int rank = 0; rank < ranks.count(); ++rank) {
     if (rank == ranks.rank()) continue;
     std::vector<Region> images;
-    for (const Region& region : regions.of(rank)) {
-      for (const Vec3d& shift : shifts) images.emplace_back(region).centre += shift;
+    for (const Vec3d& shift : shifts) {
+      for (const Region& region : regions.of(rank)) images.emplace_back(region).centre += shift;
     }
     walks[rank].run(images);
   }

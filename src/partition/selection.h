@@ -23,6 +23,7 @@ struct Region {
 /// The shape of a rank's domain: a tree that is built when the curve is cut, in its frame, and then only refitted. A
 /// later tree would gather strays into large boxes that are mostly other ranks' space.
 struct Outline {
+  std::optional<Box> frame;
   float extent;  ///< Half the diagonal of the box around the points of all ranks.
   const Tree& tree;
   HostArray<Node> nodes;

@@ -14,10 +14,14 @@ void place(Bodies& bodies, const Buffer<float>& masses, const Buffer<float>& is_
 
 }  // namespace
 
-Bodies sort_bodies(const Buffer<Vec3d>& positions, const Buffer<float>& masses, const Buffer<float>& is_target,
-                   const std::optional<Box>& frame) {
-  Bodies bodies{build_tree(positions, FW_LANES, frame), padded<Vec4>(positions.device(), positions.size())};
-  bodies.targets = {positions.device(), bodies.tree.leaves.size()};
+Bodies sort_bodies(const Buffer<Vec3d>& positions, const Buffer<float>& masses, const Buffer<float>& is_target) {
+  return bodies_in(build_tree(positions, FW_LANES), masses, is_target);
+}
+
+Bodies bodies_in(Tree tree, const Buffer<float>& masses, const Buffer<float>& is_target) {
+  Bodies bodies{std::move(tree)};
+  bodies.offsets_and_masses = padded<Vec4>(bodies.tree.device(), bodies.tree.points.size());
+  bodies.targets = {bodies.tree.device(), bodies.tree.leaves.size()};
   place(bodies, masses, is_target);
   return bodies;
 }

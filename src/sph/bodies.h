@@ -18,8 +18,9 @@ Buffer<T> padded(Device& device, Index count) {
 }
 
 /// The targets are the particles whose `is_target` is not 0, or all of them if that is empty.
-Bodies sort_bodies(const Buffer<Vec3d>& positions, const Buffer<float>& masses, const Buffer<float>& is_target = {},
-                   const std::optional<Box>& frame = {});
+Bodies sort_bodies(const Buffer<Vec3d>& positions, const Buffer<float>& masses, const Buffer<float>& is_target = {});
+/// The same in a given tree, whose leaves must fit a group.
+Bodies bodies_in(Tree tree, const Buffer<float>& masses, const Buffer<float>& is_target);
 
 /// The same with the old tree, which is cheaper than a new one while the particles have moved little.
 void move_bodies(Bodies& bodies, const Buffer<Vec3d>& positions, const Buffer<float>& masses,

@@ -34,7 +34,7 @@ int Domain::type_of(Index particle) const {
 }
 
 Outline Domain::outline_of(const Tree& tree) const {
-  return {extent_, tree, ranks_.is_alone() ? HostArray<Node>() : tree.nodes.download()};
+  return {frame_, extent_, tree, ranks_.is_alone() ? HostArray<Node>() : tree.nodes.download()};
 }
 
 bool Domain::is_due(const Clock& clock, Index total) const {

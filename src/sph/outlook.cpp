@@ -17,7 +17,8 @@ Parcels<Region> Outlook::regions(const Buffer<float>& cautions, const Buffer<flo
 Bodies Outlook::with_others(const Buffer<Vec3d>& all_positions, const Buffer<float>& all_masses) const {
   Buffer<float> is_target(device(), all_positions.size());
   launch(device(), mark_targets, is_target.size(), size(), is_due, is_target);
-  return sort_bodies(all_positions, all_masses, is_target);
+  // In the curve's frame its cells end where the domain does, and are those that one rank would have.
+  return bodies_in(build_tree(all_positions, FW_LANES, outline.frame), all_masses, is_target);
 }
 
 }  // namespace fieldwalk::sph

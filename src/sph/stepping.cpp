@@ -41,7 +41,8 @@ void Simulation::balance() {
   std::vector<Buffer<float>*> constants{&masses_};
   if (softenings_.are_mixed) constants.push_back(&softenings_.each);
   domain_.balance(clock_, cycle_span(), state_, constants);
-  bodies_ = sort_bodies(state_.positions, masses_, {}, domain_.frame());
+  // Leaves are sent whole, so small ones send less.
+  bodies_ = bodies_in(build_tree(state_.positions, FW_LANES / 2, domain_.frame()), masses_, {});
 }
 
 void Simulation::balance_if_due() {
@@ -75,7 +76,7 @@ void Simulation::step_all_to(double time) {
 void Simulation::fit_trees(const Buffer<Vec3d>& positions, const Buffer<float>& is_due) {
   const auto fit = [&](Bodies& bodies, const Buffer<Vec3d>& places) {
     if (bodies.targets.size() > 0) return move_bodies(bodies, places, masses_, is_due);
-    bodies = sort_bodies(places, masses_, is_due, domain_.frame());
+    bodies = bodies_in(build_tree(places, FW_LANES, domain_.frame()), masses_, is_due);
   };
   if (is_gas_apart()) fit(gas_apart_, positions.front(domain_.gas()));
   if (!has_tree_of_all()) return;
