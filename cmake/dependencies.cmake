@@ -33,6 +33,7 @@ find_path(opencl_headers CL/cl.h)
 require(opencl_headers "OpenCL's headers" opencl-c-headers)
 
 if(FIELDWALK_IMAGE)
+  require_package(ZLIB zlib1g-dev)
   require_module(deflate libdeflate libdeflate-dev)
   block(SCOPE_FOR VARIABLES PROPAGATE ITK_FOUND)
     # Debian's ITK lists every GDCM tool that is not installed.

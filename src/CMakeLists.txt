@@ -14,7 +14,7 @@ add_layer(cli USES io ranks report LIBRARIES nlohmann_json::nlohmann_json)
 
 if(FIELDWALK_IMAGE)
   add_layer(image USES mesh LIBRARIES Eigen3::Eigen)
-  add_layer(io/image USES io LIBRARIES itk_io PkgConfig::deflate nlohmann_json::nlohmann_json)
+  add_layer(io/image USES io LIBRARIES itk_io PkgConfig::deflate ZLIB::ZLIB nlohmann_json::nlohmann_json)
   target_compile_options(fieldwalk_io_image PRIVATE $<$<CXX_COMPILER_ID:Clang>:-include${PROJECT_SOURCE_DIR}/cmake/itk_for_clang.h>)
 endif()
 

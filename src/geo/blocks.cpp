@@ -25,6 +25,9 @@ void check_grid(Vec3d count, Vec3d discretisation) {
   if (discretisation.x * discretisation.y * discretisation.z > 1e6) {
     throw InputError("the grid's discretisation has over a million points a block");
   }
+  if (nodes.x * nodes.y * nodes.z >= 1e12)
+    throw InputError("the grid's discretisation makes {:.3g} points in all, but under 1e12 fit",
+                     nodes.x * nodes.y * nodes.z);
 }
 
 BlockGrid covering(std::span<const Vec3d> points, BlockGrid like) {

@@ -21,6 +21,10 @@ Grid grid_around(const Grid& grid, const Surface& surface) {
 
 Lung prepare_lung(Device& device, Monitor& monitor, const Scan& scan, bool uses_intensities) {
   return blaming(scan.name, [&] {
+    // Margins are in millimetres, so the grids around such a scan would be vast.
+    if (const Vec3d spacing = scan.image.grid.spacing(); min(spacing.x, min(spacing.y, spacing.z)) < 0.005)
+      throw InputError("its voxels are {:g} x {:g} x {:g} mm; if those are metres, save it in millimetres", spacing.x,
+                       spacing.y, spacing.z);
     Lung lung{upload(device, scan.image)};
     // Where no intensities are needed, a label map may stand for its scan.
     const bool is_own_mask = !scan.mask && !uses_intensities && std::ranges::all_of(scan.image.values, [](float value) {

@@ -1,6 +1,7 @@
 #include <Eigen/Eigenvalues>
 #include <Eigen/LU>
 
+#include "base/host_memory.h"
 #include "image/spline.h"
 #include "spatial/search.h"
 
@@ -52,6 +53,8 @@ ThinPlateSpline ThinPlateSpline::fit(Device& device, Monitor& monitor, std::span
   if (from.empty()) throw InputError("there are no points");
   if (!(smoothing >= 0 && isfinite(smoothing)))
     throw InputError("the smoothing is {}, but must be 0 or more", smoothing);
+  require_host_memory(std::pow(from.size(), 2) * sizeof(double),
+                      fmt::format("the equations of {} landmarks", from.size()));
   const auto [points, displacements] = merge_repeats(device, monitor, from, to);
   const Index n = points.rows();
   const Eigen::RowVector3d centre = points.colwise().mean();

@@ -32,8 +32,17 @@ Census census_of(const Particles& own, Ranks& ranks) {
                   std::reduce(own.masses.begin(), own.masses.begin() + own.gas()),
                   std::inner_product(energies.begin(), energies.end(), own.masses.begin(), 0.0), squares};
   ranks.sum_each<double>(sums);
-  return {
-      layout, core_among(own, layout, ranks), sums[0], sums[1], sums[2], sums[3] / static_cast<double>(layout.size())};
+  const Core core = core_among(own, layout, ranks);
+  // Forces are in single precision, in which a larger distance has no square.
+  const auto far =
+      std::ranges::find_if(own.positions, [&](Vec3d at) { return length(at - core.centre) > 1e18 * core.radius; });
+  if (far != own.positions.end()) {
+    const Index i = far - own.positions.begin();
+    throw InputError(
+        "particle {} in PartType{}/Coordinates lies over 1e18 times as far out as half of the others; remove it",
+        own.ids[i], own.type_of(i));
+  }
+  return {layout, core, sums[0], sums[1], sums[2], sums[3] / static_cast<double>(layout.size())};
 }
 
 }  // namespace fieldwalk::sph

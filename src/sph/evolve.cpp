@@ -124,6 +124,10 @@ Schedule completed(Schedule schedule, double start) {
     if (interval && !(*interval > least && isfinite(*interval)))
       throw InputError("{} {} cannot advance the time", name, *interval);
   }
+  const double span = schedule.until.value_or(start) - start;
+  if (span > 1e6 * schedule.snapshot_every.value_or(never))
+    throw InputError("--snapshot-every asks for over a million snapshots");
+  if (span > 1e9 * schedule.max_step.value_or(never)) throw InputError("--max-step asks for over 1e9 steps");
   if (!(schedule.checkpoint_every >= 0)) throw InputError("--checkpoint-every must not be negative");
   return schedule;
 }

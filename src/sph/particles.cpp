@@ -10,14 +10,16 @@ void check_particle(const Particles& particles, int type, Index i) {
   const auto require = [&](bool holds, const char* dataset, const char* rule) {
     if (!holds) throw InputError("particle {} in PartType{}/{}: {}", particles.ids[i], type, dataset, rule);
   };
-  require(is_finite(particles.positions[i]), "Coordinates", "a position must be finite");
-  require(is_finite(particles.velocities[i]), "Velocities", "a velocity must be finite");
+  // No system of units comes near this, and sums of squares must not overflow.
+  constexpr double huge = 1e100;
+  require(length(particles.positions[i]) < huge, "Coordinates", "a position must be finite, and under 1e100");
+  require(length(particles.velocities[i]) < huge, "Velocities", "a velocity must be finite, and under 1e100");
   const double mass = particles.masses[i];
-  require(isfinite(mass) && mass >= 0, "Masses", "a mass must be finite and not negative");
+  require(mass >= 0 && mass < huge, "Masses", "a mass must be finite, not negative, and under 1e100");
   if (type != 0) return;
   require(mass > 0, "Masses", "gas must have a mass");
   const double energy = particles.internal_energies[i];
-  require(isfinite(energy) && energy >= 0, "InternalEnergy", "an energy must be finite and not negative");
+  require(energy >= 0 && energy < huge, "InternalEnergy", "an energy must be finite, not negative, and under 1e100");
 }
 
 }  // namespace

@@ -121,6 +121,22 @@ TEST_P(Faults, ADeviceWithoutMemorySparesTheEarlierResult) {
 }
 
 #ifdef FIELDWALK_GEO
+TEST_P(Faults, AGridPastTheLimitsIsRefusedBeforeItTakesMemory) {
+  if (GetParam() != "cpu") GTEST_SKIP() << "drivers do not start under a limit on memory";
+#ifdef __has_feature
+#if __has_feature(address_sanitizer)
+  GTEST_SKIP() << "the sanitizer does not start under a limit on memory";
+#endif
+#endif
+  for (const char* count :
+       {"[1000000000, 1000000000]", "[40000, 40000]", "[1000, 1000]\ndiscretisation = [1000, 1000]"}) {
+    std::string job = bytes("ore/job.toml");
+    folder.write("ore/vast.toml", job.replace(job.find("count = [10, 10]") + 8, 8, count));
+    EXPECT_EQ(status_of("prlimit --as=2000000000", "geo simulate ore/vast.toml -o out --threads 2"), 2) << count;
+    EXPECT_THAT(bytes("errors"), AllOf(HasSubstr("vast.toml"), HasSubstr("grid")));
+  }
+}
+
 TEST_P(Faults, SignalsSpareTheEarlierResultAndTheNextJobClearsUp) {
   const std::string command = "geo simulate ore/job.toml -o out --overwrite";
   const Files before = first_result(command);
@@ -149,6 +165,14 @@ TEST_P(Faults, AFullDiskSparesTheCheckpoint) {
   EXPECT_THAT(bytes("errors"), AllOf(HasSubstr("checkpoint.hdf5"), HasSubstr("Make room")));
   EXPECT_EQ(files_in("gas/run"), before);
   EXPECT_EQ(status_of("", command), 0);
+}
+
+TEST_P(Faults, ADamagedCheckpointIsNotResumed) {
+  std::string saved = bytes("gas/run/checkpoint.hdf5");
+  saved[saved.size() - 100] ^= 1;
+  folder.write("gas/run/checkpoint.hdf5", saved);
+  EXPECT_THAT([&] { run("sph run @gas/start.hdf5 --resume --until 0.3 -o @gas/run"); },
+              is_refused("checkpoint.hdf5", "damaged"));
 }
 
 TEST_P(Faults, NoCommandReplacesItsOwnInput) {

@@ -121,14 +121,15 @@ void geo_work(Device& device, Outputs& out) {
 #ifdef FIELDWALK_SPH
 void sph_work(Device& device, Outputs& out) {
   Monitor monitor;
-  sph::Simulation gas(device, monitor, sph::plummer(150, 70), {.neighbours = 20});
-  gas.step_all_to(1e-3);
-  const sph::Snapshot snapshot = gas.snapshot();
+  sph::Simulation gas(device, monitor, sph::plummer(100, 36), {.neighbours = 20});
+
+  sph::Snapshot snapshot = gas.snapshot();
   out.add(snapshot.densities);
   out.add(snapshot.accelerations);
-  out.add(snapshot.particles.velocities);
-  out.add(sph::render(device, sph::smoothed(device, snapshot.particles, {}), {.width = 2, .height = 2, .pixels = 12})
-              .values);
+  out.add(gas.checkpoint().state.changes);
+  snapshot.particles.positions.resize(36);
+  snapshot.particles.masses.resize(36);
+  out.add(sph::render(device, snapshot, {.width = 2, .height = 2, .pixels = 12}).values);
 }
 #endif
 

@@ -1,3 +1,4 @@
+#include "base/host_memory.h"
 #include "cli/sph/setup.h"
 #include "io/sph/gadget_hdf5.h"
 #include "sph/problems.h"
@@ -25,6 +26,7 @@ std::string options_for(const sph::Problem& problem) {
 void run_init(const Options& options, const InitArguments& arguments) {
   io::check_destination(options.output, options.overwrite);
   if (arguments.count != floor(arguments.count)) throw InputError("-n {} is not a whole number", arguments.count);
+  require_host_memory(100 * arguments.count, fmt::format("{:g} particles", arguments.count));
   Job job(options);
   sph::Problem problem = sph::make_problem(arguments.problem, std::llround(arguments.count),
                                            {arguments.glass ? &job.device() : nullptr, arguments.seed});

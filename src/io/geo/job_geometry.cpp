@@ -86,6 +86,8 @@ Vec3d JobGeometry::triple(const Section& section, const std::string& key, double
 Vec3d JobGeometry::lengths(const Section& section, const std::string& key) {
   const Vec3d value = triple(section, key, 1);
   section.require(min(value.x, min(value.y, value.z)) > 0, key, "must all be positive");
+  section.require(min(value.x, min(value.y, value.z)) > 1e-30 && length(value) < 1e100, key,
+                  "must lie between 1e-30 and 1e100");
   return value;
 }
 

@@ -1,10 +1,14 @@
 #include "io/image/completeness.h"
 
+#include <fmt/printf.h>
+
 #include <map>
+#include <regex>
 
 #include "base/error.h"
 #include "base/text.h"
 #include "io/image/deflate.h"
+#include "io/mapped_file.h"
 
 namespace fieldwalk::io {
 namespace {
@@ -12,7 +16,7 @@ namespace {
 void require_data(const Path& file, std::size_t offset, bool is_packed, std::size_t bytes) {
   require_readable(file);
   const bool is_whole =
-      file_size(file) >= offset && (is_packed ? unpacks_to(std::string_view(read_bytes(file)).substr(offset), bytes)
+      file_size(file) >= offset && (is_packed ? unpacked(MappedFile(file).bytes().substr(offset), bytes).has_value()
                                               : file_size(file) - offset >= bytes);
   if (!is_whole) throw InputError("it is cut short or damaged: its header promises {} bytes of data", bytes);
 }
@@ -36,7 +40,7 @@ TextHeader text_header(const Path& path, char separator, std::string_view last =
   return header;
 }
 
-/// Data in one file, its header's or another. ITK checks a list or a pattern of files itself.
+/// Data in one file, its header's or another. NRRD's reader checks a list or a pattern of files itself.
 void require_data_named(const Path& path, const std::string& name, std::size_t header_bytes, bool is_packed,
                         std::size_t bytes) {
   if (name.empty() || lower_case(name) == "local") return require_data(path, header_bytes, is_packed, bytes);
@@ -44,17 +48,56 @@ void require_data_named(const Path& path, const std::string& name, std::size_t h
     require_data(path.parent_path() / name, 0, is_packed, bytes);
 }
 
-}  // namespace
-
-void require_whole_nifti(const Path& path, std::size_t offset, std::size_t bytes) {
-  require_data(path, 0, read_bytes(path, 2) == "\x1F\x8B", offset + bytes);
+/// MetaIO passes over the files of a list or a pattern that are missing.
+void require_slices(const Path& path, const std::string& name, std::size_t header_bytes, std::size_t bytes) {
+  std::size_t total = 0;
+  const auto add = [&](std::string_view file) {
+    require_readable(path.parent_path() / file);
+    total += file_size(path.parent_path() / file);
+  };
+  if (name.starts_with("LIST")) {
+    const std::string text = read_bytes(path);
+    for (const std::string_view line :
+         split_words(std::string_view(text).substr(std::min(header_bytes, text.size())), "\r\n"))
+      add(trim(line));
+  } else {
+    const std::vector<std::string_view> words = split_words(name);
+    if (words.size() != 4 ||
+        !std::regex_match(std::string(words[0].substr(0, 255)), std::regex("[^%]*%[0-9]?[0-9]?d[^%]*")))
+      throw InputError(
+          "its ElementDataFile must be a file, LIST, or a pattern with the first number, the last and the step");
+    const auto number = [&](int word) {
+      return static_cast<int>(std::clamp(parse_number(words[word]).value_or(0), 0.0, 1e6));
+    };
+    for (int slice = number(1); slice <= number(2); slice += std::max(1, number(3)))
+      add(fmt::sprintf(std::string(words[0]), slice));
+  }
+  if (total < bytes) throw InputError("its slices are cut short: its header promises {} bytes of data", bytes);
 }
 
-void require_whole_metaimage(const Path& path, std::size_t bytes) {
+}  // namespace
+
+void check_metaimage_header(const Path& path) {
+  const double rank = parse_number(text_header(path, '=', "ndims").fields["ndims"]).value_or(0);
+  if (rank < 1 || rank > 10) throw InputError("it is damaged, or no MetaImage: NDims must be from 1 to 10");
+}
+
+void require_whole_metaimage(const Path& path, std::size_t values, std::size_t width) {
+  const std::size_t bytes = values * width;
   TextHeader header = text_header(path, '=', "elementdatafile");
-  if (lower_case(header.fields["binarydata"]) == "false") return;
-  require_data_named(path, header.fields["elementdatafile"], header.bytes,
-                     lower_case(header.fields["compresseddata"]) == "true", bytes);
+  const std::string& name = header.fields["elementdatafile"];
+  const bool is_packed = lower_case(header.fields["compresseddata"]) == "true";
+  if (name.starts_with("LIST") || name.find('%') != std::string::npos)
+    return require_slices(path, name, header.bytes, is_packed ? 0 : bytes);
+  if (lower_case(header.fields["binarydata"]) == "false") {
+    const bool is_local = lower_case(name) == "local";
+    const std::string text = read_bytes(is_local ? path : path.parent_path() / name);
+    if (split_words(std::string_view(text).substr(is_local ? std::min(header.bytes, text.size()) : 0), " \t\r\n")
+            .size() < values)
+      throw InputError("it is cut short: its header promises {} numbers", values);
+    return;
+  }
+  require_data_named(path, name, header.bytes, is_packed, bytes);
 }
 
 void require_whole_nrrd(const Path& path, std::size_t bytes) {
@@ -78,6 +121,19 @@ void require_whole_dicom(const Path& path) {
   const bool is_whole = length == 0xFFFFFFFF ? rest.rfind("\xFE\xFF\xDD\xE0") != std::string_view::npos
                                              : rest.size() >= sizeof length + length;
   if (!is_whole) throw InputError("it is cut short within its pixels");
+}
+
+bool reaches_dicom_pixels(const Path& path) {
+  using namespace std::string_view_literals;
+  require_readable(path);
+  const MappedFile file(path);
+  const std::string_view start = file.bytes().substr(0, std::size_t{1} << 26);
+  const auto has = [&](std::string_view part) { return start.find(part) != std::string_view::npos; };
+  // The tag in either byte order, or the syntax that packs the whole file.
+  for (const std::string_view tag : {"\xE0\x7F\x10\x00"sv, "\x7F\xE0\x00\x10"sv}) {
+    if (has(tag)) return start.find(tag) + 12 <= start.size();
+  }
+  return has("1.2.840.10008.1.2.1.99");
 }
 
 bool begins_as_ct_slice(const Path& path) {

@@ -5,10 +5,15 @@
 
 namespace fieldwalk::io {
 
-/// Each throws an InputError unless the file has room for this many bytes of voxels.
-void require_whole_nifti(const Path& path, std::size_t offset, std::size_t bytes);
-void require_whole_metaimage(const Path& path, std::size_t bytes);
+/// Refuses a header on which ITK would not return.
+void check_metaimage_header(const Path& path);
+
+/// Each throws an InputError unless the file has room for its voxels.
+void require_whole_metaimage(const Path& path, std::size_t values, std::size_t width);
 void require_whole_nrrd(const Path& path, std::size_t bytes);
+
+/// GDCM ends the process on a file that ends before its pixels begin.
+bool reaches_dicom_pixels(const Path& path);
 
 /// Throws if a DICOM file ends within its pixels.
 void require_whole_dicom(const Path& path);

@@ -25,9 +25,9 @@ void write_gzip(OutputStream& stream, std::string_view bytes) {
   for (const std::string& member : members) stream.write(member);
 }
 
-bool unpacks_to(std::string_view packed, std::size_t bytes) {
+std::optional<HostArray<char>> unpacked(std::string_view packed, std::size_t bytes) {
   constexpr std::size_t best_ratio = 1032;
-  if (bytes / best_ratio > packed.size()) return false;
+  if (bytes / best_ratio > packed.size()) return {};
   const std::unique_ptr<libdeflate_decompressor, void (*)(libdeflate_decompressor*)> decompressor(
       libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
   const auto unpack = packed.starts_with("\x1F\x8B") ? libdeflate_gzip_decompress_ex : libdeflate_zlib_decompress_ex;
@@ -36,13 +36,13 @@ bool unpacks_to(std::string_view packed, std::size_t bytes) {
   for (std::size_t total = 0; total < bytes;) {
     std::size_t used = 0;
     std::size_t made = 0;
-    if (unpack(decompressor.get(), packed.data(), packed.size(), scratch.data(), scratch.size(), &used, &made) !=
-        LIBDEFLATE_SUCCESS)
-      return false;
+    if (unpack(decompressor.get(), packed.data(), packed.size(), scratch.data() + total, scratch.size() - total, &used,
+               &made) != LIBDEFLATE_SUCCESS)
+      return {};
     packed.remove_prefix(used);
     total += made;
   }
-  return true;
+  return scratch;
 }
 
 }  // namespace fieldwalk::io

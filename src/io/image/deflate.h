@@ -1,7 +1,9 @@
 #pragma once
 
+#include <optional>
 #include <string_view>
 
+#include "base/host_array.h"
 #include "io/file.h"
 
 namespace fieldwalk::io {
@@ -9,7 +11,7 @@ namespace fieldwalk::io {
 /// Compresses on all cores, as a chain of gzip members, which every gzip reader joins.
 void write_gzip(OutputStream& stream, std::string_view bytes);
 
-/// Whether gzip or zlib data is sound and unpacks to at least this many bytes.
-bool unpacks_to(std::string_view packed, std::size_t bytes);
+/// At least the first `bytes` of a gzip or zlib stream. Nothing if it has fewer, or is damaged.
+std::optional<HostArray<char>> unpacked(std::string_view packed, std::size_t bytes);
 
 }  // namespace fieldwalk::io

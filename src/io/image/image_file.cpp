@@ -6,6 +6,7 @@
 #include "io/image/deflate.h"
 #include "io/image/dicom.h"
 #include "io/image/itk_format.h"
+#include "io/image/nifti_bytes.h"
 #include "io/output.h"
 
 namespace fieldwalk::io {
@@ -38,7 +39,8 @@ double nifti_field(const itk::ImageIOBase& format, const std::string& name) {
   return parse_number(header_text(format, name)).value_or(0);
 }
 
-void require_whole(const Path& path, const itk::ImageIOBase& format) {
+/// Returns the values that ITK will read wrongly.
+std::vector<NonFinite> require_whole(const Path& path, const itk::ImageIOBase& format) {
   // ITK's own product can overflow.
   double claimed = format.GetNumberOfComponents();
   for (unsigned axis = 0; axis < format.GetNumberOfDimensions(); ++axis)
@@ -51,14 +53,19 @@ void require_whole(const Path& path, const itk::ImageIOBase& format) {
   if (is_nifti(path)) {
     // A scaled image is stored in another type than the one it is read as.
     const auto stored_bytes = static_cast<std::size_t>(nifti_field(format, "bitpix")) / 8;
-    require_whole_nifti(path, static_cast<std::size_t>(nifti_field(format, "vox_offset")), values * stored_bytes);
-  } else if (is_metaimage(path)) {
-    require_whole_metaimage(path, values * format.GetComponentSize());
+    constexpr double float32 = 16, float64 = 64;
+    const double type = nifti_field(format, "datatype");
+    return scan_nifti(path, static_cast<std::size_t>(nifti_field(format, "vox_offset")), values, stored_bytes,
+                      type == float32 || type == float64);
+  }
+  if (is_metaimage(path)) {
+    require_whole_metaimage(path, values, format.GetComponentSize());
   } else if (is_nrrd(path)) {
     require_whole_nrrd(path, values * format.GetComponentSize());
   } else {
     require_whole_dicom(path);
   }
+  return {};
 }
 
 void select_all(itk::ImageIOBase& format) {
@@ -96,8 +103,9 @@ void write_through_itk(const Path& path, const StoredImage& image) {
   // ITK does not notice a full disk.
   try {
     constexpr std::size_t nifti_header_bytes = 352;
-    require_whole_nifti(path, is_nifti(path) ? nifti_header_bytes : 1, image.bytes.size());
-    if (is_metaimage(path)) require_whole_metaimage(path, image.bytes.size());
+    if (!exists(path) || file_size(path) < image.bytes.size() + (is_nifti(path) ? nifti_header_bytes : 1))
+      fail_to_write(path, 0);
+    if (is_metaimage(path)) require_whole_metaimage(path, image.bytes.size(), 1);
     if (is_nrrd(path)) require_whole_nrrd(path, image.bytes.size());
   } catch (const InputError&) {
     fail_to_write(path, 0);
@@ -138,10 +146,17 @@ std::vector<StoredImage> read_volumes(const Path& path, itk::ImageIOBase& format
   const StoredImage blank{grid_of(format), type->second,
                           is_planar ? 3 : static_cast<int>(format.GetNumberOfComponents())};
   const std::size_t values = format.GetImageSizeInComponents();
-  require_whole(path, format);
+  const std::vector<NonFinite> lost = require_whole(path, format);
   HostArray<Byte> bytes(values * element_bytes(blank.element));
   select_all(format);
   format.Read(bytes.data());
+  for (const auto& [place, value] : lost) {
+    // The file has each component's volume in turn.
+    const std::size_t each = values / format.GetNumberOfComponents();
+    std::ranges::copy(
+        encode(blank.element, value),
+        &bytes[(place % each * format.GetNumberOfComponents() + place / each) * element_bytes(blank.element)]);
+  }
 
   std::vector<StoredImage> volumes(values / (blank.grid.voxels() * blank.components), blank);
   if (volumes.size() == 1) {

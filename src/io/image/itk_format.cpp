@@ -8,6 +8,8 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "io/image/completeness.h"
+#include "io/image/nifti_bytes.h"
 #include "io/image/stored_image.h"
 
 namespace fieldwalk::io {
@@ -17,7 +19,7 @@ bool is_nrrd(const Path& path) { return has_suffix(path, ".nrrd") || has_suffix(
 
 bool is_dicom(const Path& path) {
   const MutedStreams muted;
-  return itk::GDCMImageIO::New()->CanReadFile(path.c_str());
+  return reaches_dicom_pixels(path) && itk::GDCMImageIO::New()->CanReadFile(path.c_str());
 }
 
 itk::ImageIOBase::Pointer format_of(const Path& path) {
@@ -26,7 +28,8 @@ itk::ImageIOBase::Pointer format_of(const Path& path) {
   if (is_metaimage(path)) return itk::MetaImageIO::New();
   if (is_nrrd(path)) return itk::NrrdImageIO::New();
   if (is_dicom(path)) return itk::GDCMImageIO::New();
-  throw InputError("it is not DICOM, and its name does not end in .nii, .nii.gz, .mha, .mhd, .nrrd or .nhdr");
+  throw InputError(
+      "it is not a whole DICOM image, and its name does not end in .nii, .nii.gz, .mha, .mhd, .nrrd or .nhdr");
 }
 
 void with_header(const Path& path, const std::function<void(itk::ImageIOBase&)>& work) {
@@ -34,6 +37,8 @@ void with_header(const Path& path, const std::function<void(itk::ImageIOBase&)>&
   blaming(path.string(), [&] {
     try {
       const MutedStreams muted;
+      if (is_nifti(path)) check_nifti_header(path);
+      if (is_metaimage(path)) check_metaimage_header(path);
       const itk::ImageIOBase::Pointer format = format_of(path);
       format->SetFileName(path.string());
       format->ReadImageInformation();

@@ -188,6 +188,7 @@ template <class Array>
 void Hdf5Group::read(const std::string& name, Index rows, Range part, Array& values) const {
   using T = typename Array::value_type;
   const Handle dataset(H5Dopen2(id_, name.c_str(), H5P_DEFAULT));
+  if (*dataset < 0 && H5Lexists(id_, name.c_str(), H5P_DEFAULT) != 0) throw InputError("{}/{} is damaged", name_, name);
   if (*dataset < 0) throw InputError("it has no dataset {}/{}", name_, name);
   const Handle space(H5Dget_space(*dataset));
   std::array<hsize_t, H5S_MAX_RANK> shape{0, 1};

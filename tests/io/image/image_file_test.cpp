@@ -27,6 +27,34 @@ TEST(ImageFile, EveryFormatKeepsValuesAndGeometryAndNoticesACut) {
   }
 }
 
+TEST(ImageFile, NiftiKeepsValuesThatAreNotFinite) {
+  const ScratchFolder folder;
+  HostField field = tabulate_field(grid, [](Vec3d at) { return at; });
+  field.values[grid.voxels() + 1] = NAN;
+  write_image(folder / "u.nii.gz", field);
+  EXPECT_THAT([&] { read_field(folder / "u.nii.gz"); }, is_refused("voxel (1, 0, 0)"));
+  write_image(folder / "v.nii", tabulate_volume(grid, [](Vec3d /*at*/) { return -INFINITY; }));
+  EXPECT_THAT(read_volume(folder / "v.nii").values, testing::Each(-INFINITY));
+}
+
+TEST(ImageFile, HeadersThatWouldBreakItkAreRefusedFirst) {
+  const ScratchFolder folder;
+  write_image(folder / "a.nii", tabulate_volume(grid, [](Vec3d at) { return at.x; }));
+  const std::string nifti = read_bytes(folder / "a.nii").replace(280, 4, "\xFF\xFF\xFF\xFF");
+  const std::string meta = "NDims = 3\nDimSize = 2 2 2\nElementType = MET_UCHAR\n";
+  folder.write("s1.raw", "abcd");
+  for (const auto& [name, bytes, cause] : std::vector<std::array<std::string, 3>>{
+           {"a.nii", nifti, "sform"},
+           {"a.mha", "NDims = 2000000000\n", "NDims"},
+           {"a.mha", meta + "BinaryData = False\nElementDataFile = LOCAL\n1 2 3", "8 numbers"},
+           {"a.mhd", meta + "ElementDataFile = s%d.raw 1 2 1\n", "s2.raw"},
+           {"a.mhd", meta + "ElementDataFile = LIST\ns1.raw\n", "cut short"},
+           {"a.dcm", std::string(128, '\0') + "DICM\2" + std::string(7, '\0'), "whole DICOM"}}) {
+    const Path file = folder.write(name, bytes);
+    EXPECT_THAT([&] { read_image(file); }, is_refused(name, cause));
+  }
+}
+
 TEST(ImageFile, AHeaderThatClaimsTerabytesAllocatesNothing) {
   const ScratchFolder folder;
   const Path path = folder.write("scan.mha",

@@ -82,6 +82,24 @@ TEST(ParticleFile, ReadsUnitsAsSwiftNamesThemAndWritesThemBack) {
   EXPECT_EQ(read_particles(folder / "ours.hdf5").notes.units, (PhysicalUnits{3e21, 2e43, 1e5}));
 }
 
+TEST(ParticleFile, RowsThatWereNeverWrittenOrDoNotFitAreRefused) {
+  const ScratchFolder folder;
+  const auto reading = [&](Index rows, std::size_t written, double id) {
+    {
+      const Hdf5Group file = Hdf5Group::create(folder / "a.hdf5");
+      file.add_group("Header").set_attribute("NumPart_ThisFile", std::vector<double>{0, static_cast<double>(rows)});
+      const Hdf5Group stars = file.add_group("PartType1");
+      for (const char* name : {"Coordinates", "Velocities"})
+        stars.write<Vec3d>(name, rows, 0, std::vector<Vec3d>(written));
+      for (const char* name : {"ParticleIDs", "Masses"}) stars.write<double>(name, rows, 0, std::vector(written, id));
+    }
+    return [&] { read_particles(folder / "a.hdf5"); };
+  };
+  EXPECT_THAT(reading(9, 0, 1), is_refused("a.hdf5", "never written"));
+  EXPECT_THAT(reading(4'000'000'000, 0, 1), is_refused("a.hdf5"));
+  EXPECT_THAT(reading(1, 1, -5), is_refused("ParticleIDs"));
+}
+
 TEST(ParticleFile, ReadsOtherCodesSnapshots) {
   if (!exists(real_data("gas"))) GTEST_SKIP() << "there are no real snapshots";
   for (const auto& [name, count] :
