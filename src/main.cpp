@@ -1,3 +1,3 @@
-#include <fieldwalk/program.h>
+#include "program/entry.h"
 
-int main(int count, char** arguments) { return fieldwalk::v1::run_program({arguments + 1, arguments + count}); }
+int main(int count, char** arguments) { return fieldwalk::cli::enter_program({arguments + 1, arguments + count}); }

@@ -29,6 +29,8 @@ endif()
 
 # One process for all the tests, so that the OpenCL driver compiles each kernel once.
 add_test(NAME fieldwalk_tests COMMAND fieldwalk_tests --gtest_brief=1 WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+# PoCL would compile a kernel again for launches of other sizes.
+set_tests_properties(fieldwalk_tests PROPERTIES ENVIRONMENT POCL_WORK_GROUP_SPECIALIZATION=0)
 
 # Oclgrind runs the lanes of a group as separate work-items. It only prints what it finds, and cannot take `restrict`.
 find_file(oclgrind liboclgrind-rt-icd.so PATHS /usr/lib /usr/local/lib PATH_SUFFIXES oclgrind)

@@ -4,10 +4,10 @@
 #include <fieldwalk/geo.h>
 #include <fieldwalk/gravity.h>
 #include <fieldwalk/image.h>
-#include <fieldwalk/program.h>
 #include <fieldwalk/sph.h>
 #include <fieldwalk/spline.h>
 #include <fieldwalk/tree.h>
+#include <fieldwalk/version.h>
 
 namespace fieldwalk {
 using namespace v1;

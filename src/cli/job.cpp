@@ -133,10 +133,10 @@ void Job::add_usage(const Json& summary) {
 
 void Job::stop_clock() { usage_ = usage(); }
 
-void Job::add_input(const io::Path& source) {
-  const io::Path file = io::split_sheet_name(source).first;
-  io::require_readable(file);
-  checksums_[file.string()] = io::checksum(file);
+void Job::add_input(const io::Path& file) {
+  const io::Path whole = io::split_sheet_name(file).first;
+  io::require_readable(whole);
+  checksums_[whole.string()] = io::checksum(whole);
 }
 
 Options Job::options_for_own_job() const {

@@ -1,11 +1,12 @@
 #include "program/program.h"
 
-#include <fieldwalk/program.h>
+#include <fieldwalk/version.h>
 
 #include <filesystem>
 
 #include "base/error.h"
 #include "cli/terminal.h"
+#include "program/entry.h"
 #include "ranks/launcher.h"
 
 namespace fieldwalk::cli {
@@ -47,11 +48,11 @@ int run_program(const std::vector<std::string>& arguments) {
   std::_Exit(report(own));
 }
 
+int enter_program(const std::vector<std::string>& arguments) {
+  catch_interruptions();
+  return run_program(arguments);
+}
+
 }  // namespace fieldwalk::cli
 
 std::string fieldwalk::v1::version() { return FIELDWALK_VERSION; }
-
-int fieldwalk::v1::run_program(const std::vector<std::string>& arguments) {
-  cli::catch_interruptions();
-  return cli::run_program(arguments);
-}

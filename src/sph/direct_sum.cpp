@@ -5,6 +5,11 @@
 namespace fieldwalk::sph {
 namespace {
 
+struct DirectGravity {
+  Vec3d acceleration;
+  double potential;
+};
+
 /// The integral of 4 pi q^power W(q) for a kernel of unit support, by Simpson's rule.
 double kernel_moment(int power, double from, double to) {
   constexpr int intervals = 64;
@@ -27,6 +32,7 @@ Probe probe_at(const Particles& particles, Index place, const Settings& settings
   return {particles.positions[place], settings.softening_of(particles.type_of(place)), place};
 }
 
+/// The softened law comes from integrating the spline's mass, not from the tree's polynomials.
 DirectGravity gravity_at(const Probe& probe, bool is_own, const Particles& particles, const Settings& settings) {
   DirectGravity sum{};
   for (Index i = 0; i < particles.size(); ++i) {
@@ -45,10 +51,6 @@ DirectGravity gravity_at(const Probe& probe, bool is_own, const Particles& parti
 }
 
 }  // namespace
-
-DirectGravity direct_gravity(const Particles& particles, Index target, const Settings& settings) {
-  return gravity_at(probe_at(particles, target, settings), true, particles, settings);
-}
 
 double direct_density(const Particles& particles, Index target, double support, const Settings& settings) {
   double sum = 0;

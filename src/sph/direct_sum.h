@@ -5,14 +5,6 @@
 
 namespace fieldwalk::sph {
 
-struct DirectGravity {
-  Vec3d acceleration;
-  double potential;
-};
-
-/// The softened law comes from integrating the spline's mass, not from the tree's polynomials.
-DirectGravity direct_gravity(const Particles& particles, Index target, const Settings& settings);
-
 double direct_density(const Particles& particles, Index target, double support, const Settings& settings);
 
 struct GravityErrors {

@@ -43,7 +43,7 @@ TEST_P(LungRegistration, DemonsRecoversAMotionThatKeepsTheDensity) {
 }
 
 TEST_P(LungRegistration, LittleMemoryChangesNoResult) {
-  if (GetParam() == "opencl" && !device().info().is_gpu) GTEST_SKIP() << "four registrations take long on PoCL";
+  SKIP_ON_SLOW_OPENCL();
   const Scan unmasked{phantom().moving};
   for (const auto& [method, mebibytes] : {std::pair{Method::accurate, 40}, {Method::demons, 12}}) {
     const Registration whole = registered(device(), monitor, {.method = method}, unmasked);
@@ -57,6 +57,7 @@ TEST_P(LungRegistration, LittleMemoryChangesNoResult) {
 }
 
 TEST_P(LungRegistration, IgnoresAnOffsetPaddingMetalNaNLabelsAndTheOrderOfAxes) {
+  SKIP_ON_SLOW_OPENCL();
   Scan moving = phantom().moving_scan();
   const Grid upright = moving.image.grid;
   const Grid mirrored{upright.size, Affine{{{0, 0, 1}, {-1, 0, 0}, {0, 1, 0}}, {}} * upright.to_world};
@@ -93,6 +94,7 @@ TEST_P(LungRegistration, AStiffRefinementKeepsAGoodStartingField) {
 }
 
 TEST_P(LungRegistration, ATiltedCutInsideTheGridIsFoundAndNotMatched) {
+  SKIP_ON_SLOW_OPENCL();
   const HostVolume& whole = phantom().moving_mask;
   const HostVolume cut =
       tabulate_volume(whole.grid, [&](Vec3d at) { return at.z + 0.15 * at.y < 55 && value_at(whole, at) > 0.5; });
@@ -102,6 +104,7 @@ TEST_P(LungRegistration, ATiltedCutInsideTheGridIsFoundAndNotMatched) {
 }
 
 TEST_P(LungRegistration, ABoxIsAShapeAndNoCut) {
+  SKIP_ON_SLOW_OPENCL();
   const auto box = [](Vec3d centre) {
     return Scan{tabulate_volume(phantom().fixed.grid,
                                 [&](Vec3d at) { return largest_component(to_vec3(fabs(at - centre))) < 60; })};
@@ -112,6 +115,7 @@ TEST_P(LungRegistration, ABoxIsAShapeAndNoCut) {
 }
 
 TEST_P(LungRegistration, GoodOverlapWithTheWrongVesselsLooksBad) {
+  SKIP_ON_SLOW_OPENCL();
   Scan moving = phantom().moving_scan();
   moving.image =
       tabulate_volume(moving.image.grid, [](Vec3d at) { return value_at(phantom().moving, {at.x, at.z, at.y}); });

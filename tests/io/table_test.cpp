@@ -15,9 +15,9 @@ struct Tables : testing::Test {
   /// Row by row.
   std::vector<double> numbers(const std::string& text) {
     const Table table = read(text);
-    std::vector<double> values;
-    for (std::size_t cell = 0; cell < table.rows() * table.columns(); ++cell)
-      values.push_back(table.number(cell / table.columns(), cell % table.columns()));
+    std::vector<double> values(table.rows() * table.columns());
+    for (std::size_t cell = 0; cell < values.size(); ++cell)
+      values[cell] = table.number(cell / table.columns(), cell % table.columns());
     return values;
   }
 
@@ -53,8 +53,9 @@ TEST_F(Tables, AnyMixOfWaysToSaveOneGivesItsCells) {
       std::string text;
       for (const std::string& cell : cells)
         text +=
-            (quotes_all || cell.find_first_of(separator) != std::string::npos ? '"' + cell + '"' : cell) + separator;
-      return text.substr(0, text.size() - separator.size()) + line_end;
+            fmt::format("{0}{1}{0}{2}", quotes_all || cell.find_first_of(separator) != std::string::npos ? "\"" : "",
+                        cell, separator);
+      return text.replace(text.size() - separator.size(), separator.size(), line_end);
     };
     const auto blank = [&] { return one_of({"", "", line_end, separator == " " ? "" : line({"", "", ""})}); };
 

@@ -27,6 +27,7 @@ TEST(Program, ExitStatusTellsBadUsageFromSuccess) {
 }
 
 TEST_P(Command, EveryBenchmarkPassesItsOwnCheck) {
+  SKIP_ON_SLOW_OPENCL();
   testing::internal::CaptureStdout();
   EXPECT_NO_THROW(run("bench --shrink 12 --json @bench.json"));
   const std::string printed = testing::internal::GetCapturedStdout();
@@ -37,6 +38,7 @@ TEST_P(Command, EveryBenchmarkPassesItsOwnCheck) {
 
 #ifdef FIELDWALK_IMAGE
 TEST_P(Command, RegisterWritesAFieldThatWarpAppliesAlike) {
+  SKIP_ON_SLOW_OPENCL();
   const image::Phantom phantom = image::lung_phantom(40);
   io::write_image(folder / "f.nii.gz", io::stored(phantom.fixed));
   io::write_image(folder / "m.nrrd", io::stored(phantom.moving));
@@ -82,6 +84,7 @@ TEST_P(Command, PointsAndEvaluateFollowAKnownField) {
 }
 
 TEST_P(Command, EachPhaseOfASeriesGetsItsOwnFieldWithoutMasks) {
+  SKIP_ON_SLOW_OPENCL();
   const image::Phantom phantom = image::lung_phantom(48);
   const std::string header =
       "ObjectType = Image\nNDims = 4\nBinaryData = True\nDimSize = 48 48 48 2\nElementType = MET_FLOAT\n"

@@ -19,7 +19,7 @@ class FaultTest : public CommandTest {
   void SetUp() override {
     CommandTest::SetUp();
     if (IsSkipped()) return;
-    if (GetParam() == "opencl" && !device().info().is_gpu) GTEST_SKIP() << "PoCL would compile anew in each process";
+    SKIP_ON_SLOW_OPENCL();
     for (const char* name : {"ore", "gas", "lung"})
       copy(fixture("formats/1") / name, folder / name, std::filesystem::copy_options::recursive);
   }

@@ -121,7 +121,7 @@ void geo_work(Device& device, Outputs& out) {
 #ifdef FIELDWALK_SPH
 void sph_work(Device& device, Outputs& out) {
   Monitor monitor;
-  sph::Simulation gas(device, monitor, sph::plummer(100, 36), {.neighbours = 20});
+  const sph::Simulation gas(device, monitor, sph::plummer(100, 36), {.neighbours = 20});
 
   sph::Snapshot snapshot = gas.snapshot();
   out.add(snapshot.densities);

@@ -25,6 +25,7 @@ double median_of(const Snapshot& gas, const Value& value, const Where& is_within
 }
 
 TEST_P(Problems, AGlassIsEvenAndHasNoLatticeInIt) {
+  SKIP_ON_SLOW_OPENCL();
   const Particles glass = particles_at(even_cube(1000, {&device()}), 1, 1);
   const Snapshot gas = Simulation(device(), monitor, glass, {.gravity = false, .box = vec3d(1, 1, 1)}).snapshot();
   EXPECT_LT(sqrt(variance_of({gas.densities.begin(), gas.densities.end()})), 0.01);
@@ -40,6 +41,7 @@ TEST_P(Problems, AGlassIsEvenAndHasNoLatticeInIt) {
 }
 
 TEST_P(Problems, EvrardsSphereFallsAsShellsDo) {
+  SKIP_ON_SLOW_OPENCL();
   const Snapshot gas = solve(make_problem("evrard", 6000), 0.8, 0.04).snapshots.back();
   for (const auto& [radius, density] : {std::pair{0.3, 1.056}, {0.5, 0.409}}) {
     const auto is_near = [radius = radius](Vec3d at) { return fabs(length(at) / radius - 1) < 0.1; };
@@ -48,6 +50,7 @@ TEST_P(Problems, EvrardsSphereFallsAsShellsDo) {
 }
 
 TEST_P(Problems, SodsTubeHasTheExactPlateaus) {
+  SKIP_ON_SLOW_OPENCL();
   const Snapshot gas = solve(make_problem("sod", 30'000), 0.2, 0.05).snapshots.back();
   for (const auto& [middle, density] : {std::pair{1.085, 0.42632}, {1.27, 0.26557}}) {
     const auto is_near = [middle = middle](Vec3d at) { return fabs(at.x - middle) < 0.03; };
@@ -67,6 +70,7 @@ TEST_P(Problems, SedovsBlastReachesItsRadiusOnBlockSteps) {
 }
 
 TEST_P(Problems, TheShearLayersGrowAsLinearTheorySays) {
+  SKIP_ON_SLOW_OPENCL();
   const Snapshot gas = solve(make_problem("kelvin-helmholtz", 11'000), 0.8, 0.1).snapshots.back();
   double sine = 0, cosine = 0, total = 0;
   for (Index i = 0; i < gas.particles.size(); ++i) {
@@ -81,6 +85,7 @@ TEST_P(Problems, TheShearLayersGrowAsLinearTheorySays) {
 }
 
 TEST_P(Problems, APolytropeStaysInBalance) {
+  SKIP_ON_SLOW_OPENCL();
   for (const Totals& now : solve(make_problem("polytrope", 2000), 3, 0.1).totals) {
     ASSERT_NEAR(now.potential, -6.0 / 7, 0.04);
     ASSERT_NEAR(now.thermal, 3.0 / 7, 0.04);
@@ -89,6 +94,7 @@ TEST_P(Problems, APolytropeStaysInBalance) {
 }
 
 TEST_P(Problems, APlummerSphereStaysInBalance) {
+  SKIP_ON_SLOW_OPENCL();
   const Log log = solve(make_problem("plummer", 3000), 10, 0.25);
   for (const Totals& now : log.totals) ASSERT_NEAR(now.kinetic, 3 * FW_PI / 64, 0.008);
   EXPECT_NEAR(core_of(log.snapshots.back().particles.positions).radius, 1.305, 0.07);

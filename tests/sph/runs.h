@@ -14,7 +14,8 @@ inline Particles plummer(Index count, Index gas) {
   particles.internal_energies.resize(gas);
   RandomStream random(1);
   for (Index i = 0; i < count; ++i) {
-    particles.positions[i] = random.direction() / sqrt(std::pow(random.uniform(0.001, 0.99), -2.0 / 3) - 1);
+    const double mass_within = random.uniform(0.001, 0.99);
+    particles.positions[i] = random.direction() / sqrt(std::pow(mass_within, -2.0 / 3) - 1);
     particles.masses[i] *= random.uniform(0.5, 1.5);
   }
   return particles;

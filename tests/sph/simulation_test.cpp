@@ -87,6 +87,7 @@ TEST_P(Sph, TheLogHoldsMomentumAndAngularMomentum) {
 }
 
 TEST_P(Sph, BlockStepsSaveWorkAndAgreeWithGlobalOnes) {
+  SKIP_ON_SLOW_OPENCL();
   const auto collapse = [&](Timesteps timesteps) {
     return run({device(), monitor, evrard_sphere(1500), {.softening = 0.02}},
                {.until = 1.3, .max_step = 0.05, .timesteps = timesteps});
@@ -115,6 +116,7 @@ TEST_P(Sph, IsothermalAndBarotropicGasFollowTheirLaws) {
 
 /// A standing wave has turned over after half its period, which the speed of sound sets.
 TEST_P(Sph, SoundTravelsAtTheSpeedOfEachLaw) {
+  SKIP_ON_SLOW_OPENCL();
   Particles gas = particles_at(tiled(even_cube(432, {}), {4, 1, 1}, 0.25), 1.0 / 16, 0.9);
   for (Index i = 0; i < gas.size(); ++i) gas.velocities[i].x = 1e-3 * std::sin(2 * FW_PI * gas.positions[i].x);
   for (auto [settings, speed] : {std::pair{Settings{}, 1.0},

@@ -17,9 +17,11 @@ class RanksTest : public CommandTest {
   }
 
   static std::string mpirun(int ranks) {
-    // While it looks for GPUs, mpirun may cut short the list of OpenCL drivers that it passes on.
-    return fmt::format("env HWLOC_COMPONENTS=-opencl mpirun --oversubscribe --allow-run-as-root --timeout 300 -n {}",
-                       ranks);
+    // While it looks for GPUs, mpirun may cut short the list of OpenCL drivers that it passes on. And Open MPI leaks.
+    return fmt::format(
+        "env ASAN_OPTIONS=detect_leaks=0 HWLOC_COMPONENTS=-opencl mpirun --oversubscribe --allow-run-as-root --timeout "
+        "300 -n {}",
+        ranks);
   }
 
   int status_on(int ranks, const std::string& arguments) const { return WEXITSTATUS(spawn(mpirun(ranks), arguments)); }

@@ -20,6 +20,10 @@ void DeviceTest::SetUp() {
   if (device_ == nullptr) GTEST_SKIP();
 }
 
+bool DeviceTest::is_slow_opencl() const {
+  return GetParam() == "opencl" && !device().info().is_gpu && std::getenv("FIELDWALK_TEST_ALL") == nullptr;
+}
+
 ScratchFolder::ScratchFolder() {
   std::string pattern = std::filesystem::temp_directory_path() / "fieldwalk-test-XXXXXX";
   if (mkdtemp(pattern.data()) == nullptr) throw RunError("cannot make {}", pattern);

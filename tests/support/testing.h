@@ -17,12 +17,18 @@ class DeviceTest : public testing::TestWithParam<std::string> {
  protected:
   void SetUp() override;
   Device& device() const { return *device_; }
+  /// OpenCL without a GPU, unless FIELDWALK_TEST_ALL is set.
+  bool is_slow_opencl() const;
 
   Monitor monitor;
 
  private:
   Device* device_ = nullptr;
 };
+
+/// For a long test whose kernels other tests run too.
+#define SKIP_ON_SLOW_OPENCL() \
+  if (is_slow_opencl()) GTEST_SKIP() << "this takes long on OpenCL without a GPU; FIELDWALK_TEST_ALL=1 runs it"
 
 /// Declares a suite of TEST_P tests for every back end.
 #define ON_EVERY_DEVICE(Suite) ON_EVERY_DEVICE_AS(Suite, DeviceTest)

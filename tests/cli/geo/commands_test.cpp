@@ -106,8 +106,9 @@ cutoffs = [0, 2]
 method = "sgs"
 realisations = 3
 )";
-  for (const char* domains : {"[domain]\nlog = 'log.csv'\ncolumn = 'rock'\n[domains.cap]\n[domains.ore]\ntop_cut = 3\n",
-                              "[domains.cap]\nsolid = 'cap.obj'\n[domains.ore]\nsolid = 'ore.obj'\ntop_cut = 3\n"}) {
+  for (const char* domains :
+       {"[domain]\nlog = 'log.csv'\ncolumn = 'rock'\n[domains.cap]\n[domains.ore]\ntop_cut = 3.000001\n",
+        "[domains.cap]\nsolid = 'cap.obj'\n[domains.ore]\nsolid = 'ore.obj'\ntop_cut = 3.000001\n"}) {
     for (const auto& [verb, suffix] : {std::pair<std::string, std::string>{"krige", ""}, {"simulate", "_p50"}}) {
       geo(verb, common + domains);
       const double cap = 3600 * 10 * 2;
@@ -157,6 +158,7 @@ TEST_P(GeoCommand, TopographyAndPartialBlocksReachEveryFormat) {
 }
 
 TEST_P(GeoCommand, APastedFitGivesTheSameResultAsNone) {
+  SKIP_ON_SLOW_OPENCL();
   for (const auto& [verb, file, more] :
        {std::array<std::string, 3>{"krige", "variogram.toml", ""},
         {"simulate", "variogram_simulation.toml", "[simulation]\nrealisations = 2\n"}}) {

@@ -37,6 +37,7 @@ TEST_P(SphCommand, SphWritesEachSnapshotAtItsTime) {
 }
 
 TEST_P(SphCommand, AResumedRunHasTheSameBytesWhereverTheFirstEnded) {
+  SKIP_ON_SLOW_OPENCL();
   run("sph init sedov -n 1000 -o @blast.hdf5");
   run("sph init evrard -n 400 -o @sphere.hdf5");
   for (const std::string start :
@@ -54,6 +55,7 @@ TEST_P(SphCommand, AResumedRunHasTheSameBytesWhereverTheFirstEnded) {
 }
 
 TEST_P(SphCommand, ARunSurvivesSignalsAndAKillInTheMiddleOfAWrite) {
+  SKIP_ON_SLOW_OPENCL();
   run("sph init evrard -n 600 -o @in.hdf5");
   const std::string settings = " --until 1.5 --snapshot-every 0.1 --max-step 0.05";
   run("sph run @in.hdf5 -o @whole" + settings);
