@@ -19,6 +19,8 @@ target_compile_definitions(fieldwalk_tests PRIVATE FIELDWALK_FIXTURES="${CMAKE_C
 add_dependencies(fieldwalk_tests fieldwalk)
 # The tests' own loops are short, and compiling them takes longer than running them.
 target_compile_options(fieldwalk_tests PRIVATE -O1)
+# This one launches kernels itself, and the linker gives its copies of them to all callers.
+set_source_files_properties(program/group_kernels_test.cpp PROPERTIES COMPILE_OPTIONS -O3)
 
 if(FIELDWALK_SANITIZE)
   add_executable(fieldwalk_fuzz fuzz/main.cpp support/parsers.cpp)

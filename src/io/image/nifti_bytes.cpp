@@ -69,6 +69,8 @@ std::vector<NonFinite> scan_nifti(const Path& path, std::size_t offset, std::siz
   }
   if (bytes.size() < size) throw InputError("it is cut short or damaged: its header promises {} bytes of data", size);
 
+  if (are_floats && width != 4 && width != 8)
+    throw InputError("its header is damaged: bitpix does not fit the datatype");
   std::vector<NonFinite> found;
   const NiftiBytes numbers(bytes);
   for (std::size_t place = 0; are_floats && place < values; ++place) {
