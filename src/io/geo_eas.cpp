@@ -12,12 +12,11 @@ namespace {
 std::string_view unpadded(std::string_view line) { return trim(line.substr(0, line.find_last_not_of(" \t,;") + 1)); }
 
 std::vector<std::string_view> words_of(std::string_view line, std::size_t count) {
-  const std::vector<std::string_view> words = split_words(line);
-  if (words.size() == count) return words;
   // Fortran reads numbers between commas too.
-  const std::vector<std::string_view> listed =
-      split_words(line, line.find(';') == std::string_view::npos ? " \t," : " \t;");
-  return listed.size() == count ? listed : words;
+  for (const char* separators : {" \t", " \t;", " \t,"}) {
+    if (std::vector<std::string_view> words = split_words(line, separators); words.size() == count) return words;
+  }
+  return split_words(line);
 }
 
 }  // namespace

@@ -18,9 +18,8 @@ report::Chart histogram(const Deposit& deposit, const geo::Samples& samples) {
                       "% of the samples",
                       none,
                       {{.name = "declustered", .y = none, .marks = report::Marks::bars},
-                       {.name = "equal weights", .y = none, .marks = report::Marks::dots}},
-                      false,
-                      true};
+                       {.name = "equal weights", .y = none, .marks = report::Marks::dots}}};
+  chart.starts_at_zero = true;
   for (std::size_t bin = 0; bin < none.size(); ++bin) chart.x[bin] = (edges[bin] + edges[bin + 1]) / 2;
   for (Index i = 0; i < samples.size(); ++i) {
     const Index bin = std::upper_bound(edges.begin() + 1, edges.end() - 1, samples.values[i]) - edges.begin() - 1;
@@ -47,9 +46,9 @@ void add_samples(report::Page& page, const Deposit& deposit) {
 
 void add_lags(report::Page& page, std::span<const geo::Lag> lags, std::size_t variable, const geo::Variogram& model,
               const std::string& caption) {
-  report::Chart chart{"distance", "gamma",
-                      {},         {{.name = "samples", .marks = report::Marks::dots}, {"model, for the same pairs"}},
-                      false,      true};
+  report::Chart chart{
+      "distance", "gamma", {}, {{.name = "samples", .marks = report::Marks::dots}, {"model, for the same pairs"}}};
+  chart.starts_at_zero = true;
   // A lag of very few pairs would set the scale.
   const double least_pairs = min(20.0, std::ranges::max(lags, {}, &geo::Lag::pairs).pairs / 10);
   for (const geo::Lag& lag : lags) {
