@@ -17,7 +17,7 @@ option(FIELDWALK_PREBUILT "For a wheel: take the library from find_package(field
 option(FIELDWALK_TESTS "Build the tests" OFF)
 option(FIELDWALK_WERROR "Treat warnings as errors" OFF)
 option(FIELDWALK_SANITIZE "With Clang: use the address and undefined-behaviour sanitizers, and build the fuzzer" OFF)
-# Headers and templates take most of a file's time, so this more than halves a full build.
+# Headers and templates take most of a file's time, so this halves a full build.
 option(CMAKE_UNITY_BUILD "Compile the files of a layer together" ON)
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 16)
 

@@ -33,7 +33,9 @@ std::size_t control_group_bytes() {
 }  // namespace
 
 std::size_t host_memory_bytes() {
-  std::size_t least = std::min<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGE_SIZE), control_group_bytes());
+  static const auto machine =
+      std::min<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGE_SIZE), control_group_bytes());
+  std::size_t least = machine;
   for (const auto resource : {RLIMIT_AS, RLIMIT_DATA}) {
     if (rlimit limit{}; getrlimit(resource, &limit) == 0) least = std::min<std::size_t>(least, limit.rlim_cur);
   }

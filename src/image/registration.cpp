@@ -1,5 +1,6 @@
 #include "image/registration.h"
 
+#include "base/statistics.h"
 #include "compute/algorithms.h"
 #include "compute/stage.h"
 #include "grid/field.h"
@@ -15,13 +16,6 @@ namespace {
 
 /// Keypoints and the verdict use the level at which vessels stand out most from noise.
 constexpr int middle_level = 1;
-
-float least_known(const HostArray<float>& values) {
-  float least = INFINITY;
-#pragma omp parallel for simd reduction(min : least)
-  for (Index i = 0; i < std::ssize(values); ++i) least = min(least, values[i]);
-  return least;
-}
 
 double least_jacobian(const Field& field) { return reduce(jacobian(field), Reduction::min); }
 
@@ -83,7 +77,7 @@ Registration Registrar::operator()(const Scan& moving_scan) const {
   field.values.settle();
   Registration result = stage("results", [&] { return results_of(moving, field); });
   result.warped =
-      stage("warp", [&] { return download(warp(moving.image, field, least_known(moving_scan.image.values))); });
+      stage("warp", [&] { return download(warp(moving.image, field, least_known<float>(moving_scan.image.values))); });
   result.field = stage("results", [&] { return download(std::move(field)); });
   result.mismatches = std::move(mismatches);
   return result;

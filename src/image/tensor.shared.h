@@ -38,8 +38,8 @@ struct CellSums {
   float mismatch, energy;
 };
 
-/// Means over the voxels of a cell of a tile. Voxels outside `region`, or NaN, count as 0. A
-/// large difference has less weight, since it is more likely a change in the lung than a displacement.
+/// Means over the voxels of a cell of a tile. Voxels outside `region`, or NaN, count as 0. A large difference has less
+/// weight, since it is more likely a change in the lung than a displacement.
 FW_FN CellSums sum_cell(GridMap map, Cells cells, Int3 cell, FW_IN(float) fixed, FW_IN(float) warped,
                         FW_IN(float) region) {
   const Int3 size = map.to_size;

@@ -8,6 +8,9 @@
 
 namespace fieldwalk::io {
 
+/// As many as a worksheet has.
+inline constexpr std::size_t most_columns = 16384;
+
 /// The rows of a file or a sheet as they stand, before any is known to be the header.
 class Cells {
  public:
@@ -35,7 +38,7 @@ class Cells {
 
   /// What parted the cells: a blank for runs of blanks, and 0 where the rows cannot have slipped, as in a workbook.
   char separator = 0;
-  bool ends_within_line = false;
+
   std::vector<std::size_t> swallowing_rows;  ///< Those with a quotation that looks as if it held further rows.
 
  private:

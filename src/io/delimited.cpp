@@ -112,7 +112,6 @@ std::vector<std::string> take_csv_record(std::string_view& text, char separator,
 
 Cells read_delimited(std::string_view text) {
   Cells cells;
-  cells.ends_within_line = !text.ends_with('\n') && !text.ends_with('\r');
   std::size_t line = 0;
   if (text.size() > 4 && lower_case(text.substr(0, 4)) == "sep=") {  // Excel's hint.
     cells.separator = text[4];

@@ -76,8 +76,10 @@ Path final_name(const Path& path) {
   return dash == std::string::npos || name[dash] != '-' ? path : path.parent_path() / name.substr(dash + 1);
 }
 
+bool is_lack_of_room(int cause) { return cause == ENOSPC || cause == EDQUOT || cause == EFBIG; }
+
 void fail_to_write(const Path& path, int cause) {
-  const bool lacks_room = cause == 0 || cause == ENOSPC || cause == EDQUOT || cause == EFBIG;
+  const bool lacks_room = cause == 0 || is_lack_of_room(cause);
   throw RunError("{}: cannot be written: {}. {}, or choose another -o", final_name(path).string(),
                  cause == 0 ? "the disk may be full" : std::strerror(cause),
                  lacks_room ? "Make room" : "Check the folder");

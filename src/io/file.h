@@ -32,6 +32,8 @@ Path hidden_beside(const Path& path, std::string_view kind);
 /// The file that such a copy stands for. Any other path is returned as it is.
 Path final_name(const Path& path);
 
+/// Whether an errno tells of a full disk, a quota or a limit of size.
+bool is_lack_of_room(int cause);
 /// Throws a RunError that says what to do. `cause` is an errno, or 0 if it is not known.
 [[noreturn]] void fail_to_write(const Path& path, int cause = errno);
 

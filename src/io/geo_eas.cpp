@@ -24,7 +24,6 @@ std::vector<std::string_view> words_of(std::string_view line, std::size_t count)
 std::optional<Cells> read_geo_eas(std::string_view text) {
   Cells cells;
   cells.separator = ' ';
-  cells.ends_within_line = !text.ends_with('\n') && !text.ends_with('\r');
   std::size_t line = 1;
   const auto next_line = [&] {
     std::string_view found;

@@ -1,10 +1,10 @@
 #include "io/stl.h"
 
 #include <array>
-#include <cstring>
 
 #include "base/text.h"
 #include "io/encoding.h"
+#include "io/packed_number.h"
 
 namespace fieldwalk::io {
 namespace {
@@ -14,14 +14,13 @@ constexpr std::size_t header_bytes = 84;
 constexpr std::size_t facet_bytes = 50;
 
 /// A normal and three corners. Two spare bytes follow in the file.
-using Facet = std::array<std::array<float, 3>, 4>;
+constexpr std::size_t facet_numbers = 12;
 
 std::vector<Vec3d> binary_corners(std::string_view bytes, std::size_t facets) {
   std::vector<Vec3d> corners;
   for (std::size_t i = 0; i < facets; ++i) {
-    Facet facet{};
-    std::memcpy(&facet, &bytes[header_bytes + i * facet_bytes], sizeof facet);
-    for (const auto& [x, y, z] : std::span(facet).last<3>()) corners.push_back({x, y, z});
+    const auto number = [&](std::size_t k) { return number_at<float>(bytes, header_bytes + i * facet_bytes + 4 * k); };
+    for (std::size_t k = 3; k < facet_numbers; k += 3) corners.push_back({number(k), number(k + 1), number(k + 2)});
   }
   return corners;
 }
@@ -40,8 +39,7 @@ std::vector<Vec3d> text_corners(std::string_view bytes) {
 }
 
 std::vector<Vec3d> corners_in(std::string_view bytes) {
-  Uint32 facets = 0;
-  if (bytes.size() >= header_bytes) std::memcpy(&facets, &bytes[comment_bytes], sizeof facets);
+  const Uint32 facets = bytes.size() >= header_bytes ? number_at<Uint32>(bytes, comment_bytes) : 0;
   if (bytes.size() >= header_bytes + facets * facet_bytes) {
     if (bytes.size() >= header_bytes + (facets + std::size_t{1}) * facet_bytes && facets > 0)
       throw InputError("its header counts {} triangles, but it has room for {}", facets,
@@ -82,7 +80,7 @@ void write_stl(const Path& path, const HostMesh& mesh, std::string comment) {
                                static_cast<float>(vector.z)};
       bytes += bytes_of(numbers.data(), 3);
     }
-    bytes.append(facet_bytes - sizeof(Facet), '\0');
+    bytes.append(facet_bytes - facet_numbers * sizeof(float), '\0');
   }
   write_bytes(path, bytes);
 }

@@ -13,8 +13,6 @@
 namespace fieldwalk::io {
 namespace {
 
-constexpr std::size_t most_columns = 16384;
-
 std::string row_text(const Cells& cells, std::size_t row) {
   std::string text;
   for (std::size_t column = 0; column < cells.width(row); ++column) text += fmt::format("{} ", cells.at(row, column));
@@ -68,6 +66,7 @@ Header Table::read_cells(const Names& expected) {
   return blaming(file.string(), [&] {
     if (text.find('\0') != std::string::npos)
       throw InputError("it is not a table in text; save it as CSV, or as .xlsx without a password");
+    ends_within_line_ = !text.ends_with('\n') && !text.ends_with('\r');
     std::optional<Cells> geo_eas = read_geo_eas(text);
     cells_ = geo_eas ? std::move(*geo_eas) : read_delimited(text);
     return geo_eas ? Header{.row = 0, .first_numbers = 1} : find_header(cells_, expected);
@@ -105,7 +104,7 @@ void Table::check_widths(Monitor& monitor) {
     bool is_wrong = cells_.separator == ' ' && width != columns();
     for (std::size_t column = columns(); column < width; ++column)
       is_wrong = is_wrong || !cells_.at(rows_[row], column).empty();
-    if (width < named && row + 1 == rows() && shorter.empty() && cells_.ends_within_line)
+    if (width < named && row + 1 == rows() && shorter.empty() && ends_within_line_)
       throw InputError("{}: has {} of {} cells, and then the file ends; is it cut short?", place(row), width, named);
     if (is_wrong) {
       throw InputError("{}: has {} cells, but the {} has {}{}", place(row), width, has_header_ ? "header" : "first row",

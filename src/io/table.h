@@ -57,7 +57,7 @@ class Table {
   Cells cells_;
   std::vector<std::size_t> rows_;  ///< Those of the cells that are data.
   Names names_, titles_;
-  bool has_header_ = true;
+  bool has_header_ = true, ends_within_line_ = false;
   std::optional<std::size_t> lone_short_row_;
   std::vector<Habits> habits_;  ///< Of each column, and last of all together. Empty if no number has a comma or groups.
 };

@@ -40,12 +40,23 @@ TextHeader text_header(const Path& path, char separator, std::string_view last =
   return header;
 }
 
-/// Data in one file, its header's or another. NRRD's reader checks a list or a pattern of files itself.
+bool is_local(const std::string& name) { return name.empty() || lower_case(name) == "local"; }
+bool is_several_files(const std::string& name) {
+  return name.starts_with("LIST") || name.find('%') != std::string::npos;
+}
+
+/// Data in one file, its header's or another.
 void require_data_named(const Path& path, const std::string& name, std::size_t header_bytes, bool is_packed,
                         std::size_t bytes) {
-  if (name.empty() || lower_case(name) == "local") return require_data(path, header_bytes, is_packed, bytes);
-  if (!name.starts_with("LIST") && name.find('%') == std::string::npos)
-    require_data(path.parent_path() / name, 0, is_packed, bytes);
+  require_data(is_local(name) ? path : path.parent_path() / name, is_local(name) ? header_bytes : 0, is_packed, bytes);
+}
+
+/// The same, for numbers that are written out.
+void require_numbers(const Path& path, const std::string& name, std::size_t header_bytes, std::size_t values) {
+  const std::string text = read_bytes(is_local(name) ? path : path.parent_path() / name);
+  const std::string_view data = std::string_view(text).substr(is_local(name) ? std::min(header_bytes, text.size()) : 0);
+  if (split_words(data, " \t\r\n,").size() < values)
+    throw InputError("it is cut short: its header promises {} numbers", values);
 }
 
 /// MetaIO passes over the files of a list or a pattern that are missing.
@@ -87,59 +98,20 @@ void require_whole_metaimage(const Path& path, std::size_t values, std::size_t w
   TextHeader header = text_header(path, '=', "elementdatafile");
   const std::string& name = header.fields["elementdatafile"];
   const bool is_packed = lower_case(header.fields["compresseddata"]) == "true";
-  if (name.starts_with("LIST") || name.find('%') != std::string::npos)
-    return require_slices(path, name, header.bytes, is_packed ? 0 : bytes);
-  if (lower_case(header.fields["binarydata"]) == "false") {
-    const bool is_local = lower_case(name) == "local";
-    const std::string text = read_bytes(is_local ? path : path.parent_path() / name);
-    if (split_words(std::string_view(text).substr(is_local ? std::min(header.bytes, text.size()) : 0), " \t\r\n")
-            .size() < values)
-      throw InputError("it is cut short: its header promises {} numbers", values);
-    return;
-  }
+  if (is_several_files(name)) return require_slices(path, name, header.bytes, is_packed ? 0 : bytes);
+  if (lower_case(header.fields["binarydata"]) == "false") return require_numbers(path, name, header.bytes, values);
   require_data_named(path, name, header.bytes, is_packed, bytes);
 }
 
-void require_whole_nrrd(const Path& path, std::size_t bytes) {
+void require_whole_nrrd(const Path& path, std::size_t values, std::size_t width) {
   TextHeader header = text_header(path, ':');
-  const std::string& encoding = header.fields["encoding"];
-  if (encoding != "raw" && !encoding.starts_with("gz")) return;
-  require_data_named(path, header.fields["data file"] + header.fields["datafile"], header.bytes, encoding != "raw",
-                     bytes);
-}
-
-void require_whole_dicom(const Path& path) {
-  using namespace std::string_view_literals;
-  const std::string bytes = read_bytes(path);
-  const std::size_t tag = bytes.rfind("\xE0\x7F\x10\x00"sv);
-  if (tag == std::string::npos) return;
-  std::string_view rest = std::string_view(bytes).substr(tag + 4);
-  if (rest.starts_with("OW\0\0"sv) || rest.starts_with("OB\0\0"sv)) rest.remove_prefix(4);
-  std::uint32_t length = 0;
-  rest.copy(reinterpret_cast<char*>(&length), sizeof length);
-  // Compressed pixels have no length, and end with a delimiter.
-  const bool is_whole = length == 0xFFFFFFFF ? rest.rfind("\xFE\xFF\xDD\xE0") != std::string_view::npos
-                                             : rest.size() >= sizeof length + length;
-  if (!is_whole) throw InputError("it is cut short within its pixels");
-}
-
-bool reaches_dicom_pixels(const Path& path) {
-  using namespace std::string_view_literals;
-  require_readable(path);
-  const MappedFile file(path);
-  const std::string_view start = file.bytes().substr(0, std::size_t{1} << 26);
-  const auto has = [&](std::string_view part) { return start.find(part) != std::string_view::npos; };
-  // The tag in either byte order, or the syntax that packs the whole file.
-  for (const std::string_view tag : {"\xE0\x7F\x10\x00"sv, "\x7F\xE0\x00\x10"sv}) {
-    if (has(tag)) return start.find(tag) + 12 <= start.size();
-  }
-  return has("1.2.840.10008.1.2.1.99");
-}
-
-bool begins_as_ct_slice(const Path& path) {
-  const std::string start = read_bytes(path, 256);
-  return start.find("DICM") == 128 && start.find("1.2.840.10008.5.1.4.1.1.2", 128) != std::string::npos &&
-         start.find("1.2.840.10008.5.1.4.1.1.20", 128) == std::string::npos;
+  const std::string encoding = lower_case(header.fields["encoding"]);
+  const std::string name = header.fields["data file"] + header.fields["datafile"];
+  // NRRD's reader checks a list or a pattern of files itself.
+  if (is_several_files(name)) return;
+  if (encoding == "ascii" || encoding == "text" || encoding == "txt") require_numbers(path, name, header.bytes, values);
+  if (encoding == "raw" || encoding.starts_with("gz"))
+    require_data_named(path, name, header.bytes, encoding != "raw", values * width);
 }
 
 }  // namespace fieldwalk::io

@@ -4,7 +4,7 @@
 
 #include "base/host_memory.h"
 #include "base/statistics.h"
-#include "io/image/completeness.h"
+#include "io/image/dicom_bytes.h"
 #include "io/image/image_file.h"
 #include "io/image/itk_format.h"
 

@@ -6,13 +6,36 @@
 #include <itkNiftiImageIO.h>
 #include <itkNrrdImageIO.h>
 
+#include <algorithm>
+#include <array>
+
 #include "base/error.h"
 #include "base/text.h"
 #include "io/image/completeness.h"
+#include "io/image/dicom_bytes.h"
 #include "io/image/nifti_bytes.h"
 #include "io/image/stored_image.h"
 
 namespace fieldwalk::io {
+namespace {
+
+using Component = itk::IOComponentEnum;
+
+constexpr std::array<std::pair<Component, Element>, 12> element_types{{{Component::UCHAR, Element::uint8},
+                                                                       {Component::CHAR, Element::int8},
+                                                                       {Component::USHORT, Element::uint16},
+                                                                       {Component::SHORT, Element::int16},
+                                                                       {Component::UINT, Element::uint32},
+                                                                       {Component::INT, Element::int32},
+                                                                       {Component::ULONG, Element::uint64},
+                                                                       {Component::LONG, Element::int64},
+                                                                       {Component::ULONGLONG, Element::uint64},
+                                                                       {Component::LONGLONG, Element::int64},
+                                                                       {Component::FLOAT, Element::float32},
+                                                                       {Component::DOUBLE, Element::float64}}};
+
+}  // namespace
+
 bool is_nifti(const Path& path) { return has_suffix(path, ".nii") || has_suffix(path, ".nii.gz"); }
 bool is_metaimage(const Path& path) { return has_suffix(path, ".mha") || has_suffix(path, ".mhd"); }
 bool is_nrrd(const Path& path) { return has_suffix(path, ".nrrd") || has_suffix(path, ".nhdr"); }
@@ -77,6 +100,24 @@ std::string header_text(const itk::ImageIOBase& format, const std::string& name)
   std::string text;
   itk::ExposeMetaData(format.GetMetaDataDictionary(), name, text);
   return std::string(trim(text.substr(0, text.find('\0'))));
+}
+
+Element element_of(const itk::ImageIOBase& format) {
+  const auto* const type =
+      std::ranges::find(element_types, format.GetComponentType(), &std::pair<Component, Element>::first);
+  if (type == element_types.end()) throw InputError("its voxels are of an unknown type");
+  return type->second;
+}
+
+itk::IOComponentEnum component_type_of(Element element) {
+  return std::ranges::find(element_types, element, &std::pair<Component, Element>::second)->first;
+}
+
+void select_all(itk::ImageIOBase& format) {
+  itk::ImageIORegion region(format.GetNumberOfDimensions());
+  for (unsigned axis = 0; axis < format.GetNumberOfDimensions(); ++axis)
+    region.SetSize(axis, format.GetDimensions(axis));
+  format.SetIORegion(region);
 }
 
 }  // namespace fieldwalk::io

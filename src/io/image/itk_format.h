@@ -7,6 +7,7 @@
 #include <iostream>
 #include <mutex>
 
+#include "base/element.h"
 #include "grid/grid.h"
 #include "io/file.h"
 
@@ -48,5 +49,11 @@ Grid grid_of(const itk::ImageIOBase& format);
 
 /// Empty if the header lacks it.
 std::string header_text(const itk::ImageIOBase& format, const std::string& name);
+
+Element element_of(const itk::ImageIOBase& format);
+itk::IOComponentEnum component_type_of(Element element);
+
+/// Makes the next read or write take the whole image.
+void select_all(itk::ImageIOBase& format);
 
 }  // namespace fieldwalk::io

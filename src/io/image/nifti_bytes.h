@@ -7,7 +7,7 @@
 
 namespace fieldwalk::io {
 
-/// Refuses a header whose geometry is not finite, on which ITK would end the process.
+/// Refuses a header on which ITK would end the process, or fail without giving the cause.
 void check_nifti_header(const Path& path);
 
 /// ITK reads NaN and infinity as 0.

@@ -3,6 +3,8 @@
 #include <cstring>
 #include <limits>
 
+#include "base/statistics.h"
+
 namespace fieldwalk::io {
 namespace {
 
@@ -66,9 +68,8 @@ std::vector<Byte> encode(Element element, double value) {
 
 double least_value(const StoredImage& image) {
   return with_type(image.element, [&]<class T>(T) {
-    T least = std::numeric_limits<T>::max();
-    for (Index i = 0; i < image.grid.voxels() * image.components; ++i) least = min(least, element_at<T>(image, i));
-    return static_cast<double>(least);
+    return static_cast<double>(
+        least_known<T>({reinterpret_cast<const T*>(image.bytes.data()), image.bytes.size() / sizeof(T)}));
   });
 }
 

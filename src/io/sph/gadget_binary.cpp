@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "io/mapped_file.h"
+#include "io/packed_number.h"
 
 namespace fieldwalk::io {
 namespace {
@@ -17,18 +18,13 @@ constexpr Uint32 header_bytes = 256;
 struct Numbers {
   std::string_view bytes;
   Index width;
-  bool is_big_endian;
+  std::endian order;
 
   Uint64 integer(Index i) const {
-    Uint64 value = 0;
-    for (Index byte = 0; byte < width; ++byte) {
-      value = value << 8 | static_cast<Byte>(bytes[i * width + (is_big_endian ? byte : width - 1 - byte)]);
-    }
-    return value;
+    return width == 4 ? number_at<Uint32>(bytes, 4 * i, order) : number_at<Uint64>(bytes, 8 * i, order);
   }
-
   double real(Index i) const {
-    return width == 4 ? std::bit_cast<float>(static_cast<Uint32>(integer(i))) : std::bit_cast<double>(integer(i));
+    return width == 4 ? number_at<float>(bytes, 4 * i, order) : number_at<double>(bytes, 8 * i, order);
   }
   Vec3d vector(Index i) const { return {real(3 * i), real(3 * i + 1), real(3 * i + 2)}; }
 };
@@ -38,7 +34,7 @@ class Records {
  public:
   explicit Records(std::string_view bytes)
       : rest_(bytes),
-        is_big_endian_(bytes.starts_with('\0') && bytes.substr(1).starts_with('\0')),
+        order_(bytes.starts_with(std::string_view("\0\0", 2)) ? std::endian::big : std::endian::little),
         is_labelled_(bytes.size() > 8 && bytes.substr(4, 4) == "HEAD") {
     if (!is_labelled_ && (bytes.size() < 4 || length_at(rest_) != header_bytes))
       throw InputError("it is neither HDF5 nor GADGET's format 1 or 2");
@@ -59,13 +55,11 @@ class Records {
       throw InputError("the block of {} has {} bytes, which does not fit the {} numbers that the header promises", name,
                        length, count);
     }
-    return {body, length == 4 * count ? 4 : 8, is_big_endian_};
+    return {body, length == 4 * count ? 4 : 8, order_};
   }
 
  private:
-  Index length_at(std::string_view place) const {
-    return static_cast<Index>(Numbers{place, 4, is_big_endian_}.integer(0));
-  }
+  Index length_at(std::string_view place) const { return number_at<Uint32>(place, 0, order_); }
 
   std::string_view next_record(std::string_view& rest, const char* name) const {
     const Index length = rest.size() >= 4 ? length_at(rest) : 0;
@@ -75,11 +69,12 @@ class Records {
   }
 
   std::string_view rest_;
-  bool is_big_endian_, is_labelled_;
+  std::endian order_;
+  bool is_labelled_;
 };
 
 GadgetHeader header_of(const Numbers& words) {
-  const Numbers doubles{words.bytes, 8, words.is_big_endian};
+  const Numbers doubles{words.bytes, 8, words.order};
   GadgetHeader header{
       .time = doubles.real(9), .files = static_cast<Index>(words.integer(31)), .holds_entropy = words.integer(48) == 1};
   if (doubles.real(16) > 0) header.notes.box = vec3d(1, 1, 1) * doubles.real(16);

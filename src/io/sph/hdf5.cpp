@@ -7,24 +7,11 @@
 #include "base/error.h"
 #include "base/host_array.h"
 #include "base/host_memory.h"
+#include "io/sph/hdf5_checks.h"
+#include "io/sph/hdf5_handle.h"
 
 namespace fieldwalk::io {
 namespace {
-
-class Handle {
- public:
-  explicit Handle(hid_t id) : id_(id) {}
-  Handle(const Handle&) = delete;
-  Handle& operator=(const Handle&) = delete;
-  ~Handle() {
-    if (id_ >= 0) H5Idec_ref(id_);
-  }
-
-  hid_t operator*() const { return id_; }
-
- private:
-  hid_t id_;
-};
 
 void prepare() {
   // At exit HDF5 would try again to close a file on a full disk, and crash.
@@ -33,33 +20,19 @@ void prepare() {
   H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
 }
 
-template <class Status>
-Status written(Status status, const Path& file) {
-  if (status < 0)
-    fail_to_write(
-        file, errno == ENOSPC || errno == EDQUOT || errno == EFBIG || errno == EACCES || errno == EROFS ? errno : 0);
-  return status;
+/// `place` is the file, or something open in it.
+template <class Status, class Place>
+Status written(Status status, const Place& place) {
+  if (status >= 0) return status;
+  // HDF5 does not promise to keep errno, so only the causes that writing can have are believed.
+  const int cause = is_lack_of_room(errno) || errno == EACCES || errno == EROFS ? errno : 0;
+  fail_to_write(file_of(place), cause);
 }
 
-Path file_of(hid_t object) {
-  std::string name(max<ssize_t>(0, H5Fget_name(object, nullptr, 0)), '\0');
-  H5Fget_name(object, name.data(), name.size() + 1);
-  return name;
-}
-
-/// HDF5 would clip a number that does not fit, such as a negative identifier.
-H5T_conv_ret_t refuse_clipping(H5T_conv_except_t kind, hid_t /*from_type*/, hid_t /*to_type*/, void* /*from*/,
-                               void* /*to*/, void* /*data*/) {
-  return kind == H5T_CONV_EXCEPT_RANGE_HI || kind == H5T_CONV_EXCEPT_RANGE_LOW ? H5T_CONV_ABORT : H5T_CONV_UNHANDLED;
-}
-
-/// Rows that were never written would read as zeros, however many the file claims.
-void require_stored(hid_t dataset, const std::string& name) {
-  const Handle properties(H5Dget_create_plist(dataset));
-  if (H5Pall_filters_avail(*properties) <= 0)
-    throw InputError("{} is compressed in a way that HDF5 lacks here; save it with gzip", name);
-  if (H5Pget_layout(*properties) == H5D_VIRTUAL || H5Pget_external_count(*properties) > 0) return;
-  if (H5Dget_storage_size(dataset) == 0) throw InputError("{} was never written", name);
+/// HDF5 would clip or round a number that an integer cannot hold, such as a negative identifier.
+H5T_conv_ret_t refuse_changes(H5T_conv_except_t /*kind*/, hid_t /*from_type*/, hid_t /*to_type*/, void* /*from*/,
+                              void* /*to*/, void* /*data*/) {
+  return H5T_CONV_ABORT;
 }
 
 template <class T>
@@ -98,9 +71,9 @@ hid_t timeless(hid_t property_class) {
 }
 
 void write_attribute(hid_t owner, const std::string& name, hid_t type, hsize_t count, const void* values) {
-  const Handle space(count == 1 ? H5Screate(H5S_SCALAR) : H5Screate_simple(1, &count, nullptr));
-  const Handle attribute(H5Acreate2(owner, name.c_str(), type, *space, H5P_DEFAULT, H5P_DEFAULT));
-  written(H5Awrite(*attribute, type, values), file_of(owner));
+  const Hdf5Handle space(count == 1 ? H5Screate(H5S_SCALAR) : H5Screate_simple(1, &count, nullptr));
+  const Hdf5Handle attribute(H5Acreate2(owner, name.c_str(), type, *space, H5P_DEFAULT, H5P_DEFAULT));
+  written(H5Awrite(*attribute, type, values), owner);
 }
 
 }  // namespace
@@ -119,10 +92,10 @@ Hdf5Group Hdf5Group::open(const Path& path) {
 
 Hdf5Group Hdf5Group::create(const Path& path, Guard guard) {
   prepare();
-  const Handle access(H5Pcreate(H5P_FILE_ACCESS));
+  const Hdf5Handle access(H5Pcreate(H5P_FILE_ACCESS));
   // From this version of the format on, the file's own structure has checksums.
   if (guard == checksums) H5Pset_libver_bounds(*access, H5F_LIBVER_V110, H5F_LIBVER_V110);
-  return {written(H5Fcreate(path.c_str(), H5F_ACC_TRUNC, *Handle(timeless(H5P_FILE_CREATE)), *access), path), "",
+  return {written(H5Fcreate(path.c_str(), H5F_ACC_TRUNC, *Hdf5Handle(timeless(H5P_FILE_CREATE)), *access), path), "",
           guard};
 }
 
@@ -147,15 +120,15 @@ Hdf5Group Hdf5Group::group(const std::string& name) const {
 Hdf5Group Hdf5Group::add_group(const std::string& name) const {
   if (has(name)) return group(name);
 
-  return {written(H5Gcreate2(id_, name.c_str(), H5P_DEFAULT, *Handle(timeless(H5P_GROUP_CREATE)), H5P_DEFAULT),
-                  file_of(id_)),
-          name_ + '/' + name, guard_};
+  return {
+      written(H5Gcreate2(id_, name.c_str(), H5P_DEFAULT, *Hdf5Handle(timeless(H5P_GROUP_CREATE)), H5P_DEFAULT), id_),
+      name_ + '/' + name, guard_};
 }
 
 std::vector<double> Hdf5Group::attribute(const std::string& name) const {
   if (H5Aexists(id_, name.c_str()) <= 0) return {};
-  const Handle attribute(H5Aopen(id_, name.c_str(), H5P_DEFAULT));
-  const hssize_t count = H5Sget_simple_extent_npoints(*Handle(H5Aget_space(*attribute)));
+  const Hdf5Handle attribute(H5Aopen(id_, name.c_str(), H5P_DEFAULT));
+  const hssize_t count = H5Sget_simple_extent_npoints(*Hdf5Handle(H5Aget_space(*attribute)));
   std::vector<double> values(clamp<hssize_t>(count, 0, 1 << 16));
   if (count != std::ssize(values) || H5Aread(*attribute, H5T_NATIVE_DOUBLE, values.data()) < 0)
     throw InputError("{}/{} does not hold numbers", name_, name);
@@ -163,11 +136,11 @@ std::vector<double> Hdf5Group::attribute(const std::string& name) const {
 }
 
 std::string Hdf5Group::text_attribute(const std::string& name) const {
-  const Handle attribute(H5Aopen(id_, name.c_str(), H5P_DEFAULT));
-  const Handle type(H5Tcopy(H5T_C_S1));
+  const Hdf5Handle attribute(H5Aopen(id_, name.c_str(), H5P_DEFAULT));
+  const Hdf5Handle type(H5Tcopy(H5T_C_S1));
   std::string text(H5Aget_storage_size(*attribute) + 1, '\0');
   H5Tset_size(*type, text.size());
-  if (H5Sget_simple_extent_npoints(*Handle(H5Aget_space(*attribute))) != 1 ||
+  if (H5Sget_simple_extent_npoints(*Hdf5Handle(H5Aget_space(*attribute))) != 1 ||
       H5Aread(*attribute, *type, text.data()) < 0)
     throw InputError("{}/{} is missing, or is not text", name_, name);
   return text.substr(0, text.find('\0'));
@@ -179,7 +152,7 @@ void Hdf5Group::set_attribute(const std::string& name, const std::vector<T>& val
 }
 
 void Hdf5Group::set_attribute(const std::string& name, const std::string& text) const {
-  const Handle type(H5Tcopy(H5T_C_S1));
+  const Hdf5Handle type(H5Tcopy(H5T_C_S1));
   H5Tset_size(*type, text.size() + 1);
   write_attribute(id_, name, *type, 1, text.c_str());
 }
@@ -187,10 +160,10 @@ void Hdf5Group::set_attribute(const std::string& name, const std::string& text) 
 template <class Array>
 void Hdf5Group::read(const std::string& name, Index rows, Range part, Array& values) const {
   using T = typename Array::value_type;
-  const Handle dataset(H5Dopen2(id_, name.c_str(), H5P_DEFAULT));
+  const Hdf5Handle dataset(H5Dopen2(id_, name.c_str(), H5P_DEFAULT));
   if (*dataset < 0 && H5Lexists(id_, name.c_str(), H5P_DEFAULT) != 0) throw InputError("{}/{} is damaged", name_, name);
   if (*dataset < 0) throw InputError("it has no dataset {}/{}", name_, name);
-  const Handle space(H5Dget_space(*dataset));
+  const Hdf5Handle space(H5Dget_space(*dataset));
   std::array<hsize_t, H5S_MAX_RANK> shape{0, 1};
   const int rank = H5Sget_simple_extent_dims(*space, shape.data(), nullptr);
   const hsize_t columns = rank_of<T> == 2 ? 3 : 1;
@@ -204,36 +177,37 @@ void Hdf5Group::read(const std::string& name, Index rows, Range part, Array& val
                       fmt::format("the {} rows of {}/{}", part.count, name_, name));
   values.resize(values.size() + part.count);
   select_rows(*space, part);
-  const Handle transfer(H5Pcreate(H5P_DATASET_XFER));
-  H5Pset_type_conv_cb(*transfer, refuse_clipping, nullptr);
-  if (H5Dread(*dataset, native_type<T>(), *Handle(memory_space<T>(part.count)), *space, *transfer,
-              &values[values.size() - part.count]) < 0) {
-    throw InputError("{}/{} is damaged, or does not hold numbers of the right kind", name_, name);
-  }
+  const Hdf5Handle transfer(H5Pcreate(H5P_DATASET_XFER));
+  if (std::is_integral_v<T>) H5Pset_type_conv_cb(*transfer, refuse_changes, nullptr);
+  const std::span added = std::span(values).last(part.count);
+  bool is_read = H5Dread(*dataset, native_type<T>(), *Hdf5Handle(memory_space<T>(part.count)), *space, *transfer,
+                         added.data()) >= 0;
+  if constexpr (std::is_same_v<T, Uint64>) is_read = is_read && !has_wrapped(*dataset, added);
+  if (!is_read) throw InputError("{}/{} is damaged, or does not hold numbers of the right kind", name_, name);
 }
 
 template <class T>
 void Hdf5Group::write(const std::string& name, Index rows, Index first, std::span<const T> values) const {
   const std::array<hsize_t, 2> shape{static_cast<hsize_t>(rows), 3};
-  const Handle space(H5Screate_simple(rank_of<T>, shape.data(), nullptr));
-  const Handle properties(timeless(H5P_DATASET_CREATE));
+  const Hdf5Handle space(H5Screate_simple(rank_of<T>, shape.data(), nullptr));
+  const Hdf5Handle properties(timeless(H5P_DATASET_CREATE));
   if (guard_ == checksums && rows > 0) {
     const std::array<hsize_t, 2> chunk{static_cast<hsize_t>(ceil_div(rows, ceil_div(rows, 1 << 15))), 3};
     H5Pset_chunk(*properties, rank_of<T>, chunk.data());
     H5Pset_fletcher32(*properties);
   }
-  const Handle dataset(
+  const Hdf5Handle dataset(
       has(name) ? H5Dopen2(id_, name.c_str(), H5P_DEFAULT)
                 : H5Dcreate2(id_, name.c_str(), native_type<T>(), *space, H5P_DEFAULT, *properties, H5P_DEFAULT));
   select_rows(*space, {first, std::ssize(values)});
-  written(H5Dwrite(*dataset, native_type<T>(), *Handle(memory_space<T>(std::ssize(values))), *space, H5P_DEFAULT,
+  written(H5Dwrite(*dataset, native_type<T>(), *Hdf5Handle(memory_space<T>(std::ssize(values))), *space, H5P_DEFAULT,
                    values.data()),
-          file_of(id_));
+          id_);
   // Small writes wait in a cache, and closing the dataset would not tell of their failure.
-  written(H5Dflush(*dataset), file_of(id_));
+  written(H5Dflush(*dataset), id_);
 }
 
-void Hdf5Group::flush() const { written(H5Fflush(id_, H5F_SCOPE_GLOBAL), file_of(id_)); }
+void Hdf5Group::flush() const { written(H5Fflush(id_, H5F_SCOPE_GLOBAL), id_); }
 
 template void Hdf5Group::set_attribute(const std::string&, const std::vector<int>&) const;
 template void Hdf5Group::set_attribute(const std::string&, const std::vector<Uint32>&) const;

@@ -41,10 +41,16 @@ TEST(ImageFile, HeadersThatWouldBreakItkAreRefusedFirst) {
   const ScratchFolder folder;
   write_image(folder / "a.nii", tabulate_volume(grid, [](Vec3d at) { return at.x; }));
   const std::string nifti = read_bytes(folder / "a.nii").replace(280, 4, "\xFF\xFF\xFF\xFF");
+  write_image(folder / "u.nii", tabulate_field(grid, [](Vec3d at) { return at; }));
+  const float slope = 2;
   const std::string meta = "NDims = 3\nDimSize = 2 2 2\nElementType = MET_UCHAR\n";
   folder.write("s1.raw", "abcd");
   for (const auto& [name, bytes, cause] : std::vector<std::array<std::string, 3>>{
            {"a.nii", nifti, "sform"},
+           {"a.nii", read_bytes(folder / "a.nii").replace(70, 1, "M"), "77 is no datatype"},
+           {"a.nrrd", "NRRD0004\ntype: float\ndimension: 3\nsizes: 500 500 400\nencoding: ascii\n\n1 2 3\n",
+            "100000000 numbers"},
+           {"u.nii", read_bytes(folder / "u.nii").replace(112, 4, bytes_of(&slope, 1)), "scl_slope"},
            {"a.mha", "NDims = 2000000000\n", "NDims"},
            {"a.mha", meta + "BinaryData = False\nElementDataFile = LOCAL\n1 2 3", "8 numbers"},
            {"a.mhd", meta + "ElementDataFile = s%d.raw 1 2 1\n", "s2.raw"},

@@ -1,6 +1,7 @@
 #include "io/sph/particle_file.h"
 
 #include "io/sph/gadget_hdf5.h"
+#include "io/sph/hdf5_handle.h"
 #include "sph/problems.h"
 #include "support/testing.h"
 
@@ -97,7 +98,34 @@ TEST(ParticleFile, RowsThatWereNeverWrittenOrDoNotFitAreRefused) {
   };
   EXPECT_THAT(reading(9, 0, 1), is_refused("a.hdf5", "never written"));
   EXPECT_THAT(reading(4'000'000'000, 0, 1), is_refused("a.hdf5"));
-  EXPECT_THAT(reading(1, 1, -5), is_refused("ParticleIDs"));
+  for (const double id : {-5.0, 1.5, double{NAN}}) EXPECT_THAT(reading(1, 1, id), is_refused("ParticleIDs"));
+}
+
+TEST(Hdf5, MissingChunksAndSourcesAndWrappedNumbersAreRefused) {
+  const ScratchFolder folder;
+  Hdf5Group::create(folder / "a.hdf5", Hdf5Group::checksums)
+      .write<double>("half", 100'000, 0, std::vector(50'000, 1.0));
+  {
+    const hsize_t rows = 1;
+    const std::int64_t negative = -3;
+    const Hdf5Handle file(H5Fopen((folder / "a.hdf5").c_str(), H5F_ACC_RDWR, H5P_DEFAULT)),
+        space(H5Screate_simple(1, &rows, nullptr)), mapping(H5Pcreate(H5P_DATASET_CREATE));
+    const auto add = [&](const char* name, hid_t type, hid_t properties) {
+      return Hdf5Handle(H5Dcreate2(*file, name, type, *space, H5P_DEFAULT, properties, H5P_DEFAULT));
+    };
+    H5Dwrite(*add("ids", H5T_STD_I64BE, H5P_DEFAULT), H5T_NATIVE_INT64, H5S_ALL, H5S_ALL, H5P_DEFAULT, &negative);
+    H5Pset_virtual(*mapping, *space, "b.hdf5", "part", *space);
+    add("joined", H5T_NATIVE_DOUBLE, *mapping);
+  }
+  const Hdf5Group file = Hdf5Group::open(folder / "a.hdf5");
+  HostArray<double> numbers;
+  HostArray<Uint64> ids;
+  EXPECT_THAT([&] { file.read("half", 100'000, numbers); }, is_refused("never written"));
+  EXPECT_THAT([&] { file.read("ids", 1, ids); }, is_refused("right kind"));
+  EXPECT_THAT([&] { file.read("joined", 1, numbers); }, is_refused("b.hdf5", "missing"));
+  Hdf5Group::create(folder / "b.hdf5").write<double>("part", std::vector{7.0});
+  file.read("joined", 1, numbers);
+  EXPECT_THAT(numbers, ElementsAre(7));
 }
 
 TEST(ParticleFile, ReadsOtherCodesSnapshots) {
