@@ -97,7 +97,9 @@ Device::Device(const std::string& name, DeviceOptions options)
 
 std::vector<std::string> Device::available() {
   std::vector<std::string> names;
-  for (const DeviceInfo& info : survey_devices().devices) names.push_back(info.id);
+  for (const DeviceInfo& info : survey_devices().devices) {
+    if (info.fault.empty()) names.push_back(info.id);
+  }
   return names;
 }
 

@@ -1,65 +1,16 @@
 #include "cli/job.h"
 
-#include <fmt/ranges.h>
 #include <omp.h>
 #include <sys/resource.h>
 
-#include "base/text.h"
+#include "cli/summary_view.h"
 #include "io/xlsx.h"
 #include "ranks/launcher.h"
-#include "report/html.h"
 
 namespace fieldwalk::cli {
 namespace {
 
 constexpr int summary_format = 1;
-
-/// A row for each value, named by the way to it.
-void add_rows(report::Page::Rows& rows, const std::string& name, const Json& value, bool is_rounded) {
-  if (value.is_object()) {
-    for (const auto& [key, part] : value.items())
-      add_rows(rows, name.empty() ? key : fmt::format("{}.{}", name, key), part, is_rounded);
-  } else if (value.is_array() && !value.empty() && value[0].is_object()) {
-    for (std::size_t i = 0; i < value.size(); ++i) add_rows(rows, fmt::format("{}[{}]", name, i), value[i], is_rounded);
-  } else if (value.is_string()) {
-    rows.push_back({name, value});
-  } else if (!value.is_null()) {
-    rows.push_back({name, value.is_number() && is_rounded ? report::readable(value) : value.dump()});
-  }
-}
-
-void add_table(report::Page& page, std::string_view heading, const Json& values, bool is_rounded) {
-  report::Page::Rows rows;
-  add_rows(rows, "", values, is_rounded);
-  page.heading(heading);
-  page.table({}, rows);
-}
-
-void add_audit(report::Page& page, const Json& findings) {
-  report::Page::Rows rows;
-  for (const Json& finding : findings)
-    rows.push_back({report::readable(finding["count"]), finding["what"], list_some(finding["cases"], 500)});
-  page.heading("Data audit");
-  page.table({"count", "what", "which"}, rows);
-}
-
-std::string spaced(std::string key) {
-  std::ranges::replace(key, '_', ' ');
-  return key;
-}
-
-std::string cell_of(const Json& value) {
-  return value.is_string() ? value.get<std::string>() : report::readable(value);
-}
-
-void add_ranks(report::Page& page, const Json& ranks) {
-  std::vector<std::string> header;
-  for (const auto& column : ranks[0].items()) header.push_back(spaced(column.key()));
-  report::Page::Rows rows;
-  for (const Json& rank : ranks) std::ranges::transform(rank, std::back_inserter(rows.emplace_back()), cell_of);
-  page.heading("Ranks");
-  page.table(header, rows);
-}
 
 /// Ranks on one device divide what is free on it.
 std::optional<std::size_t> memory_share(Ranks& ranks, const Device& device, std::optional<std::size_t> cap) {
@@ -77,36 +28,13 @@ std::size_t peak_host_bytes() {
   return std::size_t{1024} * usage.ru_maxrss;
 }
 
-std::string report_of(const Json& summary, const report::Page& pictures) {
-  report::Page page(pictures.title());
-  std::string command;
-  for (const Json& word : summary["command"]) command += word.get<std::string>() + ' ';
-  page.paragraph(command);
-  page.paragraph(fmt::format("fieldwalk {} on {}", FIELDWALK_VERSION, summary["device"].get<std::string>()));
-  if (!summary["warnings"].empty()) {
-    page.heading("Warnings");
-    page.list(summary["warnings"]);
-  }
-  page.append(pictures);
-  if (summary.contains("audit")) add_audit(page, summary["audit"]);
-  if (summary.contains("sha256")) add_table(page, "Inputs and their SHA-256", summary["sha256"], false);
-  add_table(page, "Results", summary["results"], true);
-  if (summary.contains("each_rank")) add_ranks(page, summary["each_rank"]);
-  add_table(page, "Settings", summary["settings"], false);
-  add_table(page, "Seconds", summary["seconds"], true);
-  return page.html();
-}
-
 }  // namespace
-
-std::string to_text(const Json& json) { return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n'; }
 
 Job::Job(const Options& options) : options_(options), terminal_(monitor_, options.quiet, ranks()) {
   const Seat seat = take_seat(ranks());
   if (options_.threads == 0) options_.threads = seat.threads;
   device_ = options.opened ? options.opened : open_device(options.device, options_.threads, seat.number);
-  device_->pool().reset_peak();
-  device_->transferred_bytes = 0;
+  device_->reset_usage();
   device_->limit_memory(memory_share(ranks(), *device_, options.device_memory));
   if (options_.threads > 0) omp_set_num_threads(options_.threads);
   if (options.profile) device_->start_profile();
@@ -114,8 +42,7 @@ Job::Job(const Options& options) : options_(options), terminal_(monitor_, option
 
 Job::Job(std::shared_ptr<Device> device, std::string call)
     : options_{.command = {std::move(call)}}, terminal_(monitor_, true, ranks()), device_(std::move(device)) {
-  device_->pool().reset_peak();
-  device_->transferred_bytes = 0;
+  device_->reset_usage();
   device_->limit_memory(device_->pool().budget());
 }
 
@@ -244,11 +171,7 @@ void Job::finish(const std::function<void(const io::Path&)>& write_file) {
   hear_ranks();
   throw_if_interrupted();
   if (file) file->publish();
-  for (const Json& rank : each_rank_) {
-    std::vector<std::string> figures;
-    for (const auto& [key, value] : rank.items()) figures.push_back(fmt::format("{} {}", spaced(key), cell_of(value)));
-    terminal_.say(fmt::format("{}", fmt::join(figures, "; ")));
-  }
+  for (const Json& rank : each_rank_) terminal_.say(line_of(rank));
   finish();
   terminal_.say(fmt::format("wrote {}", options_.output.string()));
 }

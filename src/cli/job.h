@@ -1,26 +1,12 @@
 #pragma once
 
-#include <nlohmann/json.hpp>
-
+#include "cli/json.h"
 #include "cli/options.h"
 #include "cli/terminal.h"
 #include "io/output.h"
 #include "report/page.h"
 
 namespace fieldwalk::cli {
-
-using Json = nlohmann::ordered_json;
-
-inline Json to_list(Vec3d v) { return {v.x, v.y, v.z}; }
-inline Json to_list(Int3 v) { return {v.x, v.y, v.z}; }
-
-template <class T>
-Json or_null(const std::optional<T>& value) {
-  return value ? Json(*value) : Json();
-}
-
-/// Indented. Bytes of a name that are not UTF-8 are replaced.
-std::string to_text(const Json& json);
 
 /// One run of a command: its device, its messages, its times and its record.
 class Job {

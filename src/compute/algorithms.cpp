@@ -51,8 +51,8 @@ std::vector<double> reduce_rows(const Buffer<double>& values, Reduction operatio
 
 Buffer<int> sequence(Device& device, Index count, int step, Index first) {
   // Whatever is sorted or gathered is numbered here first.
-  if (first + (count - 1) * step > std::numeric_limits<int>::max())
-    throw InputError("{} elements are more than the 2^31 that one device can index", count);
+  if (max(count, first + (count - 1) * step) > std::numeric_limits<int>::max())
+    throw InputError("{} elements are too many for one device, which indexes under 2^31", count);
   Buffer<int> values(device, count);
   launch(device, fill_sequence, count, step, static_cast<int>(first), values);
   return values;

@@ -15,22 +15,21 @@ std::unique_ptr<Device> cuda::open(int /*ordinal*/) { throw InputError("{}", sur
 
 namespace {
 
-std::optional<int> gpu_in_turn(const DeviceSurvey& survey, int turn) {
-  std::vector<int> gpus;
-  for (int ordinal = 0; ordinal < std::ssize(survey.devices); ++ordinal) {
-    if (survey.devices[ordinal].is_gpu) gpus.push_back(ordinal);
-  }
-  return gpus.empty() ? std::nullopt : std::optional(gpus[turn % gpus.size()]);
-}
-
 std::unique_ptr<Device> open_best(int threads, int turn) {
-  if (const DeviceSurvey survey = cuda::survey(); !survey.devices.empty())
-    return cuda::open(gpu_in_turn(survey, turn).value_or(0));
-  const std::optional<int> gpu = gpu_in_turn(opencl::survey(), turn);
+  if (const std::optional<int> gpu = cuda::survey().gpu_in_turn(turn)) return cuda::open(*gpu);
+  const std::optional<int> gpu = opencl::survey().gpu_in_turn(turn);
   return gpu ? opencl::open(*gpu) : cpu::open(threads);
 }
 
 }  // namespace
+
+std::optional<int> DeviceSurvey::gpu_in_turn(int turn) const {
+  std::vector<int> gpus;
+  for (int ordinal = 0; ordinal < std::ssize(devices); ++ordinal) {
+    if (devices[ordinal].is_gpu && devices[ordinal].fault.empty()) gpus.push_back(ordinal);
+  }
+  return gpus.empty() ? std::nullopt : std::optional(gpus[turn % gpus.size()]);
+}
 
 void Device::in_slices(Index count, const std::function<void(Index, Index)>& run) const {
   Index length = on_pause ? Index{32} * info_.threads : count;
@@ -77,11 +76,13 @@ std::unique_ptr<Device> open_device(const std::string& name, int threads, int tu
   }
   const bool is_cuda = parts[1] == "cuda";
   const DeviceSurvey survey = is_cuda ? cuda::survey() : opencl::survey();
-  const int ordinal = parts[2].matched ? std::stoi(parts[2]) : gpu_in_turn(survey, turn).value_or(0);
+  const int ordinal = parts[2].matched ? std::stoi(parts[2]) : survey.gpu_in_turn(turn).value_or(0);
   if (ordinal >= std::ssize(survey.devices)) {
     throw InputError("--device {}: no such device{}. `fieldwalk devices` lists those that can be used here", name,
                      survey.notes.empty() ? "" : " (" + survey.notes.front() + ")");
   }
+  if (const DeviceInfo& info = survey.devices[ordinal]; !info.fault.empty())
+    throw InputError("{} {} {}. Choose another --device", info.id, info.name, info.fault);
   return is_cuda ? cuda::open(ordinal) : opencl::open(ordinal);
 }
 

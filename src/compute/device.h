@@ -26,11 +26,16 @@ struct DeviceInfo {
   bool is_gpu = false;
   int threads = 0;          ///< Positive only where kernels run on the program's own threads.
   int resident_groups = 1;  ///< Enough groups to keep the whole device busy.
+  std::size_t largest_buffer = std::numeric_limits<std::size_t>::max();  ///< In bytes.
+  std::string fault;                                                     ///< Why it cannot be used, if it cannot.
 };
 
 struct DeviceSurvey {
   std::vector<DeviceInfo> devices;
   std::vector<std::string> notes;  ///< Why a back end offers nothing.
+
+  /// The place of one of the GPUs that can be used, if there are any.
+  std::optional<int> gpu_in_turn(int turn) const;
 };
 
 struct KernelArgument {
@@ -82,6 +87,11 @@ class Device : private Allocator {
 
   /// All that Buffers have uploaded and downloaded.
   std::size_t transferred_bytes = 0;
+  /// Counts these, and the peak of memory, from now.
+  void reset_usage() {
+    pool_.reset_peak();
+    transferred_bytes = 0;
+  }
 
   virtual void sort_pairs(Buffer<Uint64>& keys, Buffer<int>& values) = 0;
   virtual void exclusive_scan(Buffer<int>& values) = 0;

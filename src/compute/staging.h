@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <functional>
+#include <memory>
 
 #include "compute/back_ends.h"
 
@@ -40,6 +42,27 @@ class Staging {
   virtual void* when_idle(int side) = 0;
   virtual void start_upload(int side, Memory to, std::size_t offset, std::size_t bytes) = 0;
   virtual void start_download(int side, Memory from, std::size_t offset, std::size_t bytes) = 0;
+};
+
+/// A device's two stagings, and the choice between them.
+class Stagings {
+ public:
+  /// Null where the driver's own copy serves better.
+  Staging* for_transfer(std::size_t bytes) const {
+    if (is_beside_) return beside_kernels.get();
+    return bytes >= Staging::least_bytes ? among_kernels.get() : nullptr;
+  }
+
+  void run_beside_kernels(const std::function<void()>& transfers) {
+    const std::shared_ptr<void> restore(nullptr, [this](void* /*none*/) { is_beside_ = false; });
+    is_beside_ = true;
+    transfers();
+  }
+
+  std::unique_ptr<Staging> among_kernels, beside_kernels;
+
+ private:
+  bool is_beside_ = false;
 };
 
 }  // namespace fieldwalk

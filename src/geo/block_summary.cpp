@@ -4,6 +4,7 @@
 #include "compute/stage.h"
 #include "geo/block_summary.kernel.h"
 #include "geo/blocks.h"
+#include "geo/tiling.h"
 
 namespace fieldwalk::geo {
 

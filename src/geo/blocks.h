@@ -55,23 +55,4 @@ BlockModel all_blocks(const BlockGrid& grid);
 /// The lattice's points in these cells, cell by cell.
 Buffer<Vec3d> points_in(const Lattice& lattice, const Buffer<int>& cells);
 
-/// The device memory that one tile of a job should take: enough to fill a GPU, or to stay near a CPU's cache. Scratch
-/// may take twice as much again.
-inline Index tile_bytes(Device& device) {
-  const std::size_t ample = device.info().is_gpu ? std::size_t{1} << 30 : std::size_t{64} << 20;
-  return static_cast<Index>(std::max(std::min(ample, device.pool().room() / 4), std::size_t{256} << 10));
-}
-
-/// Calls `work(first, part)` for each tile of some cells or other numbers, and reports progress.
-template <class Work>
-void for_each_tile(Device& device, Monitor& monitor, std::string_view task, std::span<const int> cells,
-                   Index bytes_each, const Work& work) {
-  const Index tile = max<Index>(1, tile_bytes(device) / bytes_each);
-  for (Index first = 0; first < std::ssize(cells); first += tile) {
-    const Index count = min(tile, std::ssize(cells) - first);
-    work(first, upload(device, cells.subspan(first, count)));
-    monitor.progress(task, static_cast<double>(first + count) / static_cast<double>(cells.size()));
-  }
-}
-
 }  // namespace fieldwalk::geo

@@ -98,7 +98,6 @@ void check_composite_length(const std::vector<Drillhole>& holes, double length) 
 }
 
 Composites composite(const std::vector<Drillhole>& holes, const Compositing& settings) {
-  check_composite_length(holes, settings.length);
   const std::vector<Zone> whole_hole{{0, INFINITY, 0}};
   Composites composites;
   Samples& samples = composites.samples;

@@ -50,6 +50,9 @@ double unassayed_length(const std::vector<Drillhole>& holes);
 
 double median_assay_length(const std::vector<Drillhole>& holes);
 
+/// Refuses a length that would cut the holes into too many composites or zones.
+void check_composite_length(const std::vector<Drillhole>& holes, double length);
+
 struct Composites {
   Samples samples;
   Index too_short = 0;  ///< Steps that were left out for having some assayed length, but too little.
@@ -69,8 +72,5 @@ struct TracePoint {
 
 /// Each hole's collar, its stations, and the end of its deepest interval.
 std::vector<TracePoint> trace_points(const std::vector<Drillhole>& holes);
-
-/// Refuses a length that cuts the holes into too many pieces.
-void check_composite_length(const std::vector<Drillhole>& holes, double length);
 
 }  // namespace fieldwalk::geo

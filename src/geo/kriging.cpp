@@ -4,6 +4,7 @@
 
 #include "compute/launch.h"
 #include "geo/estimate_checks.kernel.h"
+#include "geo/tiling.h"
 
 namespace fieldwalk::geo {
 namespace {

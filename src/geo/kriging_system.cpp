@@ -4,6 +4,7 @@
 #include "compute/launch.h"
 #include "compute/stage.h"
 #include "geo/kriging.kernel.h"
+#include "geo/tiling.h"
 
 namespace fieldwalk::geo {
 namespace {

@@ -44,8 +44,7 @@ Torus torus_around(Device& device, const BlockModel& model, const Variogram& var
       max(padded.x, max(padded.y, padded.z)) > longest_side) {
     throw InputError(
         "padded by the ranges, the grid has {:.0f} x {:.0f} x {:.0f} points, too many for \"fft\" in this device "
-        "memory; use "
-        "\"turning-bands\"",
+        "memory; use \"turning-bands\"",
         padded.x, padded.y, padded.z);
   }
   const auto side = [](double least) { return fourier_length(static_cast<int>(least)); };

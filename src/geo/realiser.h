@@ -42,7 +42,7 @@ inline constexpr int largest_batch = 128;
 /// How many of `wanted` realisations a batch takes, if each holds this many values on the device.
 inline int batch_size(Device& device, Index values, int wanted) {
   const std::size_t ample = device.info().is_gpu ? device.info().memory_bytes / 8 : std::size_t{1} << 30;
-  const auto bytes = static_cast<Index>(std::min(ample, device.pool().room() / 2));
+  const auto bytes = static_cast<Index>(std::min({ample, device.pool().room() / 2, device.info().largest_buffer}));
   return min(wanted, 4 * static_cast<int>(clamp<Index>(bytes / (16 * values), 1, largest_batch / 4)));
 }
 

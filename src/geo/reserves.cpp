@@ -5,6 +5,7 @@
 #include "compute/launch.h"
 #include "geo/blocks.h"
 #include "geo/reserves.kernel.h"
+#include "geo/tiling.h"
 
 namespace fieldwalk::geo {
 

@@ -6,6 +6,7 @@
 #include "geo/realiser.h"
 #include "geo/sequential_plan.kernel.h"
 #include "geo/sweep.kernel.h"
+#include "geo/tiling.h"
 
 namespace fieldwalk::geo {
 namespace {

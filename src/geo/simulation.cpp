@@ -5,6 +5,7 @@
 #include "geo/moving_average.h"
 #include "geo/sequential.h"
 #include "geo/simulation.kernel.h"
+#include "geo/tiling.h"
 #include "geo/turning_bands.h"
 
 namespace fieldwalk::geo {

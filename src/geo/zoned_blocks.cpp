@@ -4,6 +4,7 @@
 
 #include "base/box.h"
 #include "compute/launch.h"
+#include "geo/tiling.h"
 #include "geo/zoned_blocks.kernel.h"
 
 namespace fieldwalk::geo {

@@ -48,7 +48,7 @@ class Stream {
 
  private:
   /// The rest is for the pool's rounding, and for what the work keeps.
-  std::size_t room() const { return device_.pool().room() / 4 * 3; }
+  std::size_t room() const { return std::min(device_.pool().room() / 4 * 3, device_.info().largest_buffer); }
 
   /// Parts with windows share one map, so they are all whole or all copied.
   bool is_copied(const TiledPart& part) const { return part.window ? has_windows_ : is_cut_ || !is_on_device(part); }

@@ -12,7 +12,8 @@ bool has_room(Device& device, Index size) {
   const std::size_t bytes = size * sizeof(float);
   const std::size_t reserve =
       std::min(pool.budget() / 4 * 3, std::clamp(pool.budget() / 4, 256 * mebibyte, 2048 * mebibyte));
-  return bytes + (bytes <= reserve / 32 ? reserve / 2 : reserve) <= pool.room();
+  return bytes <= device.info().largest_buffer &&
+         bytes + (bytes <= reserve / 32 ? reserve / 2 : reserve) <= pool.room();
 }
 
 }  // namespace

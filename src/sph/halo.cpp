@@ -25,7 +25,7 @@ bool Halo::widen() {
 }
 
 bool Halo::is_near(int node, const Region& region) const {
-  const Node& box = (gas_nodes_.empty() ? own_.outline.nodes : gas_nodes_)[node];
+  const Node& box = nodes()[node];
   // A pair acts if either particle reaches the other.
   const double reach = max(region.reach, node_reaches_[node]);
   return region.gap_squared(centre_of(box), to_vec3d(unpack(box.extent))) < reach * reach;
@@ -46,9 +46,9 @@ void Halo::fetch() {
     region.centre += settings_.box ? way_into_box(region.centre, period.sides) : Vec3d{};
 
   all_ = {};
-  Route route = select_for_ranks(own_.ranks, own_.bodies.tree, gas_nodes_.empty() ? own_.outline.nodes : gas_nodes_,
-                                 regions, shifts, std::bind_front(&Halo::is_near, this))
-                    .points;
+  Route route =
+      select_for_ranks(own_.ranks, own_.bodies.tree, nodes(), regions, shifts, std::bind_front(&Halo::is_near, this))
+          .points;
   const Buffer<Vec3d> positions = route.extend(own_.positions.front(own_.size()));
   Bodies all = own_.with_others(positions, route.extend(own_.masses.front(own_.size())));
   adopt(std::move(route), std::move(all));

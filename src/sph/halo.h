@@ -26,6 +26,7 @@ class Halo {
   Index copies() const { return route_ ? route_->arrived() : 0; }
 
  private:
+  const HostArray<Node>& nodes() const { return gas_nodes_.empty() ? own_.outline.nodes : gas_nodes_; }
   /// Returns whether any reach had to grow.
   bool widen();
   void fetch();

@@ -11,9 +11,11 @@ void require(bool holds, std::string_view name, double value, std::string_view r
   if (!holds || !isfinite(value)) throw InputError("{} is {}, but must be {}", name, value, rule);
 }
 
-void check_box(Vec3d sides, bool gravity) {
+void check_box(Vec3d sides, bool gravity, double core_radius) {
   if (gravity) throw InputError("gravity in a periodic box is not supported; give --no-gravity, or leave out --box");
-  for (const double side : {sides.x, sides.y, sides.z}) require(side > 0, "a side of the box", side, "positive");
+  for (const double side : {sides.x, sides.y, sides.z})
+    require(side > 1e-12 * core_radius && side < 1e12 * core_radius, "a side of the box", side,
+            "positive, and from 1e-12 to 1e12 of the system's size");
 }
 
 void complete_gas_law(Settings& settings, const Census& census) {
@@ -63,7 +65,7 @@ void complete_gravity(Settings& settings, Index count, double core_radius) {
 }
 
 Settings completed(Settings settings, const Census& census) {
-  if (settings.box) check_box(*settings.box, settings.gravity);
+  if (settings.box) check_box(*settings.box, settings.gravity, census.core.radius);
   complete_gravity(settings, census.layout.size(), census.core.radius);
   complete_gas_law(settings, census);
   complete_smoothing(settings);

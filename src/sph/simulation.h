@@ -17,8 +17,8 @@ struct Totals {
   double conserved_energy() const { return energy() + radiated; }
 };
 
-/// Particles on a device, with the forces that act on them. A step throws a RunError that names the particle if a rate
-/// is not finite, or if the next step could not advance the time.
+/// Particles on a device, with the forces that act on them. An error names the particle if a rate is not finite, or if
+/// the next step could not advance the time. Before the first step it is an InputError, and later a RunError.
 class Simulation {
  public:
   /// Starts from the particles, or goes on from a checkpoint of a run that started from them. With several ranks,

@@ -116,10 +116,12 @@ void Simulation::advance(double phase, const Buffer<float>& is_due) {
   Buffer<Vec4> motions(device_, gas);
   std::optional<Halo> halo;
   if (has_gas()) {
-    Density guess{{device_, gas}, {device_, gas}, {device_, gas}};
-    launch(device_, predict_gas, gas, now, own.phases, own.velocities, own.heats, own.changes, own.gas, motions,
-           guess.supports, guess.densities, guess.omegas);
-    halo.emplace(outlook(gas_bodies()), settings_, units_, is_first ? Density() : std::move(guess));
+    stage("density", [&] {
+      Density guess{{device_, gas}, {device_, gas}, {device_, gas}};
+      launch(device_, predict_gas, gas, now, own.phases, own.velocities, own.heats, own.changes, own.gas, motions,
+             guess.supports, guess.densities, guess.omegas);
+      halo.emplace(outlook(gas_bodies()), settings_, units_, is_first ? Density() : std::move(guess));
+    });
   }
 
   Index copies = 0;
@@ -175,8 +177,10 @@ void Simulation::refuse_to_go_on() const {
     fault = isfinite(length(xyz(state_.changes.read(worst)))) ? "has an InternalEnergy or a heating that is not finite"
                                                               : "has an Acceleration that is not finite";
   }
-  throw RunError("after step {}, at time {:g}, particle {} in PartType{} {}", clock_.steps, time(),
-                 domain_.id_of(worst), domain_.type_of(worst), fault);
+  const std::string cause =
+      fmt::format("particle {} in PartType{} {}", domain_.id_of(worst), domain_.type_of(worst), fault);
+  if (clock_.steps == 0) throw InputError("at the start, {}; check it, the settings and the length of the run", cause);
+  throw RunError("after step {}, at time {:g}, {}", clock_.steps, time(), cause);
 }
 
 void Simulation::warn_of_caps(const Buffer<float>& omegas) {

@@ -16,6 +16,11 @@ TEST_P(Buffers, LargeTransfersComeBackWhole) {
   EXPECT_EQ(buffer.read(8'999'999), 8'999'999);
 }
 
+TEST_P(Buffers, WhatCannotBeIndexedIsRefusedBeforeItIsAllocated) {
+  const MemoryCap cap(device(), 1 << 20);
+  EXPECT_THAT([&] { sequence(device(), Index{1} << 31); }, is_refused("2^31"));
+}
+
 TEST(MemoryPool, KeepsToItsBudgetAndCountsThePeak) {
   const auto device = open_device("cpu");
   device->pool().set_budget(3 << 20);
@@ -30,6 +35,13 @@ TEST(Devices, AnAbsentOneIsRefusedByName) {
   EXPECT_THAT([] { open_device("cuda:99"); }, is_refused("cuda:99"));
   EXPECT_THAT([] { open_device("opencl:99"); }, is_refused("opencl:99"));
   EXPECT_THAT([] { open_device("gpu"); }, is_refused("gpu", "opencl[:N]"));
+}
+
+TEST(Devices, RanksTakeTurnsAtTheGpusThatCanBeUsed) {
+  DeviceSurvey survey{{{.is_gpu = true, .fault = "is old"}, {.is_gpu = false}}};
+  EXPECT_EQ(survey.gpu_in_turn(0), std::nullopt);
+  survey.devices.resize(4, {.is_gpu = true});
+  for (const int turn : {0, 1, 2}) EXPECT_EQ(survey.gpu_in_turn(turn), 2 + turn % 2);
 }
 
 TEST(Devices, TheProfileCountsLaunchesByLabel) {

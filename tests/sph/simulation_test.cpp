@@ -203,6 +203,10 @@ TEST_P(Sph, BadParticlesAndSettingsAreNamed) {
               is_refused("neighbours", "20.6"));
   EXPECT_THAT([&] { Simulation(device(), monitor, gas, {.type_softenings = {0.1, -1}}); },
               is_refused("softening-halo"));
+  EXPECT_THAT([&] { Simulation(device(), monitor, gas, {.gravity = false, .box = vec3d(1, 1, 1e-300)}); },
+              is_refused("side of the box"));
+  EXPECT_THAT([&] { Simulation(device(), monitor, gas, {}).begin_cycle(1e300); },
+              is_refused("at the start", "length of the run"));
   gas.internal_energies[41] = -1;
   EXPECT_THAT([&] { Simulation(device(), monitor, gas, {}); }, is_refused("particle 42", "InternalEnergy"));
 }

@@ -1,7 +1,6 @@
 #include <cuda_runtime_api.h>
 
 #include <array>
-#include <ranges>
 
 #include "base/maths.shared.h"
 #include "compute/back_ends.h"
@@ -12,34 +11,31 @@ namespace fieldwalk::cuda {
 namespace {
 
 void check(cudaError_t status, const char* action) {
-  if (status == cudaErrorMemoryAllocation) {
-    cudaGetLastError();
-    throw OutOfDeviceMemory(
-        "the GPU ran out of memory in {}. End other programs that use it, lower --device-memory, or use another "
-        "--device",
-        action);
-  }
-  if (status != cudaSuccess) throw RunError("CUDA failed in {}: {}", action, cudaGetErrorString(status));
+  if (status == cudaSuccess) return;
+  cudaGetLastError();  // Or CUB would later report it as its own.
+  if (status != cudaErrorMemoryAllocation) throw RunError("CUDA failed in {}: {}", action, cudaGetErrorString(status));
+  throw OutOfDeviceMemory(
+      "the GPU ran out of memory in {}. End other programs that use it, lower --device-memory, or use another --device",
+      action);
+}
+
+cudaDeviceProp properties_of(int ordinal) {
+  cudaDeviceProp properties{};
+  check(cudaGetDeviceProperties(&properties, ordinal), "describing the device");
+  return properties;
 }
 
 DeviceInfo describe(int ordinal) {
-  cudaDeviceProp properties{};
-  check(cudaGetDeviceProperties(&properties, ordinal), "describing the device");
+  const cudaDeviceProp properties = properties_of(ordinal);
   DeviceInfo info;
   info.id = fmt::format("cuda:{}", ordinal);
   info.name = properties.name;
   info.memory_bytes = properties.totalGlobalMem;
   info.is_gpu = true;
   info.resident_groups = 16 * properties.multiProcessorCount;
+  if (100 * properties.major + 10 * properties.minor < oldest_architecture())
+    info.fault = "is older than any GPU that this program was compiled for, but OpenCL may use it";
   return info;
-}
-
-bool is_new_enough(int ordinal) {
-  int major = 0;
-  int minor = 0;
-  check(cudaDeviceGetAttribute(&major, cudaDevAttrComputeCapabilityMajor, ordinal), "describing the device");
-  check(cudaDeviceGetAttribute(&minor, cudaDevAttrComputeCapabilityMinor, ordinal), "describing the device");
-  return 100 * major + 10 * minor >= oldest_architecture();
 }
 
 class CudaStaging final : public Staging {
@@ -88,7 +84,9 @@ class CudaStaging final : public Staging {
 
 class CudaDevice final : public Device {
  public:
-  explicit CudaDevice(int ordinal) : Device(describe(ordinal)), ordinal_(ordinal) {}
+  explicit CudaDevice(int ordinal) : Device(describe(ordinal)), ordinal_(ordinal) {
+    stagings_.among_kernels = std::make_unique<CudaStaging>(nullptr);
+  }
   ~CudaDevice() override {
     pool().trim();
     if (side_stream_ != nullptr) cudaStreamDestroy(side_stream_);
@@ -110,25 +108,21 @@ class CudaDevice final : public Device {
   }
 
   void beside_kernels(const std::function<void()>& transfers) override {
-    if (!side_staging_) {
+    if (!stagings_.beside_kernels) {
       check(cudaStreamCreateWithFlags(&side_stream_, cudaStreamNonBlocking), "making a stream");
-      side_staging_ = std::make_unique<CudaStaging>(side_stream_);
+      stagings_.beside_kernels = std::make_unique<CudaStaging>(side_stream_);
     }
-    const std::shared_ptr<void> restore(nullptr, [this](void* /*none*/) { is_beside_ = false; });
-    is_beside_ = true;
-    transfers();
+    stagings_.run_beside_kernels(transfers);
     check(cudaStreamSynchronize(side_stream_), "a transfer");
   }
 
   void upload(Memory to, std::size_t offset, const void* from, std::size_t bytes) override {
-    if (is_beside_) return side_staging_->upload(to, offset, from, bytes);
-    if (bytes >= Staging::least_bytes) return staging_.upload(to, offset, from, bytes);
+    if (Staging* staging = stagings_.for_transfer(bytes)) return staging->upload(to, offset, from, bytes);
     check(cudaMemcpy(static_cast<char*>(to) + offset, from, bytes, cudaMemcpyHostToDevice), "an upload");
   }
 
   void download(void* to, Memory from, std::size_t offset, std::size_t bytes) override {
-    if (is_beside_) return side_staging_->download(to, from, offset, bytes);
-    if (bytes >= Staging::least_bytes) return staging_.download(to, from, offset, bytes);
+    if (Staging* staging = stagings_.for_transfer(bytes)) return staging->download(to, from, offset, bytes);
     check(cudaMemcpy(to, static_cast<char*>(from) + offset, bytes, cudaMemcpyDeviceToHost), "a download");
   }
 
@@ -188,11 +182,13 @@ class CudaDevice final : public Device {
     cudaArray_t array = nullptr;
     const cudaChannelFormatDesc format{32, 0, 0, 0, cudaChannelFormatKindFloat};
     const cudaExtent extent{std::size_t(size.x), std::size_t(size.y), std::size_t(size.z)};
+    require_texture_fits(size);
     pool().charge(voxels.bytes());
+    pool().trim();
     const cudaError_t allocated = cudaMalloc3DArray(&array, &format, extent);
     const auto destroy = [this, array, bytes = voxels.bytes()](const Uint64* handle) {
       cudaDeviceSynchronize();
-      cudaDestroyTextureObject(*handle);
+      if (*handle != 0) cudaDestroyTextureObject(*handle);
       cudaFreeArray(array);
       pool().refund(bytes);
       delete handle;
@@ -220,6 +216,13 @@ class CudaDevice final : public Device {
   }
 
  private:
+  void require_texture_fits(Int3 size) const {
+    const cudaDeviceProp properties = properties_of(ordinal_);
+    const auto fits = [&](const int* most) { return size.x <= most[0] && size.y <= most[1] && size.z <= most[2]; };
+    if (!fits(properties.maxTexture3D) && !fits(properties.maxTexture3DAlt))
+      throw InputError("{} x {} x {} voxels are too long for a texture; leave out --texture", size.x, size.y, size.z);
+  }
+
   template <class T>
   static T* pointer(const Buffer<T>& buffer) {
     return static_cast<T*>(buffer.memory());
@@ -235,21 +238,18 @@ class CudaDevice final : public Device {
 
   Memory allocate(std::size_t bytes) override {
     Memory memory = nullptr;
-    const cudaError_t status = cudaMalloc(&memory, bytes);
-    if (status == cudaErrorMemoryAllocation) {
-      cudaGetLastError();  // Or CUB would report it as its own.
-      throw std::bad_alloc();
+    try {
+      check(cudaMalloc(&memory, bytes), "an allocation");
+    } catch (const OutOfDeviceMemory&) {
+      throw std::bad_alloc();  // The pool then frees its idle blocks, and tries again.
     }
-    check(status, "an allocation");
     return memory;
   }
   void release(Memory memory, std::size_t /*bytes*/) override { cudaFree(memory); }
 
   int ordinal_;
-  CudaStaging staging_{nullptr};
   cudaStream_t side_stream_ = nullptr;
-  std::unique_ptr<CudaStaging> side_staging_;
-  bool is_beside_ = false;
+  Stagings stagings_;
 };
 
 }  // namespace
@@ -261,17 +261,12 @@ DeviceSurvey survey() {
     return {{}, {fmt::format("CUDA: there is no NVIDIA driver for CUDA {} or later", CUDART_VERSION / 1000)}};
   }
   if (status != cudaSuccess) return {{}, {fmt::format("CUDA: {}", cudaGetErrorString(status))}};
-  if (std::ranges::none_of(std::views::iota(0, count), is_new_enough))
-    return {{}, {"CUDA: the GPU is older than any that this program was compiled for; OpenCL can use it"}};
   DeviceSurvey survey;
   for (int ordinal = 0; ordinal < count; ++ordinal) survey.devices.push_back(describe(ordinal));
   return survey;
 }
 
 std::unique_ptr<Device> open(int ordinal) {
-  if (!is_new_enough(ordinal))
-    throw InputError("cuda:{} is older than any GPU that this program was compiled for. Choose another --device",
-                     ordinal);
   check(cudaSetDevice(ordinal), "opening the device");
   return std::make_unique<CudaDevice>(ordinal);
 }

@@ -11,6 +11,8 @@
 namespace fieldwalk::opencl {
 namespace {
 
+constexpr std::size_t gpu_group_items = 32;
+
 void check(cl_int status, const char* action) {
   if (status == CL_MEM_OBJECT_ALLOCATION_FAILURE) {
     // OpenCL does not say what is free, and a driver may allocate a buffer only at its first use.
@@ -73,6 +75,14 @@ DeviceInfo describe(cl_device_id device, std::size_t ordinal) {
   info.is_gpu = (property<cl_device_type>(device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU) != 0;
   info.resident_groups =
       (info.is_gpu ? 16 : 4) * static_cast<int>(property<cl_uint>(device, CL_DEVICE_MAX_COMPUTE_UNITS));
+  // The pool rounds a request up by as much as a sixteenth.
+  info.largest_buffer = property<cl_ulong>(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE) / 17 * 16;
+  // Before OpenCL 1.2, the question itself fails on a device without them.
+  cl_device_fp_config doubles = 0;
+  api().clGetDeviceInfo(device, CL_DEVICE_DOUBLE_FP_CONFIG, sizeof doubles, &doubles, nullptr);
+  if (doubles == 0) info.fault = "has no double precision, which positions need";
+  if (info.is_gpu && property<std::size_t>(device, CL_DEVICE_MAX_WORK_GROUP_SIZE) < gpu_group_items)
+    info.fault = fmt::format("has work-groups of under {} items", gpu_group_items);
   return info;
 }
 
@@ -137,7 +147,8 @@ class OpenClDevice final : public Device {
                         nullptr, nullptr)),
         queue_(new_queue()) {
     // A simulator has little memory, and would trace every byte of these buffers at each launch.
-    if (info().memory_bytes > 16 * Staging::chunk) staging_.emplace(context_.get(), queue_.get());
+    if (info().memory_bytes > 16 * Staging::chunk)
+      stagings_.among_kernels = std::make_unique<OpenClStaging>(context_.get(), queue_.get());
   }
 
   ~OpenClDevice() override {
@@ -146,14 +157,12 @@ class OpenClDevice final : public Device {
   }
 
   void upload(Memory to, std::size_t offset, const void* from, std::size_t bytes) override {
-    if (is_beside_) return side_staging_->upload(to, offset, from, bytes);
-    if (staging_ && bytes >= Staging::least_bytes) return staging_->upload(to, offset, from, bytes);
+    if (Staging* staging = stagings_.for_transfer(bytes)) return staging->upload(to, offset, from, bytes);
     check(api().clEnqueueWriteBuffer(queue_.get(), cl_mem(to), CL_TRUE, offset, bytes, from, 0, nullptr, nullptr),
           "an upload");
   }
   void download(void* to, Memory from, std::size_t offset, std::size_t bytes) override {
-    if (is_beside_) return side_staging_->download(to, from, offset, bytes);
-    if (staging_ && bytes >= Staging::least_bytes) return staging_->download(to, from, offset, bytes);
+    if (Staging* staging = stagings_.for_transfer(bytes)) return staging->download(to, from, offset, bytes);
     check(api().clEnqueueReadBuffer(queue_.get(), cl_mem(from), CL_TRUE, offset, bytes, to, 0, nullptr, nullptr),
           "a download");
   }
@@ -170,14 +179,12 @@ class OpenClDevice final : public Device {
   }
   void synchronise() override { check(api().clFinish(queue_.get()), "a kernel"); }
   void beside_kernels(const std::function<void()>& transfers) override {
-    if (!side_staging_) {
+    if (!stagings_.beside_kernels) {
       side_queue_ = new_queue();
-      side_staging_ = std::make_unique<OpenClStaging>(context_.get(), side_queue_.get());
+      stagings_.beside_kernels = std::make_unique<OpenClStaging>(context_.get(), side_queue_.get());
     }
     check(api().clFlush(queue_.get()), "a kernel");
-    const std::shared_ptr<void> restore(nullptr, [this](void* /*none*/) { is_beside_ = false; });
-    is_beside_ = true;
-    transfers();
+    stagings_.run_beside_kernels(transfers);
     check(api().clFinish(side_queue_.get()), "a transfer");
   }
 
@@ -202,7 +209,10 @@ class OpenClDevice final : public Device {
                clamp<std::size_t>(most_items / voxel_block_x, 1, voxel_block_y), 1};
       extent = {call.size.x, call.size.y, call.size.z};
     } else if (call.kernel.shape == KernelShape::group) {
-      local[0] = info().is_gpu ? 32 : 1;
+      local[0] = info().is_gpu ? gpu_group_items : 1;
+      if (local[0] > most_items)
+        throw RunError("{} cannot run {} items of {} together; use another --device", description(), local[0],
+                       call.kernel.name);
       extent[0] *= static_cast<Index>(local[0]);
     }
     std::array<std::size_t, 3> global{};
@@ -222,11 +232,10 @@ class OpenClDevice final : public Device {
     cl_int status = CL_SUCCESS;
     Memory memory = api().clCreateBuffer(context_.get(), CL_MEM_READ_WRITE, bytes, nullptr, &status);
     if (status == CL_INVALID_BUFFER_SIZE) {
-      const double most = mebibytes(property<cl_ulong>(device_, CL_DEVICE_MAX_MEM_ALLOC_SIZE));
       throw OutOfDeviceMemory(
           "an array takes {:.0f} MiB, but {} allows {:.0f} MiB in one. Give a lower --device-memory, or use another "
           "--device",
-          mebibytes(bytes), description(), most);
+          mebibytes(bytes), description(), mebibytes(info().largest_buffer));
     }
     if (status != CL_SUCCESS) throw std::bad_alloc();
     return memory;
@@ -264,10 +273,8 @@ class OpenClDevice final : public Device {
   cl_device_id device_;
   Owned<cl_context> context_;
   Owned<cl_command_queue> queue_;
-  std::optional<OpenClStaging> staging_;
   Owned<cl_command_queue> side_queue_{nullptr, api().clReleaseCommandQueue};
-  std::unique_ptr<OpenClStaging> side_staging_;
-  bool is_beside_ = false;
+  Stagings stagings_;
   std::map<std::string, Owned<cl_program>> programs_;
   std::map<const KernelInfo*, BuiltKernel> kernels_;
 };
@@ -282,13 +289,6 @@ DeviceSurvey survey() {
   return survey;
 }
 
-std::unique_ptr<Device> open(int ordinal) {
-  cl_device_id device = all_devices().at(ordinal);
-  if (property<cl_device_fp_config>(device, CL_DEVICE_DOUBLE_FP_CONFIG) == 0) {
-    throw InputError("opencl:{} {} has no double precision, which positions need. Choose another --device", ordinal,
-                     text_property(device, CL_DEVICE_NAME));
-  }
-  return std::make_unique<OpenClDevice>(device, ordinal);
-}
+std::unique_ptr<Device> open(int ordinal) { return std::make_unique<OpenClDevice>(all_devices().at(ordinal), ordinal); }
 
 }  // namespace fieldwalk::opencl

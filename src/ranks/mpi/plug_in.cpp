@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <stdexcept>
 #include <string_view>
 #include <thread>
 #include <vector>
@@ -18,6 +19,8 @@ class MpiTransport final : public Transport {
   MpiTransport() {
     int provided = 0;
     MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
+    if (provided < MPI_THREAD_FUNNELED)
+      throw std::runtime_error("this MPI allows no threads; use another, or one rank");
     MPI_Comm_rank(MPI_COMM_WORLD, &share_.rank);
     MPI_Comm_size(MPI_COMM_WORLD, &share_.ranks);
     MPI_Comm neighbours = MPI_COMM_NULL;
@@ -30,10 +33,12 @@ class MpiTransport final : public Transport {
   MpiTransport& operator=(const MpiTransport&) = delete;
 
   ~MpiTransport() override {
-    if (alarm_ != MPI_REQUEST_NULL) {
-      MPI_Cancel(&alarm_);
-      MPI_Request_free(&alarm_);
-    }
+    // MPI may end only once every message has been received.
+    MPI_Allreduce(MPI_IN_PLACE, &alarms_raised_, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
+    if (alarms_raised_ == 0) MPI_Cancel(&alarm_);
+    MPI_Wait(&alarm_, MPI_STATUS_IGNORE);
+    for (int more = 1; more < alarms_raised_; ++more)
+      MPI_Recv(nullptr, 0, MPI_BYTE, MPI_ANY_SOURCE, alarm_tag, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
     MPI_Finalize();
   }
 
@@ -75,6 +80,7 @@ class MpiTransport final : public Transport {
   }
 
   void raise_alarm() override {
+    ++alarms_raised_;
     for (int rank = 0; rank < share_.ranks; ++rank) {
       MPI_Request request = MPI_REQUEST_NULL;
       MPI_Isend(nullptr, 0, MPI_BYTE, rank, alarm_tag, MPI_COMM_WORLD, &request);
@@ -94,7 +100,7 @@ class MpiTransport final : public Transport {
   }
 
   Share share_;
-  int machine_ = 0;
+  int machine_ = 0, alarms_raised_ = 0;
   MPI_Request alarm_ = MPI_REQUEST_NULL;
 };
 

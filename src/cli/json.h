@@ -1,0 +1,24 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+#include <optional>
+#include <string>
+
+#include "base/vector.h"
+
+namespace fieldwalk::cli {
+
+using Json = nlohmann::ordered_json;
+
+inline Json to_list(Vec3d v) { return {v.x, v.y, v.z}; }
+inline Json to_list(Int3 v) { return {v.x, v.y, v.z}; }
+
+template <class T>
+Json or_null(const std::optional<T>& value) {
+  return value ? Json(*value) : Json();
+}
+
+/// Indented. Bytes of a name that are not UTF-8 are replaced.
+inline std::string to_text(const Json& json) { return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n'; }
+
+}  // namespace fieldwalk::cli
