@@ -84,6 +84,10 @@ std::string excerpt(std::string_view text) {
   return length < text.size() ? shown + "..." : shown;
 }
 
+std::string counted(std::int64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
 std::string list_some(const std::vector<std::string>& items, std::size_t most) {
   std::vector<std::string> shown(std::min(most, items.size()));
   std::ranges::transform(std::span(items).first(shown.size()), shown.begin(), excerpt);

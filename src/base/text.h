@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -24,6 +25,9 @@ std::string nearest_word(std::string_view word, const std::vector<std::string>& 
 
 /// Enough of a text for a message, on one line.
 std::string excerpt(std::string_view text);
+
+/// "1 hole", or "2 holes".
+std::string counted(std::int64_t count, std::string_view noun);
 
 /// "a, b, c and 7 more".
 std::string list_some(const std::vector<std::string>& items, std::size_t most = 5);

@@ -56,6 +56,8 @@ void Job::add_usage(const Json& summary) {
   const Usage before = inner_usage_.value_or(Usage{});
   inner_usage_ = {0, std::max(before.peak_bytes, summary["peak_device_bytes"].get<std::size_t>()),
                   before.transferred_bytes + summary["transferred_bytes"].get<std::size_t>()};
+  for (const auto& [phase, key] : {std::pair{reading, "read"}, {computing, "compute"}, {writing, "write"}})
+    seconds_[phase] += summary["seconds"][key].get<double>();
 }
 
 void Job::stop_clock() { usage_ = usage(); }
@@ -159,8 +161,7 @@ void Job::finish(io::ResultFolder& folder, const report::Page& pictures) {
     ranks().meet();
   }
   if (ranks().is_first()) folder.publish();
-  finish();
-  terminal_.say(fmt::format("done in {:.2f} s on {}; see {}", since_start_.seconds(), device_->description(),
+  finish_saying(fmt::format("done in {:.2f} s on {}; see {}", since_start_.seconds(), device_->description(),
                             (folder.path() / "report.html").string()));
 }
 
@@ -172,12 +173,12 @@ void Job::finish(const std::function<void(const io::Path&)>& write_file) {
   throw_if_interrupted();
   if (file) file->publish();
   for (const Json& rank : each_rank_) terminal_.say(line_of(rank));
-  finish();
-  terminal_.say(fmt::format("wrote {}", options_.output.string()));
+  finish_saying(fmt::format("wrote {}", options_.output.string()));
 }
 
-void Job::finish() {
+void Job::finish_saying(std::string_view last_words) {
   if (options_.profile && ranks().is_first()) terminal_.show_profile(*device_);
+  if (!last_words.empty()) terminal_.say(last_words);
 }
 
 }  // namespace fieldwalk::cli

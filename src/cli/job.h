@@ -42,7 +42,7 @@ class Job {
   /// The options of a job that this rank does by itself, on the same device.
   Options options_for_own_job() const;
 
-  /// Counts the use of the device by such a job, from its summary.
+  /// Counts the times of such a job, and its use of the device, from its summary.
   void add_usage(const Json& summary);
   /// The first rank makes a file's name, and all get it.
   io::Path shared_path(const std::function<io::Path()>& make) const;
@@ -65,8 +65,8 @@ class Job {
   /// Ends a conversion by writing its one file, at which the ranks take turns.
   void finish(const std::function<void(const io::Path&)>& write_file);
 
-  /// Ends a command that leaves no result.
-  void finish();
+  /// Ends a command that has seen to any result itself.
+  void finish_saying(std::string_view last_words = {});
 
   Json settings = Json::object(), results = Json::object();
   Json rank_results = Json::object();  ///< What this rank adds to its own line of the summary.

@@ -10,6 +10,13 @@
 namespace fieldwalk::image {
 namespace {
 
+const char* side_of_body(Vec3d direction) {
+  const Vec3d size = fabs(direction);
+  if (size.z >= max(size.x, size.y)) return direction.z > 0 ? "head" : "feet";
+  if (size.y >= size.x) return direction.y > 0 ? "back" : "front";
+  return direction.x > 0 ? "left" : "right";
+}
+
 Grid grid_around(const Grid& grid, const Surface& surface) {
   const Box box = bounding_box(map_points(grid.to_index(), surface.vertices));
   const Vec3d margin = 15.0 / grid.spacing();
@@ -38,9 +45,9 @@ Lung prepare_lung(Device& device, Monitor& monitor, const Scan& scan, bool uses_
     });
     for (const CutFace& cut : lung.surface.cuts.download()) {
       monitor.warn(
-          fmt::format("{}: the lung is cut off by the field of view, on a face towards ({:.2f}, {:.2f}, {:.2f}) that "
-                      "holds {:.1f} % of its surface; that face is not matched",
-                      scan.name, cut.outward.x + 0.0, cut.outward.y + 0.0, cut.outward.z + 0.0, 100 * cut.share));
+          fmt::format("{}: the lung is cut off by the field of view, on a face towards the {} that holds {:.1f} % of "
+                      "its surface; that face is not matched",
+                      scan.name, side_of_body(cut.outward), 100 * cut.share));
     }
     if (uses_intensities) {
       lung.window = window_of(lung.image, lung.mask);

@@ -101,7 +101,7 @@ void run_bench(const Options& options, const BenchArguments& arguments) {
     job.device().pool().reset_peak();
     run(bench);
   }
-  job.finish();
+  job.finish_saying();
   for (const auto& [path, text] : {std::pair{arguments.json, to_text(record)}, {arguments.charts, charts.html()}}) {
     if (!path.empty()) io::publish_bytes(path, text);
   }

@@ -6,9 +6,14 @@ namespace fieldwalk::cli {
 
 Json report_scaling(report::Page& page, const bench::Scaling& scaling) {
   const std::vector<bench::Scaling::Size>& alone = scaling.devices.front().sizes;
-  report::Chart times{.x_label = "blocks", .y_label = "seconds", .is_x_logarithmic = true, .is_y_logarithmic = true};
-  report::Chart gains{
-      .x_label = "blocks", .y_label = "speed-up over one thread", .is_x_logarithmic = true, .is_y_logarithmic = true};
+  report::Chart times{.x_label = "blocks",
+                      .y_label = "seconds",
+                      .x_spacing = report::Spacing::logarithmic,
+                      .y_spacing = report::Spacing::logarithmic};
+  report::Chart gains{.x_label = "blocks",
+                      .y_label = "speed-up over one thread",
+                      .x_spacing = report::Spacing::logarithmic,
+                      .y_spacing = report::Spacing::logarithmic};
   std::multimap<Index, std::vector<std::string>> rows;
   Json record{{"name", scaling.name}, {"error", scaling.agreement.error}, {"passed", scaling.agreement.passed()}};
   for (const auto& [device, label, sizes] : scaling.devices) {

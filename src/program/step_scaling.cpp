@@ -1,12 +1,20 @@
 // `bench sph --scaling`: measures every device, adds other machines' records, and charts them all.
 #include <fmt/format.h>
 
+#include <regex>
+
 #include "bench/workloads.h"
 #include "cli/job.h"
 #include "program/commands.h"
 
 namespace fieldwalk::cli {
 namespace {
+
+/// Enough of a device's name to fit beside its bar.
+std::string short_name(const std::string& device) {
+  const std::string name = std::regex_replace(device, std::regex(R"(\((R|TM)\)| Processor| CPU| @ [\d.]+GHz)"), "");
+  return name.size() <= 46 ? name : name.substr(0, 43) + "...";
+}
 
 Json read_curves(const io::Path& path) {
   const Json record = Json::parse(io::read_text(path), nullptr, false);
@@ -40,17 +48,19 @@ Json measure_curve([[maybe_unused]] Device& device, bool is_plain, [[maybe_unuse
 }
 
 std::string chart_of(const Json& curves) {
-  report::Chart chart{
-      .x_label = "particles", .y_label = "seconds for a step", .is_x_logarithmic = true, .is_y_logarithmic = true};
+  report::Chart chart{.x_label = "particles",
+                      .y_label = "seconds for a step",
+                      .x_spacing = report::Spacing::logarithmic,
+                      .y_spacing = report::Spacing::logarithmic};
   std::vector<std::vector<double>> shares;
   int devices = 0;
   for (const Json& curve : curves) {
     const bool is_plain = curve.at("walk") == "plain";
     if (!is_plain) ++devices;
-    report::Series& series = chart.series.emplace_back(
-        report::Series{.name = is_plain ? "the plain walk" : curve.at("device").get<std::string>().substr(0, 46),
-                       .marks = is_plain ? report::Marks::dashes : report::Marks::line,
-                       .colour = devices - 1});
+    report::Series& series =
+        chart.series.emplace_back(report::Series{.name = is_plain ? "the plain walk" : short_name(curve.at("device")),
+                                                 .marks = is_plain ? report::Marks::dashes : report::Marks::line,
+                                                 .colour = devices - 1});
     for (const Json& step : curve.at("steps")) {
       series.x.push_back(step.at("particles"));
       series.y.push_back(step.at("seconds"));

@@ -21,11 +21,11 @@ constexpr double bottom = 270;
 /// Round ticks that hold all the finite values, laid between two places in the picture.
 class Axis {
  public:
-  Axis(std::vector<double> values, bool is_logarithmic, bool starts_at_zero, double from, double to)
-      : is_logarithmic_(is_logarithmic), from_(from), to_(to) {
+  Axis(std::vector<double> values, Spacing spacing, double from, double to)
+      : is_logarithmic_(spacing == Spacing::logarithmic), from_(from), to_(to) {
     for (double& value : values) value = scaled(value);
     std::erase_if(values, [](double value) { return !std::isfinite(value); });
-    if (values.empty() || starts_at_zero) values.push_back(0);
+    if (values.empty() || spacing == Spacing::from_zero) values.push_back(0);
     const auto [low, high] = std::ranges::minmax(values);
     if (!is_logarithmic_) ticks_ = round_steps(low, high, 5);
     for (auto power = static_cast<int>(std::floor(low)); is_logarithmic_ && (ticks_.size() < 2 || power < high + 1);
@@ -34,6 +34,14 @@ class Axis {
   }
 
   const std::vector<double>& ticks() const { return ticks_; }
+  /// Short, and with one exponent for all the ticks of a linear axis.
+  std::string brief(double tick) const {
+    const double largest = std::max(-ticks_.front(), ticks_.back());
+    if (is_logarithmic_ || tick == 0 || largest < 1e6) return fmt::format("{:g}", tick);
+    const int exponent = static_cast<int>(std::log10(largest)) / 3 * 3;
+    return fmt::format("{:g}e{}", tick / std::pow(10, exponent), exponent);
+  }
+
   double operator()(double value) const {
     return from_ +
            (to_ - from_) * (scaled(value) - scaled(ticks_.front())) / (scaled(ticks_.back()) - scaled(ticks_.front()));
@@ -64,7 +72,7 @@ std::string frame(const Chart& chart, const Axis& across, const Axis& up) {
   }
   for (const double tick : up.ticks()) {
     svg += fmt::format(R"(<path d="M{} {:.1f}H{}" stroke="#ddd"/>)", left, up(tick), right);
-    svg += label(left - 6, up(tick) + 4, "end", fmt::format("{:g}", tick));
+    svg += label(left - 6, up(tick) + 4, "end", up.brief(tick));
   }
   return svg + label((left + right) / 2, bottom + 36, "middle", chart.x_label) +
          label(-(top + bottom) / 2, 14, "middle", chart.y_label, "transform=\"rotate(-90)\"");
@@ -86,17 +94,19 @@ std::string draw(const Series& series, const std::vector<double>& x, const Axis&
   std::string band;
   for (std::size_t i = 0; i < series.low.size(); ++i) band += point(i, series.low[i]);
   for (std::size_t i = series.high.size(); i-- > 0;) band += point(i, series.high[i]);
+  std::vector<std::string> points;
+  for (std::size_t i = 0; i < series.y.size(); ++i) points.push_back(point(i, series.y[i]));
+  std::erase(points, "");
+  // A line of one point would not show.
+  const bool are_dots = series.marks == Marks::dots || (points.size() == 1 && series.marks != Marks::bars);
+  const bool is_joined = !are_dots && series.marks != Marks::bars;
   std::string path;
-  for (std::size_t i = 0; i < series.y.size(); ++i) {
-    const std::string at = point(i, series.y[i]);
-    if (at.empty()) continue;
-    const bool is_joined = series.marks == Marks::line || series.marks == Marks::dashes;
+  for (const std::string& at : points) {
     path += (is_joined && !path.empty() ? "L" : "M") + at;
-    if (!is_joined) path += series.marks == Marks::dots ? "h0" : fmt::format("V{}", bottom);
+    if (!is_joined) path += are_dots ? "h0" : fmt::format("V{}", bottom);
   }
   std::string pen = line_pen(series);
-  if (series.marks == Marks::dots)
-    pen = fmt::format(R"(stroke-width="{}" stroke-linecap="round")", series.y.size() > 200 ? 2.5 : 6);
+  if (are_dots) pen = fmt::format(R"(stroke-width="{}" stroke-linecap="round")", series.y.size() > 200 ? 2.5 : 6);
   if (series.marks == Marks::bars && x.size() > 1)
     pen = fmt::format(R"(stroke-width="{:.1f}" opacity=".45")", 0.9 * (across(x[1]) - across(x[0])));
   return fmt::format(R"(<polygon points="{0}" fill="{2}" opacity=".25"/><path d="{1}" fill="none" stroke="{2}" {3}/>)",
@@ -111,8 +121,8 @@ std::string plot(const Chart& chart) {
     for (const auto* values : {&series.y, &series.low, &series.high})
       heights.insert(heights.end(), values->begin(), values->end());
   }
-  const Axis across(places, chart.is_x_logarithmic, chart.starts_at_zero, left, right);
-  const Axis up(heights, chart.is_y_logarithmic, chart.starts_at_zero, bottom, top);
+  const Axis across(places, chart.x_spacing, left, right);
+  const Axis up(heights, chart.y_spacing, bottom, top);
   std::string svg = frame(chart, across, up);
   for (std::size_t s = 0; s < chart.series.size(); ++s) {
     const Series& series = chart.series[s];
@@ -121,9 +131,13 @@ std::string plot(const Chart& chart) {
   return svg;
 }
 
-std::string key(double& x, double y, const std::string& name, const char* colour) {
-  const double start = std::exchange(x, x + 14 + 7.6 * static_cast<double>(name.size()));
-  return label(start, y, "start", name, fmt::format(R"(fill="{}" font-weight="bold")", colour));
+/// Names in their colours. The browser spaces them, since only it knows their widths.
+template <class Colour>
+std::string legend(double x, double y, const std::vector<std::string>& names, const Colour& colour) {
+  std::string svg = fmt::format(R"(<text x="{}" y="{}" font-weight="bold">)", x, y);
+  for (std::size_t i = 0; i < names.size(); ++i)
+    svg += fmt::format(R"(<tspan dx="{}" fill="{}">{}</tspan>)", i > 0 ? 14 : 0, colour(i), escape(names[i]));
+  return svg + "</text>";
 }
 
 std::string document(double height, const std::string& body) {
@@ -152,10 +166,9 @@ std::vector<double> round_steps(double low, double high, int count) {
 }
 
 std::string to_svg(const Chart& chart) {
-  std::string svg = plot(chart);
-  double x = left;
-  for (std::size_t s = 0; s < chart.series.size(); ++s) svg += key(x, 18, chart.series[s].name, colour_of(chart, s));
-  return document(312, svg);
+  std::vector<std::string> names(chart.series.size());
+  std::ranges::transform(chart.series, names.begin(), &Series::name);
+  return document(312, plot(chart) + legend(left, 18, names, [&](std::size_t s) { return colour_of(chart, s); }));
 }
 
 std::string to_svg(const Chart& chart, const std::vector<std::string>& parts,
@@ -164,13 +177,12 @@ std::string to_svg(const Chart& chart, const std::vector<std::string>& parts,
   constexpr double bars = 290;
   std::string svg = plot(chart);
   double y = 330;
-  double x = 170;
-  for (std::size_t part = 0; part < parts.size(); ++part) svg += key(x, y, parts[part], tints[part % tints.size()]);
+  svg += legend(170, y, parts, [&](std::size_t part) { return tints[part % tints.size()]; });
   for (std::size_t s = 0; s < chart.series.size(); ++s) {
     y += 16;
     svg += fmt::format(R"(<path d="M4 {}h18" stroke="{}" {}/>)", y - 4, colour_of(chart, s), line_pen(chart.series[s]));
     svg += label(26, y, "start", chart.series[s].name, R"(font-size="10")");
-    x = bars;
+    double x = bars;
     for (std::size_t part = 0; part < parts.size(); ++part) {
       const double length = shares[s][part] * (right - bars);
       svg += fmt::format(R"(<path d="M{:.1f} {}h{:.1f}" stroke="{}" stroke-width="12"/>)", x, y - 4, length,

@@ -16,12 +16,13 @@ struct Series {
   int colour = -1;        ///< By default, its place among the series.
 };
 
+enum class Spacing { linear, from_zero, logarithmic };
+
 struct Chart {
   std::string x_label, y_label;
   std::vector<double> x;
   std::vector<Series> series;
-  bool is_x_logarithmic = false, is_y_logarithmic = false;
-  bool starts_at_zero = false;
+  Spacing x_spacing = Spacing::linear, y_spacing = Spacing::linear;
 };
 
 std::string to_svg(const Chart& chart);

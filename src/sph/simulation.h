@@ -15,6 +15,10 @@ struct Totals {
 
   double energy() const { return kinetic + thermal + potential; }
   double conserved_energy() const { return energy() + radiated; }
+  /// The gain of that, as a share of its first size.
+  double drift_since(const Totals& first) const {
+    return (conserved_energy() - first.conserved_energy()) / fabs(first.conserved_energy());
+  }
 };
 
 /// Particles on a device, with the forces that act on them. An error names the particle if a rate is not finite, or if

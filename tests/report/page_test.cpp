@@ -20,6 +20,12 @@ TEST(Report, StepsAreRoundAndCoverTheirRange) {
   EXPECT_GE(round_steps(3, 3, 5).size(), 2);
 }
 
+TEST(Report, ALonePointShowsAndLargeTicksShareAnExponent) {
+  EXPECT_THAT(to_svg(Chart{"x", "y", {1}, {{"one", {2}}}}), HasSubstr(R"(stroke-linecap="round")"));
+  EXPECT_THAT(to_svg(Chart{"x", "y", {1, 2}, {{"two", {0, 1e6}}}}),
+              testing::AllOf(HasSubstr(">0.8e6<"), HasSubstr(">1e6<")));
+}
+
 TEST(Report, UsersTextStaysTextAndNaNStaysOut) {
   const std::string name = "<script>\"";
   Page page(name);

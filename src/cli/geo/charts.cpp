@@ -2,6 +2,7 @@
 
 #include "cli/geo/maps.h"
 #include "io/geo/job_geometry.h"
+#include "report/html.h"
 
 namespace fieldwalk::cli {
 namespace {
@@ -14,12 +15,12 @@ report::Chart histogram(const Deposit& deposit, const geo::Samples& samples) {
     for (int edge = 0; edge <= std::ssize(*categories); ++edge) edges.push_back(edge - 0.5);
   }
   const std::vector<double> none(edges.size() - 1);
-  report::Chart chart{deposit.value_name(),
+  report::Chart chart{deposit.grade_label(),
                       "% of the samples",
                       none,
                       {{.name = "declustered", .y = none, .marks = report::Marks::bars},
                        {.name = "equal weights", .y = none, .marks = report::Marks::dots}}};
-  chart.starts_at_zero = true;
+  chart.y_spacing = report::Spacing::from_zero;
   for (std::size_t bin = 0; bin < none.size(); ++bin) chart.x[bin] = (edges[bin] + edges[bin + 1]) / 2;
   for (Index i = 0; i < samples.size(); ++i) {
     const Index bin = std::upper_bound(edges.begin() + 1, edges.end() - 1, samples.values[i]) - edges.begin() - 1;
@@ -35,20 +36,31 @@ void add_samples(report::Page& page, const Deposit& deposit) {
   page.heading("Samples");
   add_sample_plan(page, deposit);
   for (const Domain& domain : deposit.domains()) {
-    page.figure(histogram(deposit, domain.samples), fmt::format("The {} samples{}. The outer bars hold the tails.",
-                                                                domain.samples.size(), domain.suffix()));
+    page.figure(histogram(deposit, domain.samples),
+                fmt::format("The {} samples{}, from {} to {}. The outer bars hold the tails.", domain.samples.size(),
+                            domain.suffix(), report::readable(std::ranges::min(domain.samples.values)),
+                            report::readable(std::ranges::max(domain.samples.values))));
     if (!domain.scan || deposit.is_categorical()) continue;
-    page.figure({"cell", "declustered mean", domain.scan->cells, {{"", domain.scan->means}}},
-                fmt::format("Declustering{}: a cell of {:.4g} moves the mean most, and was chosen", domain.suffix(),
-                            domain.scan->choice));
+    page.figure({deposit.length_label("cell"),
+                 deposit.grade_label("declustered mean"),
+                 domain.scan->cells,
+                 {{"", domain.scan->means}}},
+                fmt::format("Declustering{}: a cell of {} moves the mean most, and was chosen", domain.suffix(),
+                            deposit.length_text(domain.scan->choice)));
   }
 }
 
-void add_lags(report::Page& page, std::span<const geo::Lag> lags, std::size_t variable, const geo::Variogram& model,
-              const std::string& caption) {
-  report::Chart chart{
-      "distance", "gamma", {}, {{.name = "samples", .marks = report::Marks::dots}, {"model, for the same pairs"}}};
-  chart.starts_at_zero = true;
+report::Chart variogram_chart(const Deposit& deposit, std::vector<double> distances,
+                              std::vector<report::Series> series) {
+  return {
+      deposit.length_label("distance"), "gamma", std::move(distances), std::move(series), report::Spacing::from_zero,
+      report::Spacing::from_zero};
+}
+
+void add_lags(report::Page& page, const Deposit& deposit, std::span<const geo::Lag> lags, std::size_t variable,
+              const geo::Variogram& model, const std::string& caption) {
+  report::Chart chart =
+      variogram_chart(deposit, {}, {{.name = "samples", .marks = report::Marks::dots}, {"model, for the same pairs"}});
   // A lag of very few pairs would set the scale.
   const double least_pairs = min(20.0, std::ranges::max(lags, {}, &geo::Lag::pairs).pairs / 10);
   for (const geo::Lag& lag : lags) {
@@ -70,7 +82,7 @@ void add_model(report::Page& page, Device& device, const Deposit& deposit, const
                     io::triple_text(each.ranges.radii, deposit.is_flat()),
                     io::angles_text(each.ranges.angles, deposit.is_flat())});
   }
-  page.table({domain.is_fitted ? "fitted" : "given", "sill", "ranges", "angles"}, rows);
+  page.table({domain.is_fitted ? "fitted" : "given", "sill", deposit.length_label("ranges"), "angles"}, rows);
   const geo::Ellipsoid ranges = model.longest_ranges();
   const Matrix3 axes = geo::axes_of(ranges.angles);
   for (int axis = 0; axis < (deposit.is_flat() ? 2 : 3); ++axis) {
@@ -78,14 +90,14 @@ void add_model(report::Page& page, Device& device, const Deposit& deposit, const
                              geo::longest_lag(domain.samples));
     const Vec3d angles = geo::angles_of(component(axes, axis), component(axes, (axis + 1) % 3));
     const auto [some, variables] = geo::thinned(domain.samples, {values}, reach);
-    add_lags(page,
+    add_lags(page, deposit,
              geo::directional_variograms(device, some, variables, {reach / lags, lags}, {{angles.x, angles.y, 22.5}}),
              0, model,
              fmt::format("Within 22.5° of axis {}: azimuth {:.0f}, dip {:.0f}", axis + 1, angles.x,
                          std::round(angles.y) + 0.0));
   }
   if (const std::optional<double> step = deposit.composite_length())
-    add_lags(page, geo::down_hole_variogram(device, domain.samples, {values}, {*step, lags}), 0, model,
+    add_lags(page, deposit, geo::down_hole_variogram(device, domain.samples, {values}, {*step, lags}), 0, model,
              "Down the holes");
 }
 

@@ -8,9 +8,12 @@ namespace fieldwalk::cli {
 /// A plan, and each domain's histogram and choice of declustering cell.
 void add_samples(report::Page& page, const Deposit& deposit);
 
+report::Chart variogram_chart(const Deposit& deposit, std::vector<double> distances,
+                              std::vector<report::Series> series);
+
 /// One variable of some lags, beside a model's values for the same pairs.
-void add_lags(report::Page& page, std::span<const geo::Lag> lags, std::size_t variable, const geo::Variogram& model,
-              const std::string& caption);
+void add_lags(report::Page& page, const Deposit& deposit, std::span<const geo::Lag> lags, std::size_t variable,
+              const geo::Variogram& model, const std::string& caption);
 
 /// A model, and the experimental variograms of a domain's `values` along its longest structure's axes and down the
 /// holes.

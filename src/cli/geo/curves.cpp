@@ -66,7 +66,7 @@ std::vector<Quantity> Curves::reported_quantities() const {
   const bool has_tonnes = deposit_.settings().reserves.has_value();
   std::vector quantities{has_tonnes ? Quantity{"tonnes", &geo::Ore::tonnes} : Quantity{"blocks", &geo::Ore::blocks}};
   if (deposit_.is_categorical()) return quantities;
-  quantities.push_back({"grade", &geo::Ore::grade});
+  quantities.push_back({deposit_.grade_label("grade"), &geo::Ore::grade});
   if (has_tonnes)
     quantities.push_back(has_ounces_ ? Quantity{"metal, in troy ounces", &geo::Ore::ounces}
                                      : Quantity{"metal, in tonnes", &geo::Ore::metal});
@@ -75,7 +75,7 @@ std::vector<Quantity> Curves::reported_quantities() const {
 
 void Curves::add_table(report::Page& page, const geo::GradeTonnage& curve) const {
   const auto& categories = deposit_.settings().value.categories;
-  std::vector<std::string> header{categories ? "category" : "cutoff"};
+  std::vector<std::string> header{categories ? "category" : deposit_.grade_label("cutoff")};
   for (const Quantity& quantity : reported_quantities())
     header.push_back(quantity.name + (has_spread_ ? ": P50 (P10 to P90)" : ""));
   report::Page::Rows rows;
@@ -104,7 +104,8 @@ void Curves::report(report::Page& page) const {
       series.low.push_back(spread.p10);
       series.high.push_back(spread.p90);
     }
-    page.figure({"cutoff", quantity.name, curve.cutoffs(), {series}}, "At or above each cutoff: " + quantity.name);
+    page.figure({deposit_.grade_label("cutoff"), quantity.name, curve.cutoffs(), {series}},
+                "At or above each cutoff: " + quantity.name);
   }
   add_table(page, curve);
   for (std::size_t part = 0; part < parts_.size() && deposit_.has_domains(); ++part) {

@@ -6,6 +6,7 @@
 #include "io/geo/job_file.h"
 #include "io/geo/sample_table.h"
 #include "io/mesh_file.h"
+#include "report/html.h"
 
 namespace fieldwalk::cli {
 
@@ -63,6 +64,19 @@ void Deposit::read() {
   if (settings_.topography) topography_ = io::read_mesh(input(*settings_.topography));
   if (is_flat() && (settings_.drillholes || settings_.topography || !zoning_.surfaces().empty()))
     throw InputError("{}: drillholes and solids are 3-D, but the job is 2-D", settings_.file.string());
+}
+
+std::string Deposit::grade_label(const std::string& name) const {
+  const std::string unit = settings_.reserves && !is_categorical() ? settings_.reserves->grade_unit : "";
+  return unit.empty() ? name : fmt::format("{}, in {}", name, unit == "percent" ? "%" : unit);
+}
+
+std::string Deposit::length_label(const std::string& name) const {
+  return settings_.reserves ? name + ", in " + settings_.reserves->length_unit : name;
+}
+
+std::string Deposit::length_text(double length) const {
+  return report::readable(length) + (settings_.reserves ? ' ' + settings_.reserves->length_unit : "");
 }
 
 bool Deposit::is_flat() const { return settings_.dimensions == 2 || (settings_.points && !settings_.points->z); }

@@ -35,6 +35,11 @@ class Deposit {
   /// With the columns, the composite length and the domains that were found.
   const io::GeoJob& settings() const { return settings_; }
   const std::string& value_name() const { return settings_.value.name; }
+  /// For the report: each adds the job's unit, if it gives one.
+  std::string grade_label(const std::string& name) const;
+  std::string grade_label() const { return grade_label(value_name()); }
+  std::string length_label(const std::string& name) const;
+  std::string length_text(double length) const;
   bool is_flat() const;
   bool is_categorical() const { return settings_.value.categories.has_value(); }
   bool has_domains() const { return !settings_.domains.empty(); }

@@ -1,3 +1,4 @@
+#include "base/text.h"
 #include "cli/geo/charts.h"
 #include "cli/geo/curves.h"
 #include "cli/geo/describe.h"
@@ -21,8 +22,9 @@ void review(Job& job, const Domain& domain, HostArray<double>& values) {
   domain.part_of(job.results).update({{"unestimated_blocks", unestimated}, {"negative_estimates", negative}});
   job.monitor().record({fmt::format("blocks{} that are not estimated", domain.suffix()), unestimated});
   if (unestimated > 0) {
-    job.monitor().warn(fmt::format("{} of {} blocks{} are not estimated: their search holds fewer than {} samples",
-                                   unestimated, values.size(), domain.suffix(), domain.settings.passes.back().least));
+    job.monitor().warn(fmt::format("{} of {} blocks{} are not estimated: their search holds fewer than {}", unestimated,
+                                   values.size(), domain.suffix(),
+                                   counted(domain.settings.passes.back().least, "sample")));
   }
   if (domain.settings.clip_negative) {
     std::ranges::replace_if(values, [](double value) { return value < 0; }, 0.0);

@@ -93,7 +93,9 @@ void add_sample_plan(report::Page& page, const Deposit& deposit) {
   const geo::Samples& samples = deposit.samples();
   const report::Scale scale = scale_of(samples.size(), [&](Index i) { return samples.values[i]; });
   page.figure(sample_plan(samples, scale),
-              fmt::format("Mean {} of the samples in plan, with north at the top", deposit.value_name()), scale);
+              fmt::format("Mean {} of the samples in plan, {} wide, with north at the top", deposit.value_name(),
+                          deposit.length_text(Box::around(samples.positions).sides().x)),
+              scale);
 }
 
 void add_sections(report::Page& page, const Deposit& deposit, const geo::BlockModel& model, const io::Column& column,
@@ -119,10 +121,11 @@ void add_sections(report::Page& page, const Deposit& deposit, const geo::BlockMo
     std::string view = is_plan ? fmt::format("plan at z = {:g}, with north at the top", through.z)
                                : fmt::format("section at y = {:.7g}, looking north", through.y);
     if (is_rotated(grid)) view = fmt::format("{} {} of the rotated grid", is_plan ? "level" : "row", layer.number + 1);
-    page.figure(picture,
-                fmt::format("{}: {}{}. Holes and samples are green.", column.name, view,
-                            stretch > 1 ? fmt::format(", {:g} times as tall", stretch) : ""),
-                scale);
+    page.figure(
+        picture,
+        fmt::format("{}: {}; {} wide{}. Holes and samples are green.", column.name, view, deposit.length_text(sides.x),
+                    stretch > 1 ? fmt::format(", with a vertical exaggeration of {:g}", stretch) : ""),
+        scale);
   }
 }
 
@@ -148,7 +151,7 @@ void add_swaths(report::Page& page, const Deposit& deposit, const geo::BlockMode
       std::ranges::transform(sums, weights, sums.begin(), std::divides{});
       return sums;
     };
-    report::Chart chart{fmt::format("along the grid's {}", "xyz"[axis]), deposit.value_name()};
+    report::Chart chart{deposit.length_label(fmt::format("along the grid's {}", "xyz"[axis])), deposit.grade_label()};
     const Vec3d first = is_rotated(grid) ? grid.cell / 2.0 : grid.first_centre;
     for (int slice = 0; slice < slices; ++slice)
       chart.x.push_back(component(first, axis) + ((slice + 0.5) * thickness - 0.5) * component(grid.cell, axis));
@@ -164,8 +167,8 @@ void add_swaths(report::Page& page, const Deposit& deposit, const geo::BlockMode
              samples.size(), [&](Index i) { return grid.place_of(samples.positions[i]); },
              [&](Index i) { return samples.values[i]; }, [&](Index i) { return samples.weights[i]; }),
          .marks = report::Marks::dots});
-    page.figure(chart, fmt::format("Means in slices of {:g}, beside the declustered samples'",
-                                   thickness * component(grid.cell, axis)));
+    page.figure(chart, fmt::format("Means in slices of {}. The samples are declustered.",
+                                   deposit.length_text(thickness * component(grid.cell, axis))));
   }
 }
 

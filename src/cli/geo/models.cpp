@@ -71,7 +71,7 @@ geo::SimulationSettings simulation_of(Job& job, const Deposit& deposit, Domain& 
     for (const geo::Indicator& indicator : transform.indicators) settings.variograms.push_back(given[indicator.number]);
   }
   // The nearest 24 come from a hole or two. That conditions too weakly, and overstates a skewed grade's mean.
-  if (!domain.settings.has_search && !deposit.is_flat()) domain.settings.passes.front().most = 64;
+  if (!domain.settings.has_search_max && !deposit.is_flat()) domain.settings.passes.front().most = 64;
   settings.search = domain.settings.passes.front();
   // Far apart, so that no domain shares its numbers with another under a nearby seed.
   settings.seed += domain.number * 0x9E3779B97F4A7C15U;

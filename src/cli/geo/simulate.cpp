@@ -1,5 +1,6 @@
 #include "base/host_memory.h"
 #include "base/statistics.h"
+#include "base/text.h"
 #include "cli/geo/charts.h"
 #include "cli/geo/curves.h"
 #include "cli/geo/describe.h"
@@ -181,7 +182,7 @@ Result simulate(Job& job, Deposit& deposit, const StepOptions& options) {
   };
   result.draw = [&, count, checks] {
     report::Page page("Simulation of " + deposit.value_name());
-    page.paragraph(fmt::format("{} realisations by {}, from the seed {}.", settings.realisations,
+    page.paragraph(fmt::format("{} by {}, from the seed {}.", counted(settings.realisations, "realisation"),
                                io::method_names[static_cast<int>(settings.method)], settings.seed));
     curves.report(page);
     HostArray<float> row(count);

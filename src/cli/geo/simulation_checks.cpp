@@ -1,6 +1,7 @@
 #include "cli/geo/simulation_checks.h"
 
 #include "base/statistics.h"
+#include "cli/geo/charts.h"
 #include "report/html.h"
 
 namespace fieldwalk::cli {
@@ -20,12 +21,12 @@ report::Series envelope(const std::vector<std::vector<double>>& realised) {
 Json add_data(report::Page& page, const Deposit& deposit, const geo::Reproduction::Data& data) {
   const std::vector<double> ends{percentile(data.samples, 0), percentile(data.samples, 100)};
   page.figure(
-      {"sample of " + deposit.value_name(),
+      {"sample of " + deposit.grade_label(),
        "nearest point of the first realisation",
        ends,
        {{.name = "samples", .y = data.simulated, .marks = report::Marks::dots, .x = data.samples}, {"equal", ends}}},
-      fmt::format("Of {} samples checked, {} lie on a point{}. One between the points differs from them by the nugget "
-                  "and its distance.",
+      fmt::format("Of {} samples checked, {} lie on a point{}. The others scatter, by the nugget and by their distance "
+                  "from the nearest point.",
                   data.samples.size(), data.on_points,
                   data.on_points > 0 ? ", and differ from it by at most " + report::readable(data.worst_error) : ""));
   return {{"samples_checked", data.samples.size()},
@@ -45,7 +46,7 @@ void add_quantiles(report::Page& page, const Deposit& deposit, const geo::Sample
     for (const std::vector<double>& realisation : grades) realised.back().push_back(percentile(realisation, percent));
   }
   page.figure({"percentile",
-               deposit.value_name(),
+               deposit.grade_label(),
                percents,
                {envelope(realised),
                 {.name = "declustered samples",
@@ -74,7 +75,7 @@ Json add_reproduction(report::Page& page, const Deposit& deposit, const Domain& 
     if (continuity.distances.empty()) continue;
     const report::Series realised = envelope(continuity.realised);
     std::ranges::transform(realised.y, continuity.model, std::back_inserter(ratios), std::divides{});
-    page.figure({"distance", "gamma", continuity.distances, {realised, {"model", continuity.model}}, false, true},
+    page.figure(variogram_chart(deposit, continuity.distances, {realised, {"model", continuity.model}}),
                 fmt::format("The variogram of the {} along the grid's {}",
                             deposit.settings().simulation.method == geo::Method::sis ? "median indicator" : "scores",
                             "xyz"[axis]));

@@ -10,7 +10,8 @@ namespace fieldwalk::cli {
 namespace {
 
 /// Scores one domain's estimates, and charts them against the truth.
-Json judge(report::Page& page, const Domain& domain, const geo::Estimates& estimates, const std::string& left_out) {
+Json judge(report::Page& page, const Deposit& deposit, const Domain& domain, const geo::Estimates& estimates,
+           const std::string& left_out) {
   std::vector<double> truths, estimated, errors, squares, standardised;  // NOLINT(readability-isolate-declaration)
   for (Index i = 0; i < domain.samples.size(); ++i) {
     if (std::isnan(estimates.values[i])) continue;
@@ -20,14 +21,16 @@ Json judge(report::Page& page, const Domain& domain, const geo::Estimates& estim
   }
   const double correlation = correlation_of(truths, estimated);
   report::Series dots{.name = "samples", .marks = report::Marks::dots};
-  for (Index i = 0; i < std::ssize(truths); i += ceil_div(std::ssize(truths), 3000)) {
+  const Index stride = ceil_div(std::ssize(truths), 3000);
+  for (Index i = 0; i < std::ssize(truths); i += stride) {
     dots.x.push_back(estimated[i]);
     dots.y.push_back(truths[i]);
   }
   const std::vector<double> ends{percentile(estimated, 0), percentile(estimated, 100)};
   page.figure(
-      {"estimate", "true value", ends, {dots, {"equal", ends}}},
-      fmt::format("Leaving out {}{}: correlation {}", left_out, domain.suffix(), report::readable(correlation)));
+      {deposit.grade_label("estimate"), deposit.grade_label("true value"), ends, {dots, {"equal", ends}}},
+      fmt::format("Leaving out {}{}: correlation {}.{}", left_out, domain.suffix(), report::readable(correlation),
+                  stride > 1 ? fmt::format(" One sample in {} is drawn.", stride) : ""));
   return {{"unestimated", domain.samples.size() - std::ssize(truths)},
           {"mean_error", mean(errors)},
           {"root_mean_square_error", sqrt(mean(squares))},
@@ -52,7 +55,7 @@ Result validate(Job& job, Deposit& deposit, const StepOptions& /*options*/) {
       const geo::Estimates own = job.compute(
           [&] { return geo::cross_validate(job.device(), job.monitor(), domain.samples, settings, is_by_hole); });
       all.fill(own, domain.members);
-      return judge(page, domain, own, is_by_hole ? "each whole hole" : "each sample");
+      return judge(page, deposit, domain, own, is_by_hole ? "each whole hole" : "each sample");
     };
     domain.part_of(job.results)["by_sample"] = leave_out(by_sample, false);
     if (has_holes) domain.part_of(job.results)["by_hole"] = leave_out(by_hole, true);

@@ -111,7 +111,7 @@ void add_variable(report::Page& page, Job& job, const Deposit& deposit, const Do
   const std::vector<geo::Direction>& directions = deposit.settings().directions;
   const std::size_t count = study.lags.count + 1;
   for (std::size_t d = 0; d <= directions.size(); ++d) {
-    add_lags(page, std::span(study.directional).subspan(d * count, count), v, model,
+    add_lags(page, deposit, std::span(study.directional).subspan(d * count, count), v, model,
              d == 0 ? "All directions"
                     : fmt::format("Direction {}: azimuth {:g}, dip {:g}", d, directions[d - 1].azimuth,
                                   directions[d - 1].dip));

@@ -22,13 +22,10 @@ Json Failures::attempt(const std::string& name, const std::function<Json()>& wor
   }
 }
 
-void Failures::gather(Job& job, report::Page& page) {
+void Failures::gather(Job& job) {
   for (const Json& of_rank : job.gather(std::exchange(failures_, Json::array())))
     failures_.insert(failures_.end(), of_rank.begin(), of_rank.end());
-  for (const Json& failure : failures_) {
-    page.alert(failure["text"].get<std::string>());
-    job.monitor().warn(failure["text"]);
-  }
+  for (const Json& failure : failures_) job.monitor().warn(failure["text"]);
 }
 
 void Failures::raise(const io::Path& folder) const {

@@ -10,8 +10,8 @@ class Failures {
   /// Does `work`, and returns its record, or one that says why it failed.
   Json attempt(const std::string& name, const std::function<Json()>& work);
 
-  /// Tells the first rank's report of them.
-  void gather(Job& job, report::Page& page);
+  /// Makes them the first rank's warnings.
+  void gather(Job& job);
 
   /// The first rank ends with the fault. `folder` is where the good results were published, if there were any.
   void raise(const io::Path& folder = {}) const;

@@ -46,6 +46,9 @@ void score_landmarks(Job& job, io::ResultFolder& folder, report::Page& page, con
                       {"landmark_error_median", percentile(after, 50)},
                       {"landmark_error_max", percentile(after, 100)}});
   page.heading("Landmarks");
+  page.paragraph(fmt::format(
+      "The mean error of {} is {:.2f} mm, and the worst {:.2f} mm. Without the field the mean is {:.2f} mm.",
+      counted(std::ssize(partners), "landmark"), mean(after), percentile(after, 100), mean(before)));
   page.figure(chart, "The distance from each carried point to its partner");
 }
 

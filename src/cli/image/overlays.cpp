@@ -109,7 +109,7 @@ void add_registration(report::Page& page, const HostVolume& fixed, const HostVol
   if (!is_brief) page.heading("Overlays");
   page.paragraph(
       "The fixed scan is magenta and the moving scan is green. Where they agree, the picture is grey. Only the lungs "
-      "are matched.");
+      "are matched. A solid band lies beyond one scan's field of view.");
   add_pairs([](Vec3d /*at*/, double own, double other) { return Colour{own, other, own}; });
   if (!is_brief) {
     page.heading("Checkerboards");
@@ -133,7 +133,12 @@ void add_field_maps(report::Page& page, const HostField& field, const HostVolume
     }
     if (!is_brief) page.paragraph("");
   };
-  if (!is_brief) page.heading("Ventilation and motion");
+  if (!is_brief) {
+    page.heading("Ventilation and motion");
+    page.paragraph(
+        "Colours run from the 1st to the 99th percentile. Level bands in the Jacobian may come from motion during a "
+        "scan, and not from ventilation.");
+  }
   add_maps("Jacobian, or moving volume over fixed", [&](Vec3d at) { return value_at(jacobian, at); });
   add_maps("displacement, in mm", [&](Vec3d at) { return length(vector_at(field, at)); });
 }

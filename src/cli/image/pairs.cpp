@@ -6,7 +6,6 @@
 #include "cli/image/failures.h"
 #include "cli/image/registration_record.h"
 #include "io/table.h"
-#include "report/html.h"
 
 namespace fieldwalk::cli {
 namespace {
@@ -52,15 +51,6 @@ std::vector<Pair> read_pairs(const RegisterArguments& common, Monitor& monitor) 
   return pairs;
 }
 
-std::vector<std::string> row_of(const Json& record) {
-  if (record.contains("error")) return {record["name"], "failed"};
-  const auto figure = [&](const char* key) {
-    return record.value(key, Json()).is_number() ? report::readable(record[key]) : "";
-  };
-  return {record["name"], record.value("looks_bad", false) ? "looks bad" : "done", figure("local_correlation"),
-          figure("dice_after")};
-}
-
 }  // namespace
 
 void register_pairs(const Options& options, const RegisterArguments& arguments) {
@@ -81,7 +71,7 @@ void register_pairs(const Options& options, const RegisterArguments& arguments) 
     Options own = job.options_for_own_job();
     own.output /= pair.name;
     records.emplace_back(Json{{"name", pair.name}}).update(failures.attempt(pair.name, [&] {
-      const Json summary = job.compute([&] { return register_series(own, pair.arguments); });
+      const Json summary = register_series(own, pair.arguments);
       job.add_usage(summary);
       return summary["results"];
     }));
@@ -89,14 +79,12 @@ void register_pairs(const Options& options, const RegisterArguments& arguments) 
   job.rank_results["pairs"] = records.size();
 
   report::Page page("Lung registrations");
-  failures.gather(job, page);
+  failures.gather(job);
   const std::vector<Json> of_ranks = job.gather(records);
-  report::Page::Rows rows;
   for (std::size_t number = 0; !of_ranks.empty() && number < pairs.size(); ++number)
-    rows.push_back(
-        row_of(job.results["pairs"].emplace_back(of_ranks[number % of_ranks.size()][number / of_ranks.size()])));
+    job.results["pairs"].push_back(of_ranks[number % of_ranks.size()][number / of_ranks.size()]);
+  add_outcomes(page, "pair", job.results["pairs"]);
   page.paragraph("Each pair has a folder of its name, with its own report.");
-  page.table({"pair", "outcome", "local correlation", "Dice"}, rows);
   job.settings = describe(arguments);
   job.finish(folder, page);
   failures.raise(options.output);

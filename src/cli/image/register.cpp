@@ -119,14 +119,15 @@ Json register_series(const Options& options, const RegisterArguments& arguments)
   job.rank_results["phases"] = phases.size();
 
   report::Page page("Lung registration");
-  failures.gather(job, page);
+  failures.gather(job);
   // An earlier result is not given up for none.
   if (!job.ranks().any(std::ranges::any_of(records, [](const Json& record) { return !record.contains("error"); })))
     failures.raise();
-  for (const Json& body : job.gather(pictures.body())) page.append_body(body.get<std::string>());
   for (const Json& of_rank : job.gather(records)) {
     for (const Json& record : of_rank) (is_series ? job.results["phases"].emplace_back() : job.results) = record;
   }
+  if (is_series) add_outcomes(page, "phase", job.results["phases"]);
+  for (const Json& body : job.gather(pictures.body())) page.append_body(body.get<std::string>());
   job.settings = describe(arguments);
   job.finish(folder, page);
   failures.raise(options.output);

@@ -1,6 +1,7 @@
 #include "cli/image/registration_record.h"
 
 #include "io/image/affine_file.h"
+#include "report/html.h"
 
 namespace fieldwalk::cli {
 namespace {
@@ -49,6 +50,20 @@ Json describe(const image::Registration& result) {
   record.update(cli::describe(result.overlap));
   record.update(cli::describe(result.deformation));
   return record;
+}
+
+void add_outcomes(report::Page& page, const std::string& kind, const Json& records) {
+  report::Page::Rows rows;
+  for (const Json& record : records) {
+    const auto figure = [&](const char* key) {
+      return record.value(key, Json()).is_number() ? report::readable(record[key]) : "";
+    };
+    const char* const verdict = record.value("looks_bad", false) ? "looks bad" : "done";
+    rows.push_back({record.value("name", fmt::format("{:02}", rows.size())),
+                    record.contains("error") ? "failed" : verdict, figure("local_correlation"), figure("dice_after")});
+  }
+  page.heading("Outcomes");
+  page.table({kind, "outcome", "local correlation", "Dice"}, rows);
 }
 
 void warn_of_doubts(Monitor& monitor, const std::string& name, const image::Registration& result) {

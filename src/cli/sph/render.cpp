@@ -1,5 +1,6 @@
 #include <regex>
 
+#include "base/text.h"
 #include "cli/sph/commands.h"
 #include "cli/sph/maps.h"
 #include "io/sph/particle_file.h"
@@ -88,7 +89,7 @@ void run_render(const Options& options, const RenderArguments& arguments) {
   for (const auto& [number, path] : sources)
     write_frame(frames->stage(fmt::format("frame_{:03}.png", number)), *map++, view, scale);
   frames->publish();
-  job.finish();
+  job.finish_saying(fmt::format("wrote {} in {}", counted(std::ssize(maps), "frame"), options.output.string()));
 }
 
 }  // namespace fieldwalk::cli

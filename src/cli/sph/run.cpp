@@ -37,7 +37,7 @@ Json results_of(const sph::Simulation& simulation, const sph::Record& record, In
           {"peak_rank_particles", simulation.ranks().greatest(simulation.peak_size())},
           {"snapshots", record.snapshots},
           {"time", record.time},
-          {"energy_drift", record.log.back().conserved_energy() / record.log.front().conserved_energy() - 1}};
+          {"energy_drift", record.log.back().drift_since(record.log.front())}};
 }
 
 }  // namespace

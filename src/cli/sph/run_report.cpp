@@ -12,11 +12,12 @@ namespace {
 
 void add_snapshots(report::Page& page, Device& device, const SnapshotSource& source, Index snapshots,
                    std::optional<Vec3d> box) {
-  const auto chart = [](const char* what, bool is_logarithmic) {
-    return report::Chart{
-        .x_label = "radius", .y_label = what, .is_x_logarithmic = true, .is_y_logarithmic = is_logarithmic};
+  using enum report::Spacing;
+  const auto chart = [](const char* what, report::Spacing spacing) {
+    return report::Chart{"radius", what, {}, {}, logarithmic, spacing};
   };
-  std::array charts{chart("density", true), chart("radial velocity", false), chart("internal energy", true)};
+  std::array charts{chart("density", logarithmic), chart("radial velocity", linear),
+                    chart("internal energy", logarithmic)};
   std::vector<sph::DensityMap> maps;
   sph::View view;
   const Index shown = min<Index>(snapshots, 4);
@@ -44,6 +45,8 @@ void add_snapshots(report::Page& page, Device& device, const SnapshotSource& sou
                             box ? "density at the middle z" : "mass per area along z", map.time, view.width),
                 scale);
   }
+  // Shells would mix the unlike parts of a tube or a layer.
+  if (box && (box->x != box->y || box->y != box->z)) return;
   page.heading("Radial profiles");
   for (const report::Chart& each : charts) {
     if (each.series.empty() || std::ranges::count(each.series.back().y, 0) == std::ssize(each.series.back().y))
@@ -92,9 +95,7 @@ void add_log(report::Page& page, const std::vector<sph::Totals>& log, const sph:
                          {curve("kinetic", &sph::Totals::kinetic), curve("thermal", &sph::Totals::thermal),
                           curve("potential", &sph::Totals::potential), curve("total", &sph::Totals::energy)}};
   if (settings.equation != sph::adiabatic) energies.series.push_back(curve("radiated", &sph::Totals::radiated));
-  const auto drift = [&](const sph::Totals& now) {
-    return 100 * (now.conserved_energy() - first.conserved_energy()) / fabs(first.conserved_energy());
-  };
+  const auto drift = [&](const sph::Totals& now) { return 100 * now.drift_since(first); };
   report::Chart momenta{"time", "size of the change", times, {curve("momentum", [&](const sph::Totals& now) {
                           return length(now.momentum - first.momentum);
                         })}};

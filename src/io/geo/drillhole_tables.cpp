@@ -108,7 +108,7 @@ class HoleReader {
     }
     for (const auto& [what, names] : notes_) {
       const Finding finding{"holes that " + what, std::ssize(names), {names.begin(), names.end()}};
-      monitor_.warn(fmt::format("{} holes {}: {}", finding.count, what, list_some(finding.cases)));
+      monitor_.warn(fmt::format("{} ({}): {}", finding.what, finding.count, list_some(finding.cases)));
       monitor_.record(finding);
     }
     return std::move(holes_);

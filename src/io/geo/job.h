@@ -75,7 +75,7 @@ struct DomainSettings {
   int declustering_origins = 5;
   std::optional<geo::Variogram> variogram;
   std::vector<geo::Search> passes{geo::Search{}};
-  bool has_search = false;
+  bool has_search_max = false;
   std::optional<double> mean;  ///< For simple kriging.
   bool clip_negative = false;
   std::vector<geo::Variogram> simulation_variograms;  ///< None, one, or one for each threshold or category.

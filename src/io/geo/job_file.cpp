@@ -24,8 +24,9 @@ class JobReader {
   explicit JobReader(const TomlSource& source)
       : top_(source, own_sections + Keys{"format", "samples", "drillholes", "domain", "domains", "grid", "experimental",
                                          "reserves", "output"}),
-        simulation_(top_.section("simulation", own_simulation_keys + Keys{"method", "realisations", "seed", "transform",
-                                                                          "categories", "realisations_per_path"})),
+        simulation_(
+            top_.section("simulation", own_simulation_keys + Keys{"method", "realisations", "seed", "transform",
+                                                                  "categories", "realisations_per_path", "lines"})),
         reserves_(top_.section("reserves", {"length_unit", "density", "thickness", "grade_unit", "cutoffs", "ounces"})),
         job_{.file = source.path} {}
 
@@ -63,6 +64,9 @@ class JobReader {
         static_cast<int>(simulation_.integer("realisations_per_path", 1, 100'000).value_or(0));
     simulation_.require(settings.realisations_per_path == 0 || is_sis() || settings.method == geo::Method::sgs,
                         "realisations_per_path", R"(is only for "sgs" and "sis")");
+    settings.lines = static_cast<int>(simulation_.integer("lines", 100, 100'000).value_or(settings.lines));
+    simulation_.require(!simulation_.has("lines") || settings.method == geo::Method::turning_bands, "lines",
+                        R"(is only for "turning-bands")");
     job_.transform = simulation_.choice("transform", {"normal-score", "none"}).value_or(job_.transform);
     if (!simulation_.has_flag("categories")) {
       job_.value.categories = simulation_.texts("categories");
@@ -160,7 +164,7 @@ class JobReader {
     read_simulated_model(domain, simulation);
     if (const auto passes = geometry_.passes(parent); !passes.empty()) {
       domain.passes = passes;
-      domain.has_search = true;
+      domain.has_search_max = JobGeometry::search_of(parent).has("max");
     }
     const bool has_holes = !job_.points || job_.points->hole;
     parent.require(has_holes || std::ranges::max(domain.passes, {}, &geo::Search::per_hole).per_hole == 0, "search",

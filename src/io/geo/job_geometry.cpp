@@ -5,6 +5,8 @@ namespace {
 
 using Section = TomlSection;
 
+const Section::Keys pass_keys{"radii", "angles", "min", "max", "max_per_octant", "max_per_hole"};
+
 const Section::Keys model_keys{"nugget", "structures"};
 
 }  // namespace
@@ -33,14 +35,17 @@ std::vector<geo::Variogram> JobGeometry::variograms(const Section& parent) {
   return models;
 }
 
+Section JobGeometry::search_of(const Section& parent) {
+  Section::Keys keys = pass_keys;
+  keys.emplace_back("passes");
+  return parent.section("search", keys);
+}
+
 std::vector<geo::Search> JobGeometry::passes(const Section& parent) {
-  const Section::Keys keys{"radii", "angles", "min", "max", "max_per_octant", "max_per_hole"};
-  Section::Keys with_passes = keys;
-  with_passes.emplace_back("passes");
-  const Section section = parent.section("search", with_passes);
+  const Section section = search_of(parent);
   if (!section.exists()) return {};
   std::vector searches{changed({}, section)};
-  for (const Section& pass : section.sections("passes", keys)) searches.push_back(changed(searches.back(), pass));
+  for (const Section& pass : section.sections("passes", pass_keys)) searches.push_back(changed(searches.back(), pass));
   return searches;
 }
 

@@ -16,6 +16,7 @@ class JobGeometry {
   /// Those of a list named `variograms`.
   std::vector<geo::Variogram> variograms(const TomlSection& parent);
 
+  static TomlSection search_of(const TomlSection& parent);
   /// The search, and then its further passes, each of which changes the one before. Empty if there is no section.
   std::vector<geo::Search> passes(const TomlSection& parent);
 

@@ -128,6 +128,27 @@ realisations = 3
     EXPECT_THAT(page, HasSubstr(words));
 }
 
+TEST_P(GeoCommand, VariogramsAndHistogramsHaveLinearAxesFromZero) {
+  geo("simulate", plan_samples() + "[simulation]\nrealisations = 2\nlines = 200\n");
+  EXPECT_EQ(summary()["settings"]["simulation"]["lines"], 200);
+  const std::string page = bytes("out/report.html");
+  for (const char* label : {">gamma</text>", ">% of the samples</text>"}) {
+    const std::size_t end = page.find(label);
+    ASSERT_NE(end, std::string::npos) << label;
+    const std::size_t start = page.rfind("<svg", end);
+    EXPECT_THAT(page.substr(start, end - start), HasSubstr(R"(text-anchor="end" >0</text>)")) << label;
+  }
+}
+
+TEST_P(GeoCommand, ASimulationIn3DTakes64NeighboursUnlessTheJobGivesACount) {
+  const std::string job =
+      layered_holes() + "value = 'au'\n[simulation]\nrealisations = 1\n[search]\nradii = [50, 50, 50]\n";
+  for (const auto& [more, count] : {std::pair{"", 64}, {"max = 24\n", 24}}) {
+    geo("simulate", job + more);
+    EXPECT_EQ(summary()["settings"]["search"]["max"], count);
+  }
+}
+
 TEST_P(GeoCommand, RockTypesAreSimulatedFromALog) {
   std::string job =
       layered_holes() + "value = 'rock'\n[simulation]\nmethod = 'sis'\ncategories = true\nrealisations = 20\n";
