@@ -31,6 +31,13 @@ FW_FN Vec3 map_gradient(AffineFloat map, Vec3 gradient) {
   return map.x * gradient.x + map.y * gradient.y + map.z * gradient.z;
 }
 
+/// A symmetric matrix, given as xx, yy, zz and as yz, zx, xy, times a vector.
+FW_FN Vec3 symmetric_product(Vec3 squares, Vec3 products, Vec3 v) {
+  return vec3(squares.x * v.x + products.z * v.y + products.y * v.z,
+              products.z * v.x + squares.y * v.y + products.x * v.z,
+              products.y * v.x + products.x * v.y + squares.z * v.z);
+}
+
 FW_FN Index ceil_div(Index count, Index divisor) { return (count + divisor - 1) / divisor; }
 FW_FN float largest_component(Vec3 v) { return max(v.x, max(v.y, v.z)); }
 

@@ -46,7 +46,8 @@ void Device::in_slices(Index count, const std::function<void(Index, Index)>& run
 void Device::limit_memory(std::optional<std::size_t> cap) {
   // A driver rounds its allocations up, and loads kernels as they are first used.
   const std::size_t usable = free_bytes() + pool_.held_bytes();
-  const std::size_t spare = std::min(usable / 16, std::size_t{256} << 20);
+  const std::size_t spare =
+      std::min(std::clamp(usable / 16, std::size_t{32} << 20, std::size_t{256} << 20), usable / 4);
   pool_.set_budget(std::min(cap.value_or(usable), usable - spare));
 }
 

@@ -26,10 +26,8 @@ MemoryPool::Block MemoryPool::take(std::size_t bytes) {
     return {allocate(bytes), bytes};
   } catch (const std::bad_alloc&) {
     refund(bytes);
-    throw OutOfDeviceMemory(
-        "the device is out of memory: {:.0f} MiB are in use and {:.0f} MiB more are needed. Give a lower "
-        "--device-memory, or use another --device",
-        mebibytes(live_bytes_), mebibytes(bytes));
+    throw OutOfDeviceMemory("the device is out of memory: {:.0f} MiB are in use and {:.0f} MiB more are needed. {}",
+                            mebibytes(live_bytes_), mebibytes(bytes), advice_when_full);
   } catch (...) {
     refund(bytes);
     throw;

@@ -18,6 +18,9 @@ class OutOfDeviceMemory : public RunError {
   using RunError::RunError;
 };
 
+inline constexpr const char* advice_when_full =
+    "End other programs that use the device, lower --device-memory, or use another --device";
+
 class Allocator {
  public:
   Allocator() = default;

@@ -39,13 +39,12 @@ Torus torus_around(Device& device, const BlockModel& model, const Variogram& var
   }
   constexpr double bytes_per_node = 48;  // Twice what it takes, to leave room for the rest.
   constexpr double longest_side = 60'000;
-  if (padded.x * padded.y * padded.z * bytes_per_node >
-          static_cast<double>(std::min(device.info().memory_bytes, device.pool().room())) ||
-      max(padded.x, max(padded.y, padded.z)) > longest_side) {
+  const bool is_too_long = max(padded.x, max(padded.y, padded.z)) > longest_side;
+  const auto room = static_cast<double>(std::min(device.info().memory_bytes, device.pool().room()));
+  if (is_too_long || padded.x * padded.y * padded.z * bytes_per_node > room) {
     throw InputError(
-        "padded by the ranges, the grid has {:.0f} x {:.0f} x {:.0f} points, too many for \"fft\" in this device "
-        "memory; use \"turning-bands\"",
-        padded.x, padded.y, padded.z);
+        R"(padded by the ranges, the grid has {:.0f} x {:.0f} x {:.0f} points, too many for "fft" {}; use "turning-bands")",
+        padded.x, padded.y, padded.z, is_too_long ? "along one axis" : "in this device memory");
   }
   const auto side = [](double least) { return fourier_length(static_cast<int>(least)); };
   return {lattice, low * lattice.per_block, {side(padded.x), side(padded.y), side(padded.z)}};

@@ -10,10 +10,7 @@ struct Tensor {
   Vec3 squares, products;
 };
 
-FW_FN Vec3 tensor_times(Tensor t, Vec3 v) {
-  return t.squares * v + vec3(t.products.z * v.y + t.products.y * v.z, t.products.z * v.x + t.products.x * v.z,
-                              t.products.y * v.x + t.products.x * v.y);
-}
+FW_FN Vec3 tensor_times(Tensor t, Vec3 v) { return symmetric_product(t.squares, t.products, v); }
 
 /// The inverse times the determinant.
 FW_FN Tensor adjugate(Tensor t) {

@@ -90,7 +90,9 @@ void run_step_scaling(const Options& options, const BenchArguments& arguments) {
   std::vector<std::string> devices{options.device};
   if (options.device == Options{}.device) {
     devices.clear();
-    for (const DeviceInfo& info : survey_devices(options.threads).devices) devices.push_back(info.id);
+    for (const DeviceInfo& info : survey_devices(options.threads).devices) {
+      if (info.fault.empty()) devices.push_back(info.id);
+    }
   }
   if (arguments.merge_only) devices.clear();
   for (const std::string& name : devices) {

@@ -11,7 +11,10 @@ namespace fieldwalk::report {
 struct Scale {
   double low, high;
 
-  Colour operator()(double value) const { return ramp(high > low ? (value - low) / (high - low) : value * 0); }
+  /// A range that is only rounding gets one colour.
+  Colour operator()(double value) const {
+    return ramp(high - low > 1e-4 * fabs(high) ? (value - low) / (high - low) : value * 0);
+  }
 };
 
 /// One self-contained HTML page. All text that it is given is escaped.

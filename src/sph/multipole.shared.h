@@ -61,13 +61,6 @@ FW_FN Vec4 point_field(Vec3 offset, float mass, Falloff falloff) {
   return vec4(offset * (depth * falloff.over_s * falloff.over_s * falloff.d1), depth * falloff.d0);
 }
 
-/// A symmetric matrix, given as second moments are, times a vector.
-FW_FN Vec3 symmetric_product(Vec3 squares, Vec3 products, Vec3 v) {
-  return vec3(squares.x * v.x + products.z * v.y + products.y * v.z,
-              products.z * v.x + squares.y * v.y + products.x * v.z,
-              products.y * v.x + products.x * v.y + squares.z * v.z);
-}
-
 FW_FN Vec4 multipole_field(Vec3 offset, Multipole pole, Falloff falloff) {
   const Vec3 n = offset * falloff.over_s;
   const Vec3 turned = symmetric_product(unpack(pole.squares), unpack(pole.products), n);

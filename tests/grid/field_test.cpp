@@ -67,5 +67,14 @@ TEST_P(Fields, SmoothingAddsItsVarianceToAParabola) {
   EXPECT_NEAR(value_at(smoothed, {1, 0, 2}), 5 + 4 + 1, 0.1);
 }
 
+TEST_P(Fields, AGridTooLongForALaunchIsRefusedAndNotCutShort) {
+  const Field still = zero_field(device(), {{2, 2, 70'000}, translation({})});
+  if (GetParam() == "cuda") {
+    EXPECT_THAT([&] { jacobian(still); }, is_refused("too long"));
+  } else {
+    EXPECT_THAT(jacobian(still).values.download(), testing::Each(1.0f));
+  }
+}
+
 }  // namespace
 }  // namespace fieldwalk

@@ -40,7 +40,7 @@ void parse(const io::Path& file) {
 #endif
 #ifdef FIELDWALK_GEO
   if (is("job")) io::read_geo_job(file);
-  if (is("gslib")) io::read_geo_job({file, io::import_gslib({file}, file.parent_path(), monitor)});
+  if (is("gslib")) io::read_geo_job({file, io::import_gslib({file}, file.parent_path() / "imported.toml", monitor)});
   if (is("holes")) {
     io::DrillholeTables tables{file, file, file};
     io::ValueSettings value{"cu"};

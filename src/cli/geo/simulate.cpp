@@ -182,9 +182,11 @@ Result simulate(Job& job, Deposit& deposit, const StepOptions& options) {
   };
   result.draw = [&, count, checks] {
     report::Page page("Simulation of " + deposit.value_name());
-    page.paragraph(fmt::format("{} by {}, from the seed {}.", counted(settings.realisations, "realisation"),
-                               io::method_names[static_cast<int>(settings.method)], settings.seed));
     curves.report(page);
+    page.paragraph(fmt::format("These are from {} by {}, with the seed {}.",
+                               counted(settings.realisations, "realisation"),
+                               io::method_names[static_cast<int>(settings.method)], settings.seed));
+
     HostArray<float> row(count);
     file.read(0, 0, row);
     add_blocks(page, deposit, blocks, summary, row);

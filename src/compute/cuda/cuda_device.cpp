@@ -14,9 +14,7 @@ void check(cudaError_t status, const char* action) {
   if (status == cudaSuccess) return;
   cudaGetLastError();  // Or CUB would later report it as its own.
   if (status != cudaErrorMemoryAllocation) throw RunError("CUDA failed in {}: {}", action, cudaGetErrorString(status));
-  throw OutOfDeviceMemory(
-      "the GPU ran out of memory in {}. End other programs that use it, lower --device-memory, or use another --device",
-      action);
+  throw OutOfDeviceMemory("the GPU ran out of memory in {}. {}", action, advice_when_full);
 }
 
 cudaDeviceProp properties_of(int ordinal) {
@@ -155,8 +153,17 @@ class CudaDevice final : public Device {
       blocks = dim3(ceil_div(call.count, item_block));
       threads = dim3(item_block);
     }
-    check(cudaLaunchKernel(call.kernel.cuda_entry(), blocks, threads, const_cast<void**>(values.data()), 0, nullptr),
-          call.kernel.name);
+    const auto start = [&] {
+      check(cudaLaunchKernel(call.kernel.cuda_entry(), blocks, threads, const_cast<void**>(values.data()), 0, nullptr),
+            call.kernel.name);
+    };
+    try {
+      start();
+    } catch (const OutOfDeviceMemory&) {
+      // A kernel is loaded at its first launch, and idle blocks may hold the memory for that.
+      pool().trim();
+      start();
+    }
   }
 
   void sort_pairs(Buffer<Uint64>& keys, Buffer<int>& values) override {

@@ -14,12 +14,9 @@ namespace {
 constexpr std::size_t gpu_group_items = 32;
 
 void check(cl_int status, const char* action) {
-  if (status == CL_MEM_OBJECT_ALLOCATION_FAILURE) {
-    // OpenCL does not say what is free, and a driver may allocate a buffer only at its first use.
-    throw OutOfDeviceMemory("the device ran out of memory in {}. Give a lower --device-memory, or use another --device",
-                            action);
-  }
-  if (status == CL_OUT_OF_HOST_MEMORY) throw std::bad_alloc();
+  // A driver may allocate a buffer only at its first use. NVIDIA's blames the host for a GPU too full to open.
+  if (status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_HOST_MEMORY)
+    throw OutOfDeviceMemory("the device or its driver ran out of memory in {}. {}", action, advice_when_full);
   if (status != CL_SUCCESS) throw RunError("OpenCL failed in {} with error {}", action, status);
 }
 

@@ -6,6 +6,7 @@
 #include "geo/classes.shared.h"
 #include "io/geo/job_geometry.h"
 #include "io/geo/parameter_lines.h"
+#include "io/output.h"
 #include "io/table.h"
 
 namespace fieldwalk::io {
@@ -19,8 +20,11 @@ bool is_there(const Path& file) {
 /// The lines are those of GSLIB 2.9's programs.
 class Importer {
  public:
-  Importer(GslibImport source, Path folder, Monitor& monitor)
-      : source_(std::move(source)), folder_(std::move(folder)), monitor_(monitor), lines_(source_.parameters) {}
+  Importer(GslibImport source, Path destination, Monitor& monitor)
+      : source_(std::move(source)),
+        destination_(std::move(destination)),
+        monitor_(monitor),
+        lines_(source_.parameters) {}
 
   std::string job() {
     for (const auto& [name, read] :
@@ -147,12 +151,14 @@ class Importer {
       file = beside / file.filename();
       monitor_.warn(fmt::format("{} is not there, so the job uses {}", name, file.string()));
     }
+    protect_input(file, destination_);
     if (!source_.data.empty() || is_there(file)) table_.emplace(file, monitor_);
     unhonoured_if(
         !table_,
         fmt::format("the data file '{}' is not there, and a job needs samples; give --data, or edit samples.file",
                     name));
-    samples_ = fmt::format("file = {}\n", toml_quoted(proximate(absolute(file), absolute(folder_)).string()));
+    samples_ = fmt::format("file = {}\n",
+                           toml_quoted(proximate(absolute(file), absolute(destination_).parent_path()).string()));
   }
 
   void add_column(std::string_view key, double given) {
@@ -244,7 +250,7 @@ class Importer {
   }
 
   GslibImport source_;
-  Path folder_;
+  Path destination_;
   Monitor& monitor_;
   ParameterLines lines_;
   std::optional<Table> table_;
@@ -254,8 +260,8 @@ class Importer {
 
 }  // namespace
 
-std::string import_gslib(const GslibImport& source, const Path& folder, Monitor& monitor) {
-  return Importer(source, folder.empty() ? "." : folder, monitor).job();
+std::string import_gslib(const GslibImport& source, const Path& destination, Monitor& monitor) {
+  return Importer(source, destination, monitor).job();
 }
 
 }  // namespace fieldwalk::io

@@ -11,7 +11,7 @@ struct GslibImport {
   Path data;            ///< In place of the file that the parameters name.
 };
 
-/// The text of a job that will lie in `folder`. Each option that it cannot honour gets a warning and a comment.
-std::string import_gslib(const GslibImport& source, const Path& folder, Monitor& monitor);
+/// The text of a job that will lie at `destination`. Each option that it cannot honour gets a warning and a comment.
+std::string import_gslib(const GslibImport& source, const Path& destination, Monitor& monitor);
 
 }  // namespace fieldwalk::io

@@ -15,7 +15,7 @@ struct Gslib : testing::Test {
     folder.write("wells.dat", "wells\n6\nwell\neast\nnorth\nlevel\nau\nweight\n1 0 0 0 1 1\n");
     std::ranges::replace(lines, '|', '\n');
     const Path parameters = folder.write("a.par", title + "\nSTART OF PARAMETERS:\n" + lines);
-    return read_geo_job(folder.write("job.toml", import_gslib({parameters}, folder / "", monitor)));
+    return read_geo_job(folder.write("job.toml", import_gslib({parameters}, folder / "job.toml", monitor)));
   }
 
   ScratchFolder folder;
@@ -30,6 +30,7 @@ TEST_F(Gslib, Kt3dBecomesKrigingAndNamesWhatItCannotDo) {
   const std::string tail = "|0 0 0 0 0 0 0 0 0|0|e|4|1 0.1|2 0.9 30 -10 5|80 40 10|";
   const GeoJob job = import("Parameters for KT3D", head + "100 50 20|0 0 0|0 1.5" + tail);
   EXPECT_THAT(monitor.warnings(), testing::IsEmpty());
+  EXPECT_THAT([&] { import_gslib({folder / "a.par"}, folder / "wells.dat", monitor); }, is_refused("is an input"));
   const PointTable points = job.points.value_or(PointTable{});
   EXPECT_EQ(points.file, folder / "wells.dat");
   EXPECT_EQ(points.z, "level");
