@@ -1,5 +1,5 @@
-#pragma once
 // A job's summary, for people to read.
+#pragma once
 
 #include "cli/json.h"
 #include "report/page.h"

@@ -1,5 +1,5 @@
-#pragma once
 // Cuts the work on a block model into parts that fit the device.
+#pragma once
 
 #include <algorithm>
 #include <span>

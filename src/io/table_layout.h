@@ -1,5 +1,5 @@
-#pragma once
 // Tells the header and the data of a table from what people put around them.
+#pragma once
 
 #include <optional>
 

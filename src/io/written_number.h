@@ -1,5 +1,5 @@
-#pragma once
 // Numbers as people and spreadsheets write them.
+#pragma once
 
 #include <optional>
 #include <string_view>

@@ -68,7 +68,7 @@ FW_FN void sift_leaf(int size, int* keys, Sieve* own, FW_LOCAL SieveLists* lists
       const int tagged =
           (bits_of_float(dot(offset, offset)) & ~(int)sieve_tag_mask) | (own->leaves * sieve_leaf_size + j);
       key[slot] =
-          (number >= own->first_omitted[slot]) & (number <= own->last_omitted[slot]) ? own->last_key[slot] : tagged;
+          ((number >= own->first_omitted[slot]) & (number <= own->last_omitted[slot])) ? own->last_key[slot] : tagged;
       enters[slot] = key[slot] < own->last_key[slot];
     }
     if (!ballot(&lists->votes, enters)) continue;

@@ -14,8 +14,12 @@ Instructions widest_instructions();
 
 #ifdef __x86_64__
 #define FW_AVX2 gnu::target("avx2,fma,bmi,bmi2,lzcnt,popcnt")
-#define FW_AVX512 \
-  gnu::target("avx512f,avx512vl,avx512dq,avx512bw,avx2,fma,bmi,bmi2,lzcnt,popcnt,prefer-vector-width=512")
+#define FW_AVX512_SETS "avx512f,avx512vl,avx512dq,avx512bw,avx2,fma,bmi,bmi2,lzcnt,popcnt"
+#ifdef __clang__  // It would drop the whole attribute for the width.
+#define FW_AVX512 gnu::target(FW_AVX512_SETS)
+#else
+#define FW_AVX512 gnu::target(FW_AVX512_SETS ",prefer-vector-width=512")
+#endif
 #else
 #define FW_AVX2
 #define FW_AVX512

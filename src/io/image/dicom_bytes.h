@@ -1,5 +1,5 @@
-#pragma once
 // What must be seen in the bytes of a DICOM file before GDCM reads it.
+#pragma once
 
 #include "io/file.h"
 

@@ -1,5 +1,5 @@
-#pragma once
 // What must be seen in the bytes of a NIfTI file, because ITK hides it.
+#pragma once
 
 #include <vector>
 

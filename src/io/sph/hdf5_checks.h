@@ -1,5 +1,5 @@
-#pragma once
 // Faults of a dataset that HDF5 reads without complaint.
+#pragma once
 
 #include <hdf5.h>
 

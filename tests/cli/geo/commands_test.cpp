@@ -106,9 +106,10 @@ cutoffs = [0, 2]
 method = "sgs"
 realisations = 3
 )";
+  // A solid's contact is found to 1e-5, so the composite above the outlier may hold a sliver of it.
   for (const char* domains :
-       {"[domain]\nlog = 'log.csv'\ncolumn = 'rock'\n[domains.cap]\n[domains.ore]\ntop_cut = 3.000001\n",
-        "[domains.cap]\nsolid = 'cap.obj'\n[domains.ore]\nsolid = 'ore.obj'\ntop_cut = 3.000001\n"}) {
+       {"[domain]\nlog = 'log.csv'\ncolumn = 'rock'\n[domains.cap]\n[domains.ore]\ntop_cut = 3.0005\n",
+        "[domains.cap]\nsolid = 'cap.obj'\n[domains.ore]\nsolid = 'ore.obj'\ntop_cut = 3.0005\n"}) {
     for (const auto& [verb, suffix] : {std::pair<std::string, std::string>{"krige", ""}, {"simulate", "_p50"}}) {
       geo(verb, common + domains);
       const double cap = 3600 * 10 * 2;
