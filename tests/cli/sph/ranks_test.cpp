@@ -111,7 +111,8 @@ TEST_P(SphRanks, AFailingRankGivesOneMessageAndSparesTheCheckpoint) {
 }
 
 TEST_P(SphRanks, ALauncherWithoutItsMpiIsAnErrorAndOtherCommandsRunOnce) {
-  EXPECT_EQ(WEXITSTATUS(spawn("env PMI_SIZE=4", "sph init evrard -n 100 -o in.hdf5")), 2);
+  // This starts Open MPI, which leaks.
+  EXPECT_EQ(WEXITSTATUS(spawn("env PMI_SIZE=4 ASAN_OPTIONS=detect_leaks=0", "sph init evrard -n 100 -o in.hdf5")), 2);
   EXPECT_THAT(errors(), ElementsAre(HasSubstr("one of 4 ranks")));
   const io::Path library =
       exists(program.parent_path() / "libfieldwalk.so.1") ? program.parent_path() : program.parent_path() / "../lib";
