@@ -94,8 +94,8 @@ std::string draw(const Series& series, const std::vector<double>& x, const Axis&
   std::string band;
   for (std::size_t i = 0; i < series.low.size(); ++i) band += point(i, series.low[i]);
   for (std::size_t i = series.high.size(); i-- > 0;) band += point(i, series.high[i]);
-  std::vector<std::string> points;
-  for (std::size_t i = 0; i < series.y.size(); ++i) points.push_back(point(i, series.y[i]));
+  std::vector<std::string> points(series.y.size());
+  for (std::size_t i = 0; i < points.size(); ++i) points[i] = point(i, series.y[i]);
   std::erase(points, "");
   // A line of one point would not show.
   const bool are_dots = series.marks == Marks::dots || (points.size() == 1 && series.marks != Marks::bars);

@@ -18,7 +18,7 @@ constexpr Uint32 header_bytes = 256;
 struct Numbers {
   std::string_view bytes;
   Index width;
-  std::endian order;
+  std::endian order = std::endian::little;
 
   Uint64 integer(Index i) const {
     return width == 4 ? number_at<Uint32>(bytes, 4 * i, order) : number_at<Uint64>(bytes, 8 * i, order);

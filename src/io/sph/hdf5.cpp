@@ -180,10 +180,15 @@ void Hdf5Group::read(const std::string& name, Index rows, Range part, Array& val
   const Hdf5Handle transfer(H5Pcreate(H5P_DATASET_XFER));
   if (std::is_integral_v<T>) H5Pset_type_conv_cb(*transfer, refuse_changes, nullptr);
   const std::span added = std::span(values).last(part.count);
-  bool is_read = H5Dread(*dataset, native_type<T>(), *Hdf5Handle(memory_space<T>(part.count)), *space, *transfer,
-                         added.data()) >= 0;
-  if constexpr (std::is_same_v<T, Uint64>) is_read = is_read && !has_wrapped(*dataset, added);
-  if (!is_read) throw InputError("{}/{} is damaged, or does not hold numbers of the right kind", name_, name);
+  const auto refuse = [&] {
+    throw InputError("{}/{} is damaged, or does not hold numbers of the right kind", name_, name);
+  };
+  if (H5Dread(*dataset, native_type<T>(), *Hdf5Handle(memory_space<T>(part.count)), *space, *transfer, added.data()) <
+      0)
+    refuse();
+  if constexpr (std::is_same_v<T, Uint64>) {
+    if (has_wrapped(*dataset, added)) refuse();
+  }
 }
 
 template <class T>
