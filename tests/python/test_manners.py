@@ -133,6 +133,15 @@ def test_junk_in_any_argument_raises_or_works(call, good):
     assert not [text for text in refusals if "incompatible function arguments" in text]
 
 
+@pytest.fixture
+def interruptible():
+    """A shell's background job starts with SIGINT ignored."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
+@pytest.mark.usefixtures("interruptible")
 def test_ctrl_c_stops_one_long_kernel_while_python_runs():
     """The signal comes from a Python thread, which needs the GIL. These direct sums take minutes."""
     started = threading.Event()
