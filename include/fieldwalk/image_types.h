@@ -8,7 +8,8 @@
 
 namespace fieldwalk::v1::image {
 
-/// A scan of (k, j, i) voxels on the host, or a field of (k, j, i, 3) displacements in LPS millimetres.
+/// A scan of (k, j, i) voxels on the host, or a field of (k, j, i, 3) displacements in LPS millimetres. In 2-D they are
+/// (j, i) and (j, i, 2), and the geometry is one slice in the plane z = 0.
 struct Image {
   Array voxels;
   Geometry geometry;

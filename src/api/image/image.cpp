@@ -34,7 +34,9 @@ struct RegistrationState : ResultState {
   explicit RegistrationState(Context& owner)
       : ResultState(owner, "fieldwalk.image.register", engine::registration_file_names) {}
 
-  void write(io::ResultFolder& folder) const override { engine::write_registration(folder, settings, *found); }
+  void write(io::ResultFolder& folder) const override {
+    engine::write_registration(folder, settings, *found, dimensions.count());
+  }
 
   report::Page draw() const override {
     report::Page pictures(engine::registration_title);
@@ -46,19 +48,24 @@ struct RegistrationState : ResultState {
   template <int Components>
   Image view(OnGrid<HostArray<float>, Components> engine::Registration::* part) const {
     const auto& planes = (*found).*part;
-    Array voxels = on_grid({planes.values.data(), {}}, planes.grid, Components);
+    Array voxels =
+        on_grid({planes.values.data(), {}}, planes.grid, min(Components, dimensions.count()), dimensions.count());
     voxels.owner = found;
     return {voxels, geometry_of(planes.grid)};
   }
 
   engine::Settings settings;
   engine::Scan fixed, moving;
+  io::CommonDimensions dimensions;
   std::shared_ptr<const engine::Registration> found;
 };
 
 std::string name_of(const Image& image, const std::string& role) { return image.name.empty() ? role : image.name; }
 
-engine::Scan scan_of(const std::string& role, const Image& image, const std::optional<Image>& mask) {
+engine::Scan scan_of(const std::string& role, const Image& image, const std::optional<Image>& mask,
+                     io::CommonDimensions& dimensions) {
+  dimensions.add(role, dimensions_of(image));
+  if (mask) dimensions.add(role + "_mask", dimensions_of(*mask));
   if (!mask) return {volume_of(role, image), {}, name_of(image, role)};
   return {volume_of(role, image), volume_of(role + "_mask", *mask), name_of(*mask, role + "_mask")};
 }
@@ -78,12 +85,16 @@ engine::Settings without_data(RegistrationOptions options) {
   return options;
 }
 
-engine::InitialTransform initial_of(const RegistrationOptions& options, Monitor& monitor) {
+engine::InitialTransform initial_of(const RegistrationOptions& options, Monitor& monitor,
+                                    io::CommonDimensions& dimensions) {
   const char* const key = "initial_transform";
   if (std::holds_alternative<std::monostate>(options.initial_transform))
-    return engine::read_initial_transform(options.initial, monitor);
+    return engine::read_initial_transform(options.initial, monitor, dimensions);
   require_setting(options.initial.empty(), key, fmt::format("cannot be given with {}", Key{"initial"}));
-  if (const auto* field = std::get_if<Image>(&options.initial_transform)) return field_of(key, *field);
+  if (const auto* field = std::get_if<Image>(&options.initial_transform)) {
+    dimensions.add(key, dimensions_of(*field));
+    return field_of(key, *field);
+  }
   const Affine map = affine_of(std::get<AffineTransform>(options.initial_transform).matrix);
   require_setting(is_finite(apply(map, {1, 1, 1})), key, "must hold finite numbers");
   require_setting(determinant(map.linear) > 0, key, "mirrors or flattens space");
@@ -99,9 +110,9 @@ std::shared_ptr<RegistrationState> register_pair(Context& context, const Image& 
   const engine::RegistrationFiles files = files_of(fixed, moving, options);
   own.inputs = files.inputs(own.settings);
   engine::InitialTransform initial = record.read([&] {
-    own.fixed = scan_of("fixed", fixed, options.fixed_mask);
-    own.moving = scan_of("moving", moving, options.moving_mask);
-    return initial_of(options, record.monitor());
+    own.fixed = scan_of("fixed", fixed, options.fixed_mask, own.dimensions);
+    own.moving = scan_of("moving", moving, options.moving_mask, own.dimensions);
+    return initial_of(options, record.monitor(), own.dimensions);
   });
   record.compute([&] {
     const engine::Registrar registrar(record.device(), record.monitor(), own.fixed, own.settings, std::move(initial));
@@ -142,7 +153,7 @@ void write(const Image& image, const std::filesystem::path& path, bool overwrite
   io::check_image_name(path);
   io::check_destination(path, overwrite);
   io::PartialFile file(path);
-  io::write_image(file.path(), stored("image", image, image.voxels.shape.size() == 4 ? 3 : 1));
+  io::write_image(file.path(), stored("image", image, is_field(image)));
   file.publish();
 }
 
@@ -169,7 +180,10 @@ Image warp(const Device& device, const Image& image, const Image& field, const s
   Context& context = *Context::of(device);
   return context.call("warping", [&] {
     const Field on_device = upload(*context.device(), field_of("field", field));
-    return image_of(engine::warp_stored(stored("image", image, 1), on_device, settings));
+    io::CommonDimensions dimensions;
+    dimensions.add("image", dimensions_of(image));
+    dimensions.add("field", dimensions_of(field));
+    return image_of(engine::warp_stored(stored("image", image), on_device, settings));
   });
 }
 

@@ -13,16 +13,19 @@ using AffineRows = std::array<std::array<double, 4>, 3>;
 Affine affine_of(const AffineRows& rows);
 AffineRows rows_of(const Affine& map);
 
+int dimensions_of(const image::Image& image);
+bool is_field(const image::Image& image);
+
 /// Each of these names the argument in its errors.
 Grid grid_of(std::string_view name, const Geometry& geometry);
 HostVolume volume_of(std::string_view name, const image::Image& image);
 HostField field_of(std::string_view name, const image::Image& field);
-io::StoredImage stored(std::string_view name, const image::Image& image, int components);
+io::StoredImage stored(std::string_view name, const image::Image& image, bool is_field = false);
 
 image::Image image_of(io::StoredImage stored, std::string name = {});
 Geometry geometry_of(const Grid& grid);
 
 /// Gives an array of the grid's planes, one for each component, its shape.
-Array on_grid(Array planes, const Grid& grid, int components);
+Array on_grid(Array planes, const Grid& grid, int components, int dimensions = 3);
 
 }  // namespace fieldwalk::v1::detail

@@ -24,24 +24,29 @@ Job job_for_image(const Options& options) {
 void run_tps(const Options& options, const TpsArguments& arguments) {
   Job job = job_for_image(options);
   job.allow_stops_within_kernels();
-  const Grid grid = io::read_grid(arguments.like, job.monitor());
+  io::CommonDimensions dimensions;
+  const Grid grid = io::read_grid(arguments.like, job.monitor(), dimensions);
   std::optional<Grid> moving_grid;
-  if (!arguments.moving_like.empty()) moving_grid = io::read_grid(arguments.moving_like, job.monitor());
-  const auto landmarks =
-      io::read_landmarks(arguments.fixed_points, arguments.moving_points, job.monitor(), grid, moving_grid);
+  if (!arguments.moving_like.empty()) moving_grid = io::read_grid(arguments.moving_like, job.monitor(), dimensions);
+  const auto landmarks = io::read_landmarks(arguments.fixed_points, arguments.moving_points, job.monitor(), grid,
+                                            moving_grid, dimensions.count());
   const auto spline = with_error_context(
       fmt::format("{} and {}", arguments.fixed_points.string(), arguments.moving_points.string()), [&] {
         return image::ThinPlateSpline::fit(job.device(), job.monitor(), landmarks.first.positions,
                                            landmarks.second.positions, arguments.smoothing);
       });
-  job.finish([&](const io::Path& path) { io::write_image(path, download(spline.displacements(job.device(), grid))); });
+  job.finish([&](const io::Path& path) {
+    io::write_image(path, download(spline.displacements(job.device(), grid)), dimensions.count());
+  });
 }
 
 void run_warp(const Options& options, const WarpArguments& arguments) {
   Job job = job_for_image(options);
   image::validate(arguments.settings, job.device());
-  const io::StoredImage moving = io::read_image(arguments.image, job.monitor());
-  const Field field = image::read_warp(job.device(), job.monitor(), arguments.field, arguments.like, moving.grid);
+  io::CommonDimensions dimensions;
+  const io::StoredImage moving = io::read_image(arguments.image, job.monitor(), dimensions);
+  const Field field =
+      image::read_warp(job.device(), job.monitor(), arguments.field, arguments.like, moving.grid, dimensions);
   job.finish(
       [&](const io::Path& path) { io::write_image(path, image::warp_stored(moving, field, arguments.settings)); });
 }
@@ -50,11 +55,15 @@ void run_points(const Options& options, const PointsArguments& arguments) {
   io::check_points_name(options.output);
   io::check_destination(options.output, options.overwrite);
   Job job(options);
-  const Field field = upload(job.device(), io::read_field(arguments.field, job.monitor()));
-  const io::PointSet given = io::read_points(arguments.points, job.monitor(), field.grid);
+  io::CommonDimensions dimensions;
+  const Field field = upload(job.device(), io::read_field(arguments.field, job.monitor(), dimensions));
+  const io::PointSet given = io::read_points(arguments.points, job.monitor(), field.grid, dimensions.count());
   const image::MovedPoints moved =
       image::transform_points(job.monitor(), {given.positions, arguments.points.string()}, field);
-  job.finish([&](const io::Path& path) { io::write_points(path, {moved.positions, given.labels}, moved.was_outside); });
+  job.finish([&](const io::Path& path) {
+    io::write_points(path, {.positions = moved.positions, .labels = given.labels, .dimensions = given.dimensions},
+                     moved.was_outside);
+  });
 }
 
 void run_evaluate(const Options& options, const image::EvaluationFiles& files) {

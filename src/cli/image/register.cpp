@@ -51,9 +51,10 @@ Json register_series(const Options& options, const image::RegistrationFiles& fil
   io::ResultFolder folder(options.output, image::registration_file_names, options.overwrite);
   for (const io::Path& input : files.inputs(settings)) folder.protect(input);
   Job job(options);
+  io::CommonDimensions dimensions;
   image::InitialTransform initial =
-      job.read([&] { return image::read_initial_transform(settings.initial, job.monitor()); });
-  image::Scan fixed = job.read([&] { return image::read_fixed_scan(files, job.monitor()); });
+      job.read([&] { return image::read_initial_transform(settings.initial, job.monitor(), dimensions); });
+  image::Scan fixed = job.read([&] { return image::read_fixed_scan(files, job.monitor(), dimensions); });
   const std::vector<image::Phase> phases = job.read([&] { return read_own_phases(files, job.comm(), job.monitor()); });
   const std::vector<Index> counts = job.comm().all_gather(std::ssize(phases));
   const Index first = std::reduce(counts.begin(), counts.begin() + job.comm().rank());
@@ -70,14 +71,15 @@ Json register_series(const Options& options, const image::RegistrationFiles& fil
     image::Scan moving;
     std::optional<image::Registration> result;
     const auto compute = [&] {
-      moving = job.read([&] { return phase.scan(); });
+      moving = job.read([&] { return phase.scan(dimensions); });
       return image::results_json(result.emplace(job.compute([&] { return registrar(moving); })));
     };
     const std::string title = fmt::format("Phase {:02}", number);
     records.push_back(is_series ? failures.attempt(title, compute) : compute());
     if (!result) continue;
     job.write([&, &found = *result] {
-      image::write_registration(folder, settings, found, is_series ? std::optional(number) : std::nullopt);
+      image::write_registration(folder, settings, found, dimensions.count(),
+                                is_series ? std::optional(number) : std::nullopt);
       if (is_series) pictures.heading(fmt::format("{}: {}", title, phase.name));
       image::add_registration(pictures, fixed, moving.image, found, is_series);
     });

@@ -20,14 +20,16 @@
 namespace fieldwalk::io {
 namespace {
 
-using ItkTransform = itk::Transform<double, 3, 3>;
+template <unsigned Rank>
+using ItkTransform = itk::Transform<double, Rank, Rank>;
 using TransformReader = itk::TransformIOBaseTemplate<double>;
 
 bool is_composite(std::string_view name) { return name.starts_with("CompositeTransform"); }
 
-const ItkTransform& require_linear(const itk::LightObject* object, const std::string& name) {
-  const auto* const transform = dynamic_cast<const ItkTransform*>(object);
-  if (transform == nullptr) throw InputError("its '{}' is no 3-D transform of ITK", excerpt(name));
+template <unsigned Rank>
+const ItkTransform<Rank>& require_linear(const itk::LightObject* object, const std::string& name) {
+  const auto* const transform = dynamic_cast<const ItkTransform<Rank>*>(object);
+  if (transform == nullptr) throw InputError("its '{}' is no {}-D transform of ITK", excerpt(name), Rank);
   if (!transform->IsLinear()) {
     throw InputError(
         "its {} is not linear; save it as a displacement field, as with SimpleITK's TransformToDisplacementField",
@@ -37,6 +39,7 @@ const ItkTransform& require_linear(const itk::LightObject* object, const std::st
 }
 
 /// ITK reads past the end of too few parameters, and takes missing ones for the identity's.
+template <unsigned Rank>
 void require_parameters(std::string name, std::optional<std::size_t> count, std::optional<std::size_t> fixed_count) {
   if (is_composite(name) && !count && !fixed_count) return;
   if (const std::size_t at = name.find("float"); at != std::string::npos) name.replace(at, 5, "double");
@@ -44,16 +47,18 @@ void require_parameters(std::string name, std::optional<std::size_t> count, std:
   const itk::LightObject::Pointer made = itk::ObjectFactoryBase::CreateInstance(name.c_str());
   // The factory holds a reference of its own.
   if (made) made->UnRegister();
-  const ItkTransform& transform = require_linear(made, name);
+  const auto& transform = require_linear<Rank>(made, name);
   const std::size_t needed = transform.GetNumberOfParameters();
   // The centre may be followed by the order of Euler's angles.
-  const std::size_t fixed_needed = std::min<std::size_t>(transform.GetFixedParameters().size(), 3);
-  if (is_composite(name) || count != needed || !fixed_count || *fixed_count < fixed_needed || *fixed_count > 4) {
+  const std::size_t fixed_needed = std::min<std::size_t>(transform.GetFixedParameters().size(), Rank);
+  if (is_composite(name) || count != needed || !fixed_count || *fixed_count < fixed_needed ||
+      *fixed_count > (Rank == 3 ? 4 : 2)) {
     throw InputError("it is cut short or damaged: its {} needs {} Parameters and {} FixedParameters",
                      transform.GetNameOfClass(), needed, fixed_needed);
   }
 }
 
+template <unsigned Rank>
 Affine read_through(TransformReader& reader, const Path& path) {
   reader.SetFileName(path.string());
   reader.Read();
@@ -61,15 +66,17 @@ Affine read_through(TransformReader& reader, const Path& path) {
   if (!parts.empty() && is_composite(parts.front()->GetNameOfClass())) {
     parts.pop_front();
   } else if (parts.size() != 1) {
-    throw InputError("it has {} transforms, but must have one 3-D transform or a CompositeTransform", parts.size());
+    throw InputError("it has {} transforms, but must have one {}-D transform or a CompositeTransform", parts.size(),
+                     Rank);
   }
   // A composite applies its last part first.
   Affine whole = translation({});
   for (const auto& part : parts) {
-    const ItkTransform& transform = require_linear(part, part->GetTransformTypeAsString());
+    const auto& transform = require_linear<Rank>(part, part->GetTransformTypeAsString());
     const auto image_of = [&](Vec3d point) {
-      const auto moved = transform.TransformPoint(ItkTransform::InputPointType(std::array{point.x, point.y, point.z}));
-      return vec3d(moved[0], moved[1], moved[2]);
+      const auto moved =
+          transform.TransformPoint(itk::Point<double, Rank>(std::array{point.x, point.y, point.z}.data()));
+      return vec3d(moved[0], moved[1], Rank == 3 ? moved[Rank - 1] : point.z);
     };
     const Vec3d offset = image_of({});
     whole =
@@ -92,6 +99,7 @@ std::vector<double> leading_numbers(std::span<const std::string_view> words) {
 }
 
 /// The lines of the transforms in a text, once their parameters have been counted.
+template <unsigned Rank>
 std::string checked_transform_text(std::string_view text) {
   struct Entry {
     std::string name;
@@ -113,10 +121,11 @@ std::string checked_transform_text(std::string_view text) {
     }
   }
   if (entries.empty()) throw InputError("it is neither a transform in ITK's text format nor a 4 x 4 matrix");
-  for (const Entry& entry : entries) require_parameters(entry.name, entry.count, entry.fixed_count);
+  for (const Entry& entry : entries) require_parameters<Rank>(entry.name, entry.count, entry.fixed_count);
   return lines;
 }
 
+template <unsigned Rank>
 Affine read_text_transform(const std::string& text) {
   if (const std::vector<double> m = leading_numbers(split_words(text, " \t\r\n,"));
       m.size() == 16 && m[12] == 0 && m[13] == 0 && m[14] == 0 && m[15] == 1) {
@@ -126,11 +135,12 @@ Affine read_text_transform(const std::string& text) {
   const std::unique_ptr<FILE, int (*)(FILE*)> copy(fdopen(memfd_create("transform", MFD_CLOEXEC), "r"), std::fclose);
   if (!copy) throw std::bad_alloc();
   const Path name = fmt::format("/proc/self/fd/{}", fileno(copy.get()));
-  write_bytes(name, checked_transform_text(text));
-  return read_through(*itk::TxtTransformIOTemplate<double>::New(), name);
+  write_bytes(name, checked_transform_text<Rank>(text));
+  return read_through<Rank>(*itk::TxtTransformIOTemplate<double>::New(), name);
 }
 
 /// ITK writes MATLAB's level 4: for each transform, a column of its name and one of its fixed parameters.
+template <unsigned Rank>
 void check_matlab_transform(std::string_view bytes) {
   constexpr std::size_t header_bytes = 20;
   if (bytes.find('\0') == std::string_view::npos) {
@@ -154,17 +164,18 @@ void check_matlab_transform(std::string_view bytes) {
   };
   while (!bytes.empty()) {
     const auto [name, count] = take_column();
-    require_parameters(name, count, take_column().second);
+    require_parameters<Rank>(name, count, take_column().second);
   }
 }
 
 bool is_hdf5_name(const Path& path) { return has_suffix(path, ".h5") || has_suffix(path, ".hdf5"); }
 
+template <unsigned Rank>
 Affine read_by_suffix(const Path& path) {
-  if (is_hdf5_name(path)) return read_text_transform(hdf5_transform_text(path));
-  if (!has_suffix(path, ".mat")) return read_text_transform(read_text(path));
-  check_matlab_transform(read_bytes(path));
-  return read_through(*itk::MatlabTransformIOTemplate<double>::New(), path);
+  if (is_hdf5_name(path)) return read_text_transform<Rank>(hdf5_transform_text(path));
+  if (!has_suffix(path, ".mat")) return read_text_transform<Rank>(read_text(path));
+  check_matlab_transform<Rank>(read_bytes(path));
+  return read_through<Rank>(*itk::MatlabTransformIOTemplate<double>::New(), path);
 }
 
 }  // namespace
@@ -173,14 +184,37 @@ bool is_affine_file(const Path& path) {
   return has_suffix(path, ".tfm") || has_suffix(path, ".txt") || has_suffix(path, ".mat") || is_hdf5_name(path);
 }
 
-Affine read_affine(const Path& path) {
+Affine read_affine(const Path& path, int dimensions) {
   require_readable(path);
   return with_error_context(path.string(), [&] {
     Affine map{};
-    within_itk([&] { map = read_by_suffix(path); });
+    within_itk([&] { map = dimensions == 2 ? read_by_suffix<2>(path) : read_by_suffix<3>(path); });
     if (!is_finite(inverse(map).offset)) throw InputError("the transform flattens space, or is not finite");
     return map;
   });
+}
+
+int transform_dimensions(const Path& path) {
+  require_readable(path);
+  const std::string text = is_hdf5_name(path)
+                               ? with_error_context(path.string(), [&] { return hdf5_transform_text(path); })
+                           : has_suffix(path, ".mat") ? read_bytes(path)
+                                                      : read_text(path);
+  const auto has = [&](const char* part) { return text.find(part) != std::string::npos; };
+  return has("_double_2_2") || has("_float_2_2") ? 2 : 3;
+}
+
+void write_affine(const Path& path, const Affine& map, int dimensions) {
+  std::vector<double> parameters;
+  for (const Vec3d row : {map.linear.x, map.linear.y, map.linear.z, map.offset}) {
+    for (int axis = 0; axis < dimensions; ++axis) parameters.push_back(component(row, axis));
+  }
+  // The third row of a 2-D map is no parameter.
+  if (dimensions == 2) parameters.erase(parameters.begin() + 4, parameters.begin() + 6);
+  write_bytes(path,
+              fmt::format("#Insight Transform File V1.0\n#Transform 0\nTransform: AffineTransform_double_{0}_{0}\n"
+                          "Parameters: {1}\nFixedParameters: {2}\n",
+                          dimensions, fmt::join(parameters, " "), dimensions == 2 ? "0 0" : "0 0 0"));
 }
 
 }  // namespace fieldwalk::io

@@ -8,23 +8,25 @@
 
 namespace fieldwalk::image {
 
-Field read_warp(Device& device, Monitor& monitor, const io::Path& path, const io::Path& like, const Grid& image_grid) {
-  const Grid grid = like.empty() ? image_grid : io::read_grid(like, monitor);
+Field read_warp(Device& device, Monitor& monitor, const io::Path& path, const io::Path& like, const Grid& image_grid,
+                io::CommonDimensions& dimensions) {
+  const Grid grid = like.empty() ? image_grid : io::read_grid(like, monitor, dimensions);
   if (io::is_affine_file(path)) {
-    const Affine map = io::read_affine(path);
+    dimensions.add(path, io::transform_dimensions(path));
+    const Affine map = io::read_affine(path, dimensions.count());
     return upload(device, tabulate_field(grid, [&](Vec3d at) { return apply(map, at) - at; }));
   }
-  Field field = upload(device, io::read_field(path, monitor));
+  Field field = upload(device, io::read_field(path, monitor, dimensions));
   return like.empty() ? std::move(field) : resample(field, grid);
 }
 
 io::StoredImage warp_stored(const io::StoredImage& image, const Field& field, const WarpSettings& settings) {
   if (settings.interpolation != Interpolation::nearest)
-    return io::stored(warp_image(io::to_volume(image), field, settings));
+    return io::with_dimensions(io::stored(warp_image(io::to_volume(image), field, settings)), image.dimensions);
   const std::vector<Byte> outside = with_error_context(Key{"outside"}, [&] {
     return io::encode(image.element, settings.outside ? *settings.outside : io::min_value(image));
   });
-  return {field.grid, image.element, 1, warp_nearest(image.grid, image.bytes, field, outside)};
+  return {field.grid, image.element, 1, warp_nearest(image.grid, image.bytes, field, outside), image.dimensions};
 }
 
 void EvaluationFiles::describe(Schema& schema) {
@@ -40,15 +42,17 @@ void EvaluationFiles::describe(Schema& schema) {
 }
 
 EvaluationInput read_evaluation(const EvaluationFiles& files, Monitor& monitor) {
-  EvaluationInput input{{io::read_field(files.field, monitor)}};
+  io::CommonDimensions dimensions;
+  EvaluationInput input{{io::read_field(files.field, monitor, dimensions)}};
   if (const auto& [fixed, moving] = files.masks; !fixed.empty()) {
-    input.data.masks = {{io::read_volume(fixed, monitor), fixed.string()},
-                        {io::read_volume(moving, monitor), moving.string()}};
+    input.data.masks = {{io::to_volume(io::read_image(fixed, monitor, dimensions)), fixed.string()},
+                        {io::to_volume(io::read_image(moving, monitor, dimensions)), moving.string()}};
   }
   std::optional<Grid> moving_grid;
-  if (!files.moving_like.empty()) moving_grid = io::read_grid(files.moving_like, monitor);
+  if (!files.moving_like.empty()) moving_grid = io::read_grid(files.moving_like, monitor, dimensions);
   if (const auto& [fixed, moving] = files.points; !fixed.empty()) {
-    auto [from, to] = io::read_landmarks(fixed, moving, monitor, input.data.field.grid, moving_grid);
+    auto [from, to] =
+        io::read_landmarks(fixed, moving, monitor, input.data.field.grid, moving_grid, dimensions.count());
     input.labels = std::move(from.labels);
     input.data.landmarks = {{std::move(from.positions), fixed.string()}, {std::move(to.positions), moving.string()}};
   }

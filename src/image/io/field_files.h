@@ -9,7 +9,8 @@ namespace fieldwalk::image {
 
 /// A field, or a linear transform as one. It lies on the grid of the image `like`, if that is given, and else on its
 /// own, or a linear one on `image_grid`.
-Field read_warp(Device& device, Monitor& monitor, const io::Path& path, const io::Path& like, const Grid& image_grid);
+Field read_warp(Device& device, Monitor& monitor, const io::Path& path, const io::Path& like, const Grid& image_grid,
+                io::CommonDimensions& dimensions);
 
 /// Nearest-neighbour interpolation keeps the image's type, and the others give float32.
 io::StoredImage warp_stored(const io::StoredImage& image, const Field& field, const WarpSettings& settings);

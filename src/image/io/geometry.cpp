@@ -35,6 +35,28 @@ Grid checked_grid(const std::array<Index, 3>& size, const Affine& to_world) {
   return grid;
 }
 
+Affine with_normal(const Affine& to_world) {
+  Matrix3 axes = transpose(to_world.linear);
+  axes.z = cross(axes.x, axes.y) / length(cross(axes.x, axes.y));
+  return {transpose(axes), to_world.offset};
+}
+
+std::optional<Grid> in_plane(const Grid& slice) {
+  Grid flat = slice;
+  auto& [rows, origin] = flat.to_world;
+  if (fabs(rows.z.x) > 1e-4 * slice.spacing().x || fabs(rows.z.y) > 1e-4 * slice.spacing().y) return {};
+  rows.x.z = rows.y.z = origin.z = 0;
+  rows.z = identity.z;
+  return flat;
+}
+
+void CommonDimensions::add(const std::string& name, int dimensions) {
+  if (first_ && dimensions != count_)
+    throw InputError("{}: it is {}-D, but {} is {}-D", name, dimensions, *first_, count_);
+  if (!first_) first_ = name;
+  count_ = dimensions;
+}
+
 bool is_sheared(const Affine& to_world) { return shear_degrees(to_world) > 0.1; }
 
 void require_square(const Grid& grid) {

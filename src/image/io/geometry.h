@@ -4,6 +4,7 @@
 
 #include <array>
 #include <optional>
+#include <string>
 #include <string_view>
 
 #include "grid/grid.h"
@@ -21,6 +22,24 @@ double require_length_unit(std::string_view unit);
 
 /// Refuses a size past the limit, and a map that is flat or not finite.
 Grid checked_grid(const std::array<Index, 3>& size, const Affine& to_world);
+
+/// Completes the map of a 2-D image, whose third axis becomes the unit normal of the other two.
+Affine with_normal(const Affine& to_world);
+
+/// The same slice in the plane z = 0, as ITK has a 2-D image, unless it is not parallel to that.
+std::optional<Grid> in_plane(const Grid& slice);
+
+/// Holds the inputs of a job to one number of dimensions.
+class CommonDimensions {
+ public:
+  /// Refuses an input that differs from the earlier ones.
+  void add(const std::string& name, int dimensions);
+  int count() const { return count_; }
+
+ private:
+  int count_ = 3;
+  std::optional<std::string> first_;
+};
 
 /// Whether the axes are further from right angles than directions with three decimals can be.
 bool is_sheared(const Affine& to_world);

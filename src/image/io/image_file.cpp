@@ -33,6 +33,15 @@ std::vector<StoredImage> read_by_format(Reading& reading) {
       ".nhdr");
 }
 
+void settle_in_plane(StoredImage& image, Reading& reading) {
+  if (const std::optional<Grid> flat = in_plane(image.grid)) {
+    image.grid = *flat;
+  } else {
+    image.dimensions = 3;
+    reading.remark("its plane is not axial, so it is taken for one slice of a 3-D image");
+  }
+}
+
 /// The volumes that the source asks for, each on a square grid.
 std::vector<StoredImage> read_square_volumes(const ImageSource& source, Monitor& monitor,
                                              std::optional<int> components) {
@@ -48,6 +57,7 @@ std::vector<StoredImage> read_square_volumes(const ImageSource& source, Monitor&
       images.resize(1);
     }
     for (StoredImage& image : images) {
+      if (image.dimensions == 2) settle_in_plane(image, reading);
       if (!source.resample.empty() && is_sheared(image.grid.to_world)) image = regrid(image, reading);
       require_square(image.grid);
     }
@@ -57,6 +67,7 @@ std::vector<StoredImage> read_square_volumes(const ImageSource& source, Monitor&
 }
 
 void require_components(const Path& path, const StoredImage& image, std::optional<int> components) {
+  if (components == 3) components = image.dimensions;
   if (!components || image.components == *components) return;
   throw InputError("{}: it has {} values a voxel, but {} has {}", path.string(), image.components,
                    components == 1 ? "an image" : "a field", *components);
@@ -82,7 +93,7 @@ std::vector<StoredImage> read_images(const ImageSource& source, Monitor& monitor
 StoredImage read_image(const ImageSource& source, Monitor& monitor, std::optional<int> components) {
   // A phase is a volume of scalars, even where the file's axis could be one of components.
   std::vector<StoredImage> images = read_square_volumes(source, monitor, source.phase ? 1 : components);
-  if (images.size() == 3 && images[0].components == 1 &&
+  if (images.size() == 3 && images[0].components == 1 && images[0].dimensions == 3 &&
       (components ? components == 3 : is_floating(images[0].element)) && !is_dicom_source(source.path)) {
     monitor.warn(
         fmt::format("{}: its three volumes are taken for a field's components, in LPS millimetres; some programs mean "
@@ -100,8 +111,25 @@ StoredImage read_image(const ImageSource& source, Monitor& monitor, std::optiona
 
 Grid read_grid(const ImageSource& source, Monitor& monitor) { return read_images(source, monitor, {}).front().grid; }
 
+StoredImage read_image(const ImageSource& source, Monitor& monitor, CommonDimensions& dimensions, int components) {
+  StoredImage image = read_image(source, monitor, components);
+  dimensions.add(source.path, image.dimensions);
+  return image;
+}
+
+Grid read_grid(const ImageSource& source, Monitor& monitor, CommonDimensions& dimensions) {
+  const std::vector<StoredImage> images = read_images(source, monitor, {});
+  dimensions.add(source.path, images.front().dimensions);
+  return images.front().grid;
+}
+
 HostField read_field(const Path& path, Monitor& monitor) {
-  const StoredImage image = read_image(path, monitor, 3);
+  CommonDimensions any;
+  return read_field(path, monitor, any);
+}
+
+HostField read_field(const Path& path, Monitor& monitor, CommonDimensions& dimensions) {
+  const StoredImage image = read_image(path, monitor, dimensions, 3);
   return with_error_context(path.string(), [&] { return finite_field(image); });
 }
 
@@ -114,19 +142,23 @@ void write_image(const Path& path, const StoredImage& image) {
   check_image_name(path);
   require_square(image.grid);
   if (!is_nifti(path)) return write_through_itk(path, image);
-  if (image.components == 3) return write_image(path, to_field(image));
+  if (image.components == image.dimensions) return write_image(path, to_field(image), image.dimensions);
   if (image.components != 1)
-    throw InputError("NIfTI is written with 1 or 3 values a voxel, not {}; use .mha or .nrrd", image.components);
-  write_nifti(path, image.grid, image.element, 1, bytes_of(image.bytes.data(), image.bytes.size()));
+    throw InputError("NIfTI is written with 1 or {} values a voxel, not {}; use .mha or .nrrd", image.dimensions,
+                     image.components);
+  write_nifti(path, image, bytes_of(image.bytes.data(), image.bytes.size()));
 }
 
-template <int Components>
-void write_image(const Path& path, const OnGrid<HostArray<float>, Components>& planes) {
-  if (!is_nifti(path)) return write_image(path, stored(planes));
-  write_nifti(path, planes.grid, Element::float32, Components, bytes_of(planes.values.data(), planes.values.size()));
+void write_image(const Path& path, const HostVolume& volume, int dimensions) {
+  if (!is_nifti(path)) return write_image(path, with_dimensions(stored(volume), dimensions));
+  write_nifti(path, {.grid = volume.grid, .dimensions = dimensions},
+              bytes_of(volume.values.data(), volume.values.size()));
 }
 
-template void write_image(const Path&, const HostVolume&);
-template void write_image(const Path&, const HostField&);
+void write_image(const Path& path, const HostField& field, int dimensions) {
+  if (!is_nifti(path)) return write_image(path, stored(field, dimensions));
+  write_nifti(path, {.grid = field.grid, .components = dimensions, .dimensions = dimensions},
+              bytes_of(field.values.data(), dimensions * field.grid.voxels()));
+}
 
 }  // namespace fieldwalk::io

@@ -7,8 +7,8 @@
 
 namespace fieldwalk::io {
 
-/// Each volume of a 4-D image, or the one of a 3-D image. Refuses voxels with another count of components, if one is
-/// given.
+/// Each volume of a 4-D image, or the one of a 2-D or 3-D image. Refuses voxels with another count of components, if
+/// one is given: 1 for an image, or 3 for a field, which in 2-D has two.
 std::vector<StoredImage> read_images(const ImageSource& source, Monitor& monitor, std::optional<int> components = 1);
 
 /// The same, but refuses a 4-D image, unless the source chooses a phase or its three volumes can be a field's
@@ -20,16 +20,21 @@ inline HostVolume read_volume(const ImageSource& source, Monitor& monitor) {
   return to_volume(read_image(source, monitor));
 }
 
+/// The same, for an input that must have the dimensions of a job's others.
+StoredImage read_image(const ImageSource& source, Monitor& monitor, CommonDimensions& dimensions, int components = 1);
+Grid read_grid(const ImageSource& source, Monitor& monitor, CommonDimensions& dimensions);
+
 /// Refuses a displacement that is not finite.
 HostField read_field(const Path& path, Monitor& monitor);
+HostField read_field(const Path& path, Monitor& monitor, CommonDimensions& dimensions);
 
 /// Refuses a name whose suffix is no format that can be written.
 void check_image_name(const Path& path);
 
 void write_image(const Path& path, const StoredImage& image);
 
-/// A volume or a field, as float32.
-template <int Components>
-void write_image(const Path& path, const OnGrid<HostArray<float>, Components>& planes);
+/// As float32.
+void write_image(const Path& path, const HostVolume& volume, int dimensions = 3);
+void write_image(const Path& path, const HostField& field, int dimensions = 3);
 
 }  // namespace fieldwalk::io

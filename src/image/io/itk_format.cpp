@@ -84,13 +84,15 @@ HostArray<Byte> read_values(itk::ImageIOBase& format) {
 
 void write_through_itk(itk::ImageIOBase& format, const Path& path, const StoredImage& image) {
   const Matrix3 axes = transpose(image.grid.to_world.linear);
-  format.SetNumberOfDimensions(3);
-  for (int axis = 0; axis < 3; ++axis) {
+  format.SetNumberOfDimensions(image.dimensions);
+  for (int axis = 0; axis < image.dimensions; ++axis) {
     const Vec3d step = component(axes, axis);
     format.SetDimensions(axis, component(image.grid.size, axis));
     format.SetOrigin(axis, component(image.grid.to_world.offset, axis));
     format.SetSpacing(axis, length(step));
-    format.SetDirection(axis, std::vector{step.x / length(step), step.y / length(step), step.z / length(step)});
+    std::vector direction{step.x / length(step), step.y / length(step), step.z / length(step)};
+    direction.resize(format.GetNumberOfDimensions());
+    format.SetDirection(axis, direction);
   }
   format.SetComponentType(component_type_of(image.element));
   format.SetPixelType(image.components == 1 ? itk::IOPixelEnum::SCALAR : itk::IOPixelEnum::VECTOR);

@@ -92,17 +92,19 @@ void require_slices(const Path& path, const std::string& name, std::size_t heade
 /// Of the first three axes, whose unit of length has this many millimetres.
 Grid metaimage_grid(const itk::ImageIOBase& format, double unit) {
   const unsigned rank = format.GetNumberOfDimensions();
-  if (rank < 3) throw InputError("it has {} dimensions, but must have 3", rank);
-  std::array<Index, 3> size{};
+  if (rank < 2) throw InputError("it has 1 dimension, but must have 2 or 3");
+  std::array<Index, 3> size{1, 1, 1};
   Matrix3 axes{};
   Vec3d origin{};
-  for (int axis = 0; axis < 3; ++axis) {
-    const std::vector<double> direction = format.GetDirection(axis);
+  for (int axis = 0; axis < (rank == 2 ? 2 : 3); ++axis) {
+    std::vector<double> direction = format.GetDirection(axis);
+    direction.resize(3);
     size.at(axis) = static_cast<Index>(format.GetDimensions(axis));
     component(axes, axis) = vec3d(direction[0], direction[1], direction[2]) * (format.GetSpacing(axis) * unit);
     component(origin, axis) = format.GetOrigin(axis) * unit;
   }
-  return checked_grid(size, {transpose(axes), origin});
+  const Affine to_world{transpose(axes), origin};
+  return checked_grid(size, rank == 2 ? with_normal(to_world) : to_world);
 }
 
 }  // namespace
@@ -122,8 +124,11 @@ std::vector<StoredImage> read_metaimage(Reading& reading) {
     if (header.ElementToIntensityFunctionSlope() != 1 || header.ElementToIntensityFunctionOffset() != 0)
       reading.remark("its ElementToIntensityFunction is not applied, as in ITK");
     const double unit = millimetres_in(header.DistanceUnitsName()).value_or(1);
-    const StoredImage blank{metaimage_grid(*format, unit), element_of(*format),
-                            static_cast<int>(format->GetNumberOfComponents())};
+    const StoredImage blank{metaimage_grid(*format, unit),
+                            element_of(*format),
+                            static_cast<int>(format->GetNumberOfComponents()),
+                            {},
+                            rank == 2 ? 2 : 3};
     require_whole_metaimage(path, count_values(*format), element_bytes(blank.element));
     HostArray<Byte> bytes = read_values(*format);
 
@@ -135,7 +140,7 @@ std::vector<StoredImage> read_metaimage(Reading& reading) {
       for (std::size_t i = 0; i < volumes.size(); ++i)
         volumes[i].bytes.assign(bytes.data() + i * each, bytes.data() + (i + 1) * each);
     }
-    if (blank.components == 3 && is_floating(blank.element)) {
+    if (blank.components == blank.dimensions && is_floating(blank.element)) {
       for (StoredImage& volume : volumes) map_vectors(volume, diagonal({unit, unit, unit}));
     }
   });

@@ -70,6 +70,8 @@ VoxelLayout nifti_layout(const NiftiHeader& header, const Reading& reading) {
                      {type->components, row, row * dim[2]},
                      {type->components, 1},
                      {dim[4] * dim[5] * dim[6] * dim[7], volume}};
+  // A 2-D field has its components on the fifth axis too, and so a third axis of one slice.
+  if (dim[0] == 2 || (has_vector_intent(header) && dim[3] == 1 && dim[5] == 2)) layout.dimensions = 2;
   if (type->components > 1 || dim[6] * dim[7] > 1) return layout;
   // The standard has time on the fourth axis, and components on the fifth. Some programs leave the fourth out.
   if (has_vector_intent(header) && dim[4] == 3 && dim[5] == 1 && reading.components != 1) {
@@ -183,10 +185,13 @@ void set_geometry(nifti_1_header& header, const Grid& grid) {
   header.xyzt_units = NIFTI_UNITS_MM;
 }
 
-nifti_1_header new_header(const Grid& grid, Element element, int components) {
-  const int datatype = std::ranges::find(nifti_types, element, &NiftiType::element)->datatype;
+nifti_1_header new_header(const StoredImage& form) {
+  const Grid& grid = form.grid;
+  const int components = form.components;
+  const int datatype = std::ranges::find(nifti_types, form.element, &NiftiType::element)->datatype;
   // The fourth axis is time, and the fifth holds a vector's components.
-  const std::array dim{components == 1 ? 3 : 5, grid.size.x, grid.size.y, grid.size.z, 1, components, 1, 1};
+  const std::array dim{
+      components == 1 ? form.dimensions : 5, grid.size.x, grid.size.y, grid.size.z, 1, components, 1, 1};
   const std::unique_ptr<nifti_1_header, void (*)(void*)> made(nifti_make_new_header(dim.data(), datatype), std::free);
   if (!made) throw std::bad_alloc();
   nifti_1_header header = *made;
@@ -222,15 +227,15 @@ std::vector<StoredImage> read_nifti(Reading& reading) {
   std::vector<StoredImage> volumes = nifti_volumes(is_pair ? half_of_pair(path, ".img") : path, offset, grid, layout);
   for (StoredImage& volume : volumes) {
     apply_scl_slope(header, volume);
-    if (volume.components == 3 && header.datatype != DT_RGB24) to_lps_displacements(header, volume, reading);
+    if (volume.components == volume.dimensions && layout.strides[0] == 1) to_lps_displacements(header, volume, reading);
     if (volume.components == 6 && header.intent_code == NIFTI_INTENT_SYMMATRIX) to_upper_triangle(volume);
   }
   return volumes;
 }
 
-void write_nifti(const Path& path, const Grid& grid, Element element, int components, std::string_view planes) {
-  require_square(grid);
-  const nifti_1_header header = new_header(grid, element, components);
+void write_nifti(const Path& path, const StoredImage& form, std::string_view planes) {
+  require_square(form.grid);
+  const nifti_1_header header = new_header(form);
   const std::string start = std::string(bytes_of(&header, 1)) + std::string(sizeof(nifti1_extender), '\0');
   OutputStream stream(path);
   for (const std::string_view part : {std::string_view(start), planes}) {

@@ -14,8 +14,8 @@ bool is_nifti_pair(const Path& path);
 /// Scaled values become floats, and displacements become LPS millimetres.
 std::vector<StoredImage> read_nifti(Reading& reading);
 
-/// Writes the header that ITK would, and then `planes`, which holds each component's volume in turn. ITK's own
-/// reordering and compression would take longer than a registration.
-void write_nifti(const Path& path, const Grid& grid, Element element, int components, std::string_view planes);
+/// Writes the header that ITK would for `form`, and then `planes`, which holds each component's volume in turn. ITK's
+/// own reordering and compression would take longer than a registration.
+void write_nifti(const Path& path, const StoredImage& form, std::string_view planes);
 
 }  // namespace fieldwalk::io

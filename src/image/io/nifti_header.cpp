@@ -123,7 +123,7 @@ NiftiHeader read_nifti_header(const Path& path) {
   if (is_analyze && !is_second && number_at<int>(bytes, 0) != sizeof(nifti_1_header) &&
       number_at<int>(bytes, 0, std::endian::big) != sizeof(nifti_1_header))
     throw InputError("it does not begin as NIfTI or Analyze does, so it is not the format that its name says");
-  const NiftiHeader header =
+  NiftiHeader header =
       is_second ? nifti_fields<nifti_2_header>(bytes, false) : nifti_fields<nifti_1_header>(bytes, is_analyze);
 
   if (nifti_is_valid_datatype(header.datatype) == 0)
@@ -133,11 +133,14 @@ NiftiHeader read_nifti_header(const Path& path) {
   if (header.qform_code > 0) require_sane("the qform", {header.quatern, header.qoffset});
   const auto& [rows, offset] = header.sform;
   if (header.sform_code > 0) require_sane("the sform", {rows.x, rows.y, rows.z, offset});
+  // A 2-D file need not say anything of a third axis.
+  if (header.dim[0] == 2 && header.pixdim.z == 0) header.pixdim.z = 1;
+  if (header.dim[0] == 2 && transpose(rows).z == Vec3d{}) header.sform = with_normal(header.sform);
   return header;
 }
 
 Grid nifti_grid(const NiftiHeader& header, Reading& reading) {
-  if (header.dim[0] < 3) throw InputError("it has {} dimensions, but must have 3", header.dim[0]);
+  if (header.dim[0] < 2) throw InputError("it has 1 dimension, but must have 2 or 3");
   Affine to_ras = header.sform;
   if (!takes_sform(header, reading)) {
     const Vec3d steps = positive_pixdim(header);

@@ -95,20 +95,26 @@ std::vector<StoredImage> nrrd_volumes(const Path& path, const NrrdFile& file, co
 
 Vec3d nrrd_vector(const double* values) { return {values[0], values[1], values[2]}; }
 
-/// The first three axes that can be of space. Those with a direction or a spacing go before those without.
-std::array<unsigned, 3> space_axes(const Nrrd& nrrd) {
+/// In a space of two dimensions, NrrdIO leaves the third coordinate NaN.
+Vec3d nrrd_space_vector(const Nrrd& nrrd, const double* values) {
+  return {values[0], values[1], nrrd.spaceDim == 2 ? 0 : values[2]};
+}
+
+/// The first three axes that can be of space, or the only two. Those with a direction or a spacing go first.
+std::vector<unsigned> space_axes(const Nrrd& nrrd) {
   std::vector<unsigned> axes;
   for (unsigned i = 0; i < nrrd.dim; ++i) {
     const NrrdAxisInfo& axis = nrrd.axis[i];
     if (axis.kind == nrrdKindUnknown || nrrdKindIsDomain(axis.kind) != 0) axes.push_back(i);
   }
-  if (axes.size() < 3) throw InputError("it has {} dimensions, but must have 3", axes.size());
+  if (axes.size() < 2) throw InputError("it has {}, but must have 2 or 3", counted(std::ssize(axes), "dimension"));
   std::ranges::stable_partition(axes, [&](unsigned i) {
     const NrrdAxisInfo& axis = nrrd.axis[i];
     return axis.kind != nrrdKindTime && (length(nrrd_vector(axis.spaceDirection)) > 0 || isfinite(axis.spacing));
   });
-  std::sort(axes.begin(), axes.begin() + 3);
-  return {axes[0], axes[1], axes[2]};
+  if (axes.size() > 3) axes.resize(3);
+  std::ranges::sort(axes);
+  return axes;
 }
 
 /// From the file's space to LPS.
@@ -131,9 +137,9 @@ Matrix3 nrrd_frame(const Nrrd& nrrd, Reading& reading) {
 }
 
 /// The millimetres in a unit of each coordinate.
-Vec3d nrrd_units(const Nrrd& nrrd, const std::array<unsigned, 3>& axes, Reading& reading) {
+Vec3d nrrd_units(const Nrrd& nrrd, const std::vector<unsigned>& axes, Reading& reading) {
   Vec3d units{1, 1, 1};
-  for (int i = 0; i < 3; ++i) {
+  for (int i = 0; i < std::ssize(axes); ++i) {
     const char* const unit = nrrd.spaceUnits[i] != nullptr ? nrrd.spaceUnits[i] : nrrd.axis[axes.at(i)].units;
     if (unit == nullptr || *unit == '\0') continue;
     component(units, i) = millimetres_in(unit).value_or(1);
@@ -143,42 +149,46 @@ Vec3d nrrd_units(const Nrrd& nrrd, const std::array<unsigned, 3>& axes, Reading&
 }
 
 /// In the file's own space and units.
-Affine nrrd_index_to_space(const Nrrd& nrrd, std::array<unsigned, 3> axes, Reading& reading) {
+Affine nrrd_index_to_space(const Nrrd& nrrd, std::vector<unsigned> axes, Reading& reading) {
+  const auto vector = [&](const double* values) {
+    return axes.size() == 2 ? nrrd_space_vector(nrrd, values) : nrrd_vector(values);
+  };
   Matrix3 steps = identity;
-  for (int i = 0; i < 3; ++i) {
+  for (int i = 0; i < std::ssize(axes); ++i) {
     const NrrdAxisInfo& axis = nrrd.axis[axes.at(i)];
-    if (is_finite(nrrd_vector(axis.spaceDirection))) {
-      component(steps, i) = nrrd_vector(axis.spaceDirection);
+    if (is_finite(vector(axis.spaceDirection))) {
+      component(steps, i) = vector(axis.spaceDirection);
     } else if (isfinite(axis.spacing)) {
       component(steps, i) = component(steps, i) * axis.spacing;
     } else {
       reading.remark("it has an axis without a spacing, which is taken for 1");
     }
   }
-  Vec3d origin = nrrd_vector(nrrd.spaceOrigin);
+  Vec3d origin = vector(nrrd.spaceOrigin);
   std::array<double, NRRD_DIM_MAX> from_mins{};
   if (nrrd.spaceDim == 0 &&
-      nrrdOriginCalculate(&nrrd, axes.data(), 3, nrrdCenterCell, from_mins.data()) == nrrdOriginStatusOkay)
+      nrrdOriginCalculate(&nrrd, axes.data(), axes.size(), nrrdCenterCell, from_mins.data()) == nrrdOriginStatusOkay)
     origin = nrrd_vector(from_mins.data());
-  return {transpose(steps), is_finite(origin) ? origin : Vec3d{}};
+  const Affine to_space{transpose(steps), is_finite(origin) ? origin : Vec3d{}};
+  return axes.size() == 2 ? with_normal(to_space) : to_space;
 }
 
 struct NrrdLayout : VoxelLayout {
   bool holds_vectors = false;  ///< Of space, unlike colours or phases.
 };
 
-NrrdLayout nrrd_layout(const Nrrd& nrrd, const std::array<unsigned, 3>& axes, const Reading& reading) {
-  NrrdLayout layout{{.element = nrrd_element(nrrd)}};
+NrrdLayout nrrd_layout(const Nrrd& nrrd, const std::vector<unsigned>& axes, const Reading& reading) {
+  NrrdLayout layout{{.element = nrrd_element(nrrd), .dimensions = static_cast<int>(axes.size())}};
   Index stride = 1;
   for (unsigned i = 0; i < nrrd.dim; stride *= static_cast<Index>(nrrd.axis[i++].size)) {
     const int kind = nrrd.axis[i].kind;
     const auto size = static_cast<Index>(nrrd.axis[i].size);
-    if (const auto* const place = std::ranges::find(axes, i); place != axes.end()) {
+    if (const auto place = std::ranges::find(axes, i); place != axes.end()) {
       layout.strides.at(place - axes.begin()) = stride;
       continue;
     }
     if (size == 1) continue;
-    const bool may_be_vector = size == 3 && (reading.components == 3 || is_floating(layout.element));
+    const bool may_be_vector = size == layout.dimensions && (reading.components == 3 || is_floating(layout.element));
     const bool is_list = kind == nrrdKindList || (kind == nrrdKindUnknown && may_be_vector);
     const bool is_series = is_list ? reading.components == 1 : kind == nrrdKindUnknown || nrrdKindIsDomain(kind) != 0;
     VoxelLayout::Axis& axis = is_series ? layout.volumes : layout.components;
@@ -189,8 +199,8 @@ NrrdLayout nrrd_layout(const Nrrd& nrrd, const std::array<unsigned, 3>& axes, co
     constexpr std::array vector_kinds{nrrdKindVector,  nrrdKindCovariantVector, nrrdKindNormal,
                                       nrrdKind3Vector, nrrdKind3Gradient,       nrrdKind3Normal};
     const bool is_sequence = has_suffix(reading.source.path, ".seq.nrrd");
-    layout.holds_vectors =
-        axis.size == 3 && (is_list ? may_be_vector && !is_sequence : std::ranges::count(vector_kinds, kind) > 0);
+    layout.holds_vectors = axis.size == layout.dimensions &&
+                           (is_list ? may_be_vector && !is_sequence : std::ranges::count(vector_kinds, kind) > 0);
   }
   return layout;
 }
@@ -200,7 +210,8 @@ Matrix3 nrrd_vector_map(const Nrrd& nrrd, const Matrix3& frame, Vec3d units, Rea
   if (const std::optional<double> own = millimetres_in(nrrd.sampleUnits == nullptr ? "" : nrrd.sampleUnits))
     units = {*own, *own, *own};
   const auto& columns = nrrd.measurementFrame;
-  const Matrix3 measured = transpose({nrrd_vector(columns[0]), nrrd_vector(columns[1]), nrrd_vector(columns[2])});
+  const Matrix3 measured = transpose({nrrd_space_vector(nrrd, columns[0]), nrrd_space_vector(nrrd, columns[1]),
+                                      nrrd.spaceDim == 2 ? identity.z : nrrd_vector(columns[2])});
   if (isfinite(determinant(measured))) return frame * diagonal(units) * measured;
   if (frame.y.y < 0) {
     reading.remark("it has no measurement frame, so its vectors are taken to be {}, although ITK takes them for LPS",
@@ -218,7 +229,7 @@ std::vector<StoredImage> read_nrrd(Reading& reading) {
   const NrrdFile file(path, NrrdFile::header_alone);
   const Nrrd& nrrd = *file.nrrd;
   require_nrrd_data_files(*file.state, path.parent_path());
-  const std::array<unsigned, 3> axes = space_axes(nrrd);
+  const std::vector<unsigned> axes = space_axes(nrrd);
   double values = 1;
   for (unsigned i = 0; i < nrrd.dim; ++i) values *= static_cast<double>(nrrd.axis[i].size);
   require_room_for(values, nrrd_element(nrrd));
@@ -226,7 +237,7 @@ std::vector<StoredImage> read_nrrd(Reading& reading) {
 
   const Matrix3 frame = nrrd_frame(nrrd, reading);
   const Vec3d units = nrrd_units(nrrd, axes, reading);
-  const auto size = [&](int i) { return static_cast<Index>(nrrd.axis[axes.at(i)].size); };
+  const auto size = [&](int i) { return i < std::ssize(axes) ? static_cast<Index>(nrrd.axis[axes[i]].size) : 1; };
   const Grid grid = checked_grid({size(0), size(1), size(2)},
                                  Affine{frame * diagonal(units), {}} * nrrd_index_to_space(nrrd, axes, reading));
   const NrrdLayout layout = nrrd_layout(nrrd, axes, reading);

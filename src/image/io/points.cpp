@@ -1,6 +1,7 @@
 #include "image/io/points.h"
 
 #include <set>
+#include <utility>
 
 #include "base/error.h"
 #include "base/text.h"
@@ -57,35 +58,39 @@ std::optional<CoordinateColumn> find_coordinate(const Table& table, const Names&
   return plain ? std::optional(CoordinateColumn{*plain}) : std::nullopt;
 }
 
-std::array<CoordinateColumn, 3> coordinate_columns(const Table& table, bool is_ras) {
+std::vector<CoordinateColumn> coordinate_columns(const Table& table, bool is_ras, int dimensions) {
   if (!table.has_header()) {
-    if (table.columns() < 3 || (table.columns() > 3 && !table.text(0, 3).empty()))
-      throw InputError("{}: a point is three numbers, x y z; other columns need a header", table.place(0));
-    return {{{0}, {1}, {2}}};
+    if (std::cmp_less(table.columns(), dimensions) || (table.columns() > 3 && !table.text(0, 3).empty()))
+      throw InputError("{}: a point is {}; other columns need a header", table.place(0),
+                       dimensions == 2 ? "two numbers, x y" : "three numbers, x y z");
+    std::vector<CoordinateColumn> axes{{0}, {1}, {2}};
+    axes.resize(dimensions);
+    return axes;
   }
   const auto column = [&](const Names& names) {
     const std::optional<CoordinateColumn> found = find_coordinate(table, names);
     return found ? *found : CoordinateColumn{table.column(names)};
   };
-  const std::array axes{column({"x", "l", "r"}), column({"y", is_ras ? "a" : "p"}), column({"z", "s"})};
-  if (std::ranges::count(axes, true, &CoordinateColumn::counts_voxels) % 3 != 0)
+  std::vector axes{column({"x", "l", "r"}), column({"y", is_ras ? "a" : "p"})};
+  if (dimensions == 3) axes.push_back(column({"z", "s"}));
+  if (std::ranges::count(axes, true, &CoordinateColumn::counts_voxels) % dimensions != 0)
     throw InputError("{}: some of its coordinates are voxels, and some lengths", table.path().string());
   return axes;
 }
 
-PointSet read_point_table(const Path& path, Monitor& monitor, const std::optional<Grid>& grid) {
+PointSet read_point_table(const Path& path, Monitor& monitor, const std::optional<Grid>& grid, int dimensions) {
   const Table table(path, monitor, point_names);
   // Slicer's tables name their columns after their frame.
   const bool is_ras = !find_coordinate(table, {"x", "l"}) && find_coordinate(table, {"r"});
   const bool has_index_title = !table.has_header() && check_titles(table, monitor);
-  const std::array<CoordinateColumn, 3> axes = coordinate_columns(table, is_ras);
+  const std::vector<CoordinateColumn> axes = coordinate_columns(table, is_ras, dimensions);
   const bool are_indices = has_index_title || axes[0].counts_voxels;
   if (are_indices && !grid)
     throw InputError("{}: has voxel indices, but their grid is not known here; give millimetres", path.string());
 
   const std::optional<std::size_t> defined = table.find({"defined"});
   const std::optional<std::size_t> label = table.find({"label", "name", "id"});
-  if (table.has_header() && table.columns() > (label ? 4 : 3))
+  if (table.has_header() && table.columns() > axes.size() + (label ? 1 : 0))
     monitor.warn(fmt::format("{}: only the coordinates and the labels are used", path.string()));
 
   PointSet points{.were_indices = are_indices};
@@ -96,7 +101,7 @@ PointSet read_point_table(const Path& path, Monitor& monitor, const std::optiona
       continue;
     }
     const auto along = [&](const CoordinateColumn& axis) { return table.number(row, axis.column) * axis.millimetres; };
-    const Vec3d given{along(axes[0]), along(axes[1]), along(axes[2])};
+    const Vec3d given{along(axes[0]), along(axes[1]), dimensions == 3 ? along(axes[2]) : 0};
     points.positions.push_back(are_indices && grid ? apply(grid->to_world, given) : in_lps(given, is_ras));
     points.labels.push_back(name);
   }
@@ -125,14 +130,18 @@ void PointSet::skip_unplaced(const Path& path, const std::string& label, Monitor
                            label.empty() ? std::to_string(unplaced.back() + 1) : label));
 }
 
-PointSet read_points(const Path& path, Monitor& monitor, const std::optional<Grid>& grid) {
+PointSet read_points(const Path& path, Monitor& monitor, const std::optional<Grid>& grid, int dimensions) {
   PointSet points;
   if (has_suffix(path, ".json")) {
     points = read_markups(path, monitor);
   } else if (has_suffix(path, ".fcsv")) {
     points = read_fiducials(path, monitor);
   } else {
-    points = read_point_table(path, monitor, grid);
+    points = read_point_table(path, monitor, grid, dimensions);
+  }
+  points.dimensions = dimensions;
+  if (dimensions == 2) {
+    for (Vec3d& point : points.positions) point.z = 0;
   }
   if (points.positions.empty()) throw InputError("{}: has no points", path.string());
   const auto far = std::ranges::find_if(points.positions, [](Vec3d point) { return !(length(point) < 1e9); });
@@ -142,9 +151,10 @@ PointSet read_points(const Path& path, Monitor& monitor, const std::optional<Gri
 }
 
 std::pair<PointSet, PointSet> read_landmarks(const Path& fixed, const Path& moving, Monitor& monitor,
-                                             const Grid& fixed_grid, const std::optional<Grid>& moving_grid) {
-  const PointSet from = read_points(fixed, monitor, fixed_grid);
-  const PointSet to = read_points(moving, monitor, moving_grid.value_or(fixed_grid));
+                                             const std::optional<Grid>& fixed_grid,
+                                             const std::optional<Grid>& moving_grid, int dimensions) {
+  const PointSet from = read_points(fixed, monitor, fixed_grid, dimensions);
+  const PointSet to = read_points(moving, monitor, moving_grid ? moving_grid : fixed_grid, dimensions);
   if (to.were_indices && !moving_grid) {
     monitor.warn(
         fmt::format("{}: its indices are taken to count the fixed grid's voxels; if the moving scan has "
@@ -172,13 +182,17 @@ void check_points_name(const Path& path) {
 void write_points(const Path& path, const PointSet& points, const std::vector<bool>& was_outside) {
   if (has_suffix(path, ".json")) return write_markups(path, points, was_outside);
   if (has_suffix(path, ".fcsv")) return write_fiducials(path, points, was_outside);
+  const bool has_z = points.dimensions == 3;
   if (has_suffix(path, ".csv")) {
-    return write_csv(path, "x,y,z,label,outside", std::ssize(points.positions), [&](CsvRow& row, Index i) {
-      row << points.positions[i] << points.labels[i] << (was_outside[i] ? "1" : "0");
-    });
+    return write_csv(path, has_z ? "x,y,z,label,outside" : "x,y,label,outside", std::ssize(points.positions),
+                     [&](CsvRow& row, Index i) {
+                       for (int axis = 0; axis < points.dimensions; ++axis) row << component(points.positions[i], axis);
+                       row << points.labels[i] << (was_outside[i] ? "1" : "0");
+                     });
   }
   std::string text = has_suffix(path, ".pts") ? fmt::format("point\n{}\n", points.positions.size()) : "";
-  for (const Vec3d& point : points.positions) text += fmt::format("{} {} {}\n", point.x, point.y, point.z);
+  for (const Vec3d& point : points.positions)
+    text += has_z ? fmt::format("{} {} {}\n", point.x, point.y, point.z) : fmt::format("{} {}\n", point.x, point.y);
   write_bytes(path, text);
 }
 

@@ -37,22 +37,27 @@ std::vector<io::Path> RegistrationFiles::inputs(const Settings& settings) const 
   return all;
 }
 
-Scan read_fixed_scan(const RegistrationFiles& files, Monitor& monitor) {
-  Scan scan{io::read_volume(files.fixed, monitor), {}, scan_name(files.fixed.path, files.fixed_mask)};
-  if (!files.fixed_mask.empty()) scan.mask = io::read_volume(files.fixed_mask, monitor);
+Scan read_fixed_scan(const RegistrationFiles& files, Monitor& monitor, io::CommonDimensions& dimensions) {
+  Scan scan{io::to_volume(io::read_image(files.fixed, monitor, dimensions)),
+            {},
+            scan_name(files.fixed.path, files.fixed_mask)};
+  if (!files.fixed_mask.empty()) scan.mask = io::to_volume(io::read_image(files.fixed_mask, monitor, dimensions));
   return scan;
 }
 
-InitialTransform read_initial_transform(const io::Path& path, Monitor& monitor) {
+InitialTransform read_initial_transform(const io::Path& path, Monitor& monitor, io::CommonDimensions& dimensions) {
   if (path.empty()) return {};
-  if (!io::is_affine_file(path)) return io::read_field(path, monitor);
-  const Affine map = io::read_affine(path);
+  if (!io::is_affine_file(path)) return io::read_field(path, monitor, dimensions);
+  dimensions.add(path, io::transform_dimensions(path));
+  const Affine map = io::read_affine(path, dimensions.count());
   if (determinant(map.linear) < 0) throw InputError("{}: the transform mirrors space", path.string());
   return map;
 }
 
-Scan Phase::scan() const {
+Scan Phase::scan(io::CommonDimensions dimensions) const {
   if (error) std::rethrow_exception(error);
+  dimensions.add(mask ? "the scan of " + name : name, image.dimensions);
+  if (mask) dimensions.add(name, mask->dimensions);
   return {io::to_volume(image), mask ? std::optional(io::to_volume(*mask)) : std::nullopt, name};
 }
 
@@ -107,13 +112,16 @@ std::vector<ListedPair> read_pairs(const io::Path& table_file, Monitor& monitor)
   return pairs;
 }
 
-void write_registration(io::ResultFolder& folder, const Settings& settings, const Registration& result,
+void write_registration(io::ResultFolder& folder, const Settings& settings, const Registration& result, int dimensions,
                         std::optional<Index> phase) {
-  const std::string suffix = (phase ? fmt::format("_{:02}.", *phase) : ".") + settings.format;
-  io::write_image(folder.stage("field" + suffix), result.field);
-  io::write_image(folder.stage("inverse" + suffix), result.inverse);
-  io::write_image(folder.stage("warped" + suffix), result.warped);
-  io::write_image(folder.stage("jacobian" + suffix), result.jacobian);
+  const auto stage = [&](std::string_view part, std::string_view format) {
+    return folder.stage(phase ? fmt::format("{}_{:02}.{}", part, *phase, format) : fmt::format("{}.{}", part, format));
+  };
+  io::write_image(stage("field", settings.format), result.field, dimensions);
+  io::write_image(stage("inverse", settings.format), result.inverse, dimensions);
+  io::write_image(stage("warped", settings.format), result.warped, dimensions);
+  io::write_image(stage("jacobian", settings.format), result.jacobian, dimensions);
+  io::write_affine(stage("affine", "tfm"), result.affine.value_or(translation({})), dimensions);
 }
 
 }  // namespace fieldwalk::image

@@ -23,10 +23,10 @@ struct RegistrationFiles {
   std::vector<io::Path> inputs(const Settings& settings) const;
 };
 
-Scan read_fixed_scan(const RegistrationFiles& files, Monitor& monitor);
+Scan read_fixed_scan(const RegistrationFiles& files, Monitor& monitor, io::CommonDimensions& dimensions);
 
 /// By the suffix, a linear transform or a field. An empty path gives none.
-InitialTransform read_initial_transform(const io::Path& path, Monitor& monitor);
+InitialTransform read_initial_transform(const io::Path& path, Monitor& monitor, io::CommonDimensions& dimensions);
 
 /// A moving scan as it is stored, which is often half the size of floats.
 struct Phase {
@@ -35,8 +35,8 @@ struct Phase {
   std::string name;
   std::exception_ptr error;  ///< Why it could not be read.
 
-  /// Throws the error, if there is one.
-  Scan scan() const;
+  /// Throws the error, if there is one, and refuses other dimensions than the fixed scan's.
+  Scan scan(io::CommonDimensions dimensions) const;
 };
 
 /// The volumes of one of the moving files. If there are others, a bad one gives a phase that holds its error.
@@ -53,10 +53,10 @@ std::vector<ListedPair> read_pairs(const io::Path& table_file, Monitor& monitor)
 
 /// Matches the names that `write_registration` may give.
 inline constexpr const char* registration_file_names =
-    R"((field|inverse|warped|jacobian)(_\d+)?\.(nii\.gz|nii|mha|nrrd))";
+    R"((field|inverse|warped|jacobian)(_\d+)?\.(nii\.gz|nii|mha|nrrd)|affine(_\d+)?\.tfm)";
 
 /// In a series, each name ends in the phase's number.
-void write_registration(io::ResultFolder& folder, const Settings& settings, const Registration& result,
+void write_registration(io::ResultFolder& folder, const Settings& settings, const Registration& result, int dimensions,
                         std::optional<Index> phase = {});
 
 }  // namespace fieldwalk::image

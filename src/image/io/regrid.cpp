@@ -60,7 +60,7 @@ std::vector<Affine> maps_to_stack(const Grid& grid, const Grid& slices, const st
 StoredImage regrid(const StoredImage& image, const std::vector<Vec3d>& origins, Reading& reading) {
   const Grid grid = square_grid_around(image.grid, origins);
   const bool is_nearest = reading.source.resample == "nearest";
-  StoredImage result{grid, is_nearest ? image.element : Element::float32, image.components};
+  StoredImage result{grid, is_nearest ? image.element : Element::float32, image.components, {}, image.dimensions};
   require_room_for(static_cast<double>(grid.voxels()) * image.components, result.element);
   const std::size_t width = element_bytes(result.element);
   result.bytes.resize(grid.voxels() * image.components * width);

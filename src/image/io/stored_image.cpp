@@ -21,15 +21,15 @@ T element_at(const StoredImage& image, Index index) {
 constexpr Index min_values_for_threads = 1 << 16;
 
 template <int Components>
-StoredImage from_planes(const OnGrid<HostArray<float>, Components>& planes, Element element) {
+StoredImage from_planes(const OnGrid<HostArray<float>, Components>& planes, Element element, int count) {
   const Index voxels = planes.grid.voxels();
-  StoredImage image{planes.grid, element, Components, HostArray<Byte>(planes.values.size() * element_bytes(element))};
+  StoredImage image{planes.grid, element, count, HostArray<Byte>(count * voxels * element_bytes(element))};
   with_type(element, [&]<class T>(T) {
 #pragma omp parallel for
     for (Index i = 0; i < voxels; ++i) {
-      for (int c = 0; c < Components; ++c) {
+      for (int c = 0; c < count; ++c) {
         const auto value = static_cast<T>(planes.values[c * voxels + i]);
-        std::memcpy(&image.bytes[(i * Components + c) * sizeof(T)], &value, sizeof(T));
+        std::memcpy(&image.bytes[(i * count + c) * sizeof(T)], &value, sizeof(T));
       }
     }
   });
@@ -51,7 +51,8 @@ std::vector<StoredImage> split_volumes(std::string_view data, const Grid& grid, 
   const Index count = layout.components.size;
   if (count > max_voxels_along_an_axis)
     throw InputError("it has {} values a voxel, but at most {} fit", count, max_voxels_along_an_axis);
-  std::vector<StoredImage> volumes(layout.volumes.size, {grid, layout.element, static_cast<int>(count)});
+  std::vector<StoredImage> volumes(layout.volumes.size,
+                                   {grid, layout.element, static_cast<int>(count), {}, layout.dimensions});
   for (Index volume = 0; volume < layout.volumes.size; ++volume) {
     HostArray<Byte>& bytes = volumes[volume].bytes;
     bytes.resize(grid.voxels() * count * element_bytes(layout.element));
@@ -76,8 +77,8 @@ std::vector<StoredImage> split_volumes(std::string_view data, const Grid& grid, 
 StoredImage rescaled(const StoredImage& image, Element element, double slope, double intercept) {
   const Index row_values = Index{image.grid.size.x} * image.components;
   const Index rows = Index{image.grid.size.y} * image.grid.size.z;
-  StoredImage result{image.grid, element, image.components,
-                     HostArray<Byte>(rows * row_values * element_bytes(element))};
+  StoredImage result{image.grid, element, image.components, HostArray<Byte>(rows * row_values * element_bytes(element)),
+                     image.dimensions};
   std::vector<double> values(row_values);
   for (Index first = 0; first < rows * row_values; first += row_values) {
     with_type(image.element, [&]<class T>(T) {
@@ -96,9 +97,10 @@ void map_vectors(StoredImage& image, const Matrix3& map) {
   if (map.x == identity.x && map.y == identity.y && map.z == identity.z) return;
   if (image.element != Element::float32) image = rescaled(image, Element::float32);
   auto* const values = reinterpret_cast<float*>(image.bytes.data());
-  for (Index i = 0; i < 3 * image.grid.voxels(); i += 3) {
-    const Vec3 mapped = to_vec3(multiply(map, vec3d(values[i], values[i + 1], values[i + 2])));
-    std::ranges::copy(std::array{mapped.x, mapped.y, mapped.z}, values + i);
+  const int count = image.components;
+  for (Index i = 0; i < count * image.grid.voxels(); i += count) {
+    const Vec3 mapped = to_vec3(multiply(map, vec3d(values[i], values[i + 1], count == 3 ? values[i + 2] : 0)));
+    std::copy_n(std::array{mapped.x, mapped.y, mapped.z}.begin(), count, values + i);
   }
 }
 
@@ -139,9 +141,18 @@ HostArray<float> float_planes(const StoredImage& image) {
 }
 
 HostVolume to_volume(const StoredImage& image) { return {image.grid, float_planes(image)}; }
-HostField to_field(const StoredImage& image) { return {image.grid, float_planes(image)}; }
-StoredImage stored(const HostVolume& volume, Element element) { return from_planes(volume, element); }
-StoredImage stored(const HostField& field) { return from_planes(field, Element::float32); }
+
+HostField to_field(const StoredImage& image) {
+  HostField field{image.grid, float_planes(image)};
+  field.values.resize(3 * image.grid.voxels(), 0);
+  return field;
+}
+
+StoredImage stored(const HostVolume& volume, Element element) { return from_planes(volume, element, 1); }
+
+StoredImage stored(const HostField& field, int dimensions) {
+  return with_dimensions(from_planes(field, Element::float32, dimensions), dimensions);
+}
 
 HostField finite_field(const StoredImage& image) {
   HostField field = to_field(image);

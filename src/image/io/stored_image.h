@@ -17,6 +17,7 @@ struct StoredImage {
   Element element = Element::float32;
   int components = 1;
   HostArray<Byte> bytes;
+  int dimensions = 3;  ///< A 2-D image is one slice in the plane z = 0, and a 2-D field has two components.
 };
 
 std::size_t element_bytes(Element element);
@@ -35,6 +36,7 @@ struct VoxelLayout {
   std::endian order = std::endian::native;
   std::array<Index, 3> strides{};
   Axis components, volumes;
+  int dimensions = 3;
 };
 
 std::vector<StoredImage> split_volumes(std::string_view data, const Grid& grid, const VoxelLayout& layout);
@@ -42,7 +44,7 @@ std::vector<StoredImage> split_volumes(std::string_view data, const Grid& grid, 
 /// Each value times `slope` plus `intercept`, in a type that must hold the results.
 StoredImage rescaled(const StoredImage& image, Element element, double slope = 1, double intercept = 0);
 
-/// Brings the three components of each voxel into another frame or unit. Unless that is no change, they become float32.
+/// Brings each voxel's vector into another frame or unit. Unless that is no change, they become float32.
 void map_vectors(StoredImage& image, const Matrix3& map);
 
 /// One element with this value. Refuses a value that the type cannot hold.
@@ -61,6 +63,11 @@ HostField to_field(const StoredImage& image);
 HostField finite_field(const StoredImage& image);
 /// The type must hold the values.
 StoredImage stored(const HostVolume& volume, Element element = Element::float32);
-StoredImage stored(const HostField& field);
+StoredImage stored(const HostField& field, int dimensions = 3);
+
+inline StoredImage with_dimensions(StoredImage image, int dimensions) {
+  image.dimensions = dimensions;
+  return image;
+}
 
 }  // namespace fieldwalk::io
