@@ -85,11 +85,11 @@ engine::Settings without_data(RegistrationOptions options) {
   return options;
 }
 
-engine::InitialTransform initial_of(const RegistrationOptions& options, Monitor& monitor,
+engine::InitialTransform initial_of(const RegistrationOptions& options, const Grid& fixed_grid, Monitor& monitor,
                                     io::CommonDimensions& dimensions) {
   const char* const key = "initial_transform";
   if (std::holds_alternative<std::monostate>(options.initial_transform))
-    return engine::read_initial_transform(options.initial, monitor, dimensions);
+    return engine::read_initial_transform(options.initial, fixed_grid, monitor, dimensions);
   require_setting(options.initial.empty(), key, fmt::format("cannot be given with {}", Key{"initial"}));
   if (const auto* field = std::get_if<Image>(&options.initial_transform)) {
     dimensions.add(key, dimensions_of(*field));
@@ -112,7 +112,7 @@ std::shared_ptr<RegistrationState> register_pair(Context& context, const Image& 
   engine::InitialTransform initial = record.read([&] {
     own.fixed = scan_of("fixed", fixed, options.fixed_mask, own.dimensions);
     own.moving = scan_of("moving", moving, options.moving_mask, own.dimensions);
-    return initial_of(options, record.monitor(), own.dimensions);
+    return initial_of(options, own.fixed.image.grid, record.monitor(), own.dimensions);
   });
   record.compute([&] {
     const engine::Registrar registrar(record.device(), record.monitor(), own.fixed, own.settings, std::move(initial));
@@ -191,11 +191,12 @@ Array move_points(const Device& device, const Array& points, const Image& field)
   Context& context = *Context::of(device);
   return context.call("moving points", [&] {
     const HostArray<Vec3d> given = host_points("points", points);
-    const Field on_device = upload(*context.device(), field_of("field", field));
     Monitor monitor;
     context.watch(monitor);
     const std::vector<Vec3d> moved =
-        engine::transform_points(monitor, {{given.begin(), given.end()}, "points"}, on_device).positions;
+        engine::transform_points(*context.device(), monitor, {{given.begin(), given.end()}, "points"},
+                                 {{field_of("field", field)}})
+            .positions;
     return array_of(HostArray<Vec3d>(moved.begin(), moved.end()));
   });
 }

@@ -1,10 +1,11 @@
-// The commands of `fieldwalk image` other than `register`, and its demo.
+// The commands of `fieldwalk image` other than `register` and those for radiotherapy, and its demo.
 #include "cli/image/commands.h"
 
 #include "cli/job.h"
 #include "image/io/points.h"
 #include "image/lung/segmentation.h"
 #include "image/report/pages.h"
+#include "image/report/score_tables.h"
 #include "image/report/summary.h"
 #include "image/transform/spline.h"
 #include "io/mesh/stl.h"
@@ -19,6 +20,18 @@ Job job_for_image(const Options& options) {
   return Job(options);
 }
 
+/// `make` turns the chain and the grid of --like into one transform.
+template <class Make>
+void write_one_transform(const Options& options, const ChainArguments& arguments, const Make& make) {
+  image::check_transform_name(options.output);
+  io::check_destination(options.output, options.overwrite);
+  Job job(options);
+  io::CommonDimensions dimensions;
+  const image::Chain chain = image::read_chain(arguments.chain, job.monitor(), dimensions);
+  const auto transform = make(job, chain, io::read_any_grid(arguments.like, job.monitor(), dimensions));
+  job.finish([&](const io::Path& path) { image::write_transform(path, transform, dimensions.count()); });
+}
+
 }  // namespace
 
 void run_tps(const Options& options, const TpsArguments& arguments) {
@@ -26,8 +39,7 @@ void run_tps(const Options& options, const TpsArguments& arguments) {
   job.allow_stops_within_kernels();
   io::CommonDimensions dimensions;
   const Grid grid = io::read_grid(arguments.like, job.monitor(), dimensions);
-  std::optional<Grid> moving_grid;
-  if (!arguments.moving_like.empty()) moving_grid = io::read_grid(arguments.moving_like, job.monitor(), dimensions);
+  const std::optional<Grid> moving_grid = io::read_any_grid(arguments.moving_like, job.monitor(), dimensions);
   const auto landmarks = io::read_landmarks(arguments.fixed_points, arguments.moving_points, job.monitor(), grid,
                                             moving_grid, dimensions.count());
   const auto spline = with_error_context(
@@ -44,11 +56,15 @@ void run_warp(const Options& options, const WarpArguments& arguments) {
   Job job = job_for_image(options);
   image::validate(arguments.settings, job.device());
   io::CommonDimensions dimensions;
-  const io::StoredImage moving = io::read_image(arguments.image, job.monitor(), dimensions);
-  const Field field =
-      image::read_warp(job.device(), job.monitor(), arguments.field, arguments.like, moving.grid, dimensions);
-  job.finish(
-      [&](const io::Path& path) { io::write_image(path, image::warp_stored(moving, field, arguments.settings)); });
+  std::vector<io::StoredImage> volumes = io::read_images(arguments.image, job.monitor());
+  dimensions.add(arguments.image.path, volumes[0].dimensions);
+  const Field field = [&] {
+    const image::Chain chain = image::read_chain(arguments.chain, job.monitor(), dimensions);
+    return chain.displacements(
+        job.device(), chain.grid_for(io::read_any_grid(arguments.like, job.monitor(), dimensions), volumes[0].grid));
+  }();
+  for (io::StoredImage& volume : volumes) volume = image::warp_stored(volume, field, arguments.settings);
+  job.finish([&](const io::Path& path) { io::write_images(path, std::move(volumes)); });
 }
 
 void run_points(const Options& options, const PointsArguments& arguments) {
@@ -56,28 +72,49 @@ void run_points(const Options& options, const PointsArguments& arguments) {
   io::check_destination(options.output, options.overwrite);
   Job job(options);
   io::CommonDimensions dimensions;
-  const Field field = upload(job.device(), io::read_field(arguments.field, job.monitor(), dimensions));
-  const io::PointSet given = io::read_points(arguments.points, job.monitor(), field.grid, dimensions.count());
+  const image::Chain chain = image::read_chain(arguments.chain, job.monitor(), dimensions);
+  const std::optional<Grid> like = io::read_any_grid(arguments.like, job.monitor(), dimensions);
+  io::PointSet points =
+      io::read_points(arguments.points, job.monitor(), like ? like : chain.grid(), dimensions.count());
   const image::MovedPoints moved =
-      image::transform_points(job.monitor(), {given.positions, arguments.points.string()}, field);
-  job.finish([&](const io::Path& path) {
-    io::write_points(path, {.positions = moved.positions, .labels = given.labels, .dimensions = given.dimensions},
-                     moved.was_outside);
+      image::transform_points(job.device(), job.monitor(), {points.positions, arguments.points.string()}, chain);
+  points.positions = moved.positions;
+  job.finish([&](const io::Path& path) { io::write_points(path, points, moved.was_outside); });
+}
+
+void run_compose(const Options& options, const ChainArguments& arguments) {
+  write_one_transform(options, arguments, [](Job& job, const image::Chain& chain, const std::optional<Grid>& like) {
+    return image::composed(job.device(), chain, like);
+  });
+}
+
+void run_invert(const Options& options, const ChainArguments& arguments) {
+  write_one_transform(options, arguments, [](Job& job, const image::Chain& chain, const std::optional<Grid>& like) {
+    return image::inverted(job.device(), job.monitor(), chain, like);
   });
 }
 
 void run_evaluate(const Options& options, const image::EvaluationFiles& files) {
   io::ResultFolder folder(options.output, image::evaluation_file_names, options.overwrite);
-  for (const io::Path& input : {files.points.fixed, files.points.moving}) folder.protect(input);
+  for (const io::Path& input : {files.truth.points.fixed, files.truth.points.moving}) folder.protect(input);
   Job job(options);
-  const image::EvaluationInput input = job.read([&] { return image::read_evaluation(files, job.monitor()); });
+  io::CommonDimensions dimensions;
+  const image::Chain chain = job.read([&] { return image::read_chain(files.chain, job.monitor(), dimensions); });
+  const auto grid_of = [&](const io::Path& path) {
+    return job.read([&] { return io::read_any_grid(path, job.monitor(), dimensions); });
+  };
+  const std::optional<Grid> like = grid_of(files.like);
+  const image::FixedAndMoving<std::optional<Grid>> grids{like ? like : chain.grid(), grid_of(files.moving_like)};
+  const image::Truth truth = job.read([&] { return image::read_truth(files.truth, job.monitor(), grids, dimensions); });
   const image::Evaluation result =
-      job.compute([&] { return image::evaluate(job.device(), job.monitor(), input.data); });
-  job.settings = settings_json(files);
+      job.compute([&] { return image::evaluate(job.device(), job.monitor(), chain, truth, like); });
+  job.settings = image::evaluation_settings_json(files);
   job.results = image::results_json(result);
   job.finish(folder, job.write([&] {
-    image::write_evaluation(folder, input, result);
-    return image::evaluation_page(input.data.field, result);
+    image::write_scores(folder, truth, result);
+    report::Page page = image::evaluation_page(result.field, result);
+    image::add_labels(page, result);
+    return page;
   }));
 }
 

@@ -4,6 +4,7 @@
 #include "cli/image/commands.h"
 #include "cli/image/failures.h"
 #include "image/report/pages.h"
+#include "image/report/score_tables.h"
 #include "image/report/summary.h"
 
 namespace fieldwalk::cli {
@@ -45,16 +46,36 @@ report::Page gather_phases(Job& job, const Json& records, const report::Page& pi
   return page;
 }
 
+std::string result_names(const image::RegistrationFiles& files) {
+  return files.truth.is_empty() ? image::registration_file_names
+                                : fmt::format("{}|{}", image::registration_file_names, image::evaluation_file_names);
+}
+
+/// Says in a phase's record which scan it is.
+void name_scan(Json& record, const image::Phase& phase) {
+  record["moving"] = phase.file.string();
+  if (phase.volume) record["volume"] = *phase.volume;
+}
+
+/// Returns what the pair's record gains.
+Json score_pair(Job& job, io::ResultFolder& folder, report::Page& page, const HostField& field,
+                const image::Truth& truth) {
+  const image::Scores scores = job.compute([&] { return image::score(job.device(), job.monitor(), {{field}}, truth); });
+  job.write([&] { image::write_scores(folder, truth, scores); });
+  image::add_labels(page, scores);
+  return image::results_json(scores);
+}
+
 /// Returns the summary.
 Json register_series(const Options& options, const image::RegistrationFiles& files, const image::Settings& settings) {
   check_counts(files);
-  io::ResultFolder folder(options.output, image::registration_file_names, options.overwrite);
+  io::ResultFolder folder(options.output, result_names(files), options.overwrite);
   for (const io::Path& input : files.inputs(settings)) folder.protect(input);
   Job job(options);
   io::CommonDimensions dimensions;
-  image::InitialTransform initial =
-      job.read([&] { return image::read_initial_transform(settings.initial, job.monitor(), dimensions); });
   image::Scan fixed = job.read([&] { return image::read_fixed_scan(files, job.monitor(), dimensions); });
+  image::InitialTransform initial = job.read(
+      [&] { return image::read_initial_transform(settings.initial, fixed.image.grid, job.monitor(), dimensions); });
   const std::vector<image::Phase> phases = job.read([&] { return read_own_phases(files, job.comm(), job.monitor()); });
   const std::vector<Index> counts = job.comm().all_gather(std::ssize(phases));
   const Index first = std::reduce(counts.begin(), counts.begin() + job.comm().rank());
@@ -69,20 +90,28 @@ Json register_series(const Options& options, const image::RegistrationFiles& fil
   for (const image::Phase& phase : phases) {
     const Index number = first + std::ssize(records);
     image::Scan moving;
+    image::Truth truth;
     std::optional<image::Registration> result;
     const auto compute = [&] {
       moving = job.read([&] { return phase.scan(dimensions); });
+      truth = job.read([&] {
+        return image::read_truth(files.truth, job.monitor(), {fixed.image.grid, moving.image.grid}, dimensions);
+      });
       return image::results_json(result.emplace(job.compute([&] { return registrar(moving); })));
     };
     const std::string title = fmt::format("Phase {:02}", number);
     records.push_back(is_series ? failures.attempt(title, compute) : compute());
+    if (is_series) name_scan(records.back(), phase);
     if (!result) continue;
     job.write([&, &found = *result] {
-      image::write_registration(folder, settings, found, dimensions.count(),
-                                is_series ? std::optional(number) : std::nullopt);
+      const image::PhaseName name{number, files.moving.size() > 1 ? image::stem_of(phase.file) : ""};
+      const auto written = image::write_registration(folder, settings, found, dimensions.count(),
+                                                     is_series ? std::optional(name) : std::nullopt);
+      if (is_series) records.back()["files"] = written;
       if (is_series) pictures.heading(fmt::format("{}: {}", title, phase.name));
       image::add_registration(pictures, fixed, moving.image, found, is_series);
     });
+    if (!files.truth.is_empty()) records.back().update(score_pair(job, folder, pictures, result->field, truth));
   }
   job.rank_results["phases"] = phases.size();
 
@@ -101,9 +130,9 @@ Json register_series(const Options& options, const image::RegistrationFiles& fil
 void register_pairs(const Options& options, const RegisterArguments& arguments) {
   Job job(options);
   const std::vector<image::ListedPair> pairs = image::read_pairs(arguments.files.pairs, job.monitor());
-  io::ResultFolder folder(options.output, "$^", options.overwrite);
+  io::ResultFolder folder(options.output, R"(cohort\.csv)", options.overwrite);
   for (const image::ListedPair& pair : pairs)
-    const io::ResultFolder is_free(options.output / pair.name, image::registration_file_names, options.overwrite);
+    const io::ResultFolder is_free(options.output / pair.name, result_names(pair.files), options.overwrite);
   // No rank writes until all have looked for earlier results.
   job.comm().barrier();
   job.add_input(arguments.files.pairs);
@@ -125,12 +154,19 @@ void register_pairs(const Options& options, const RegisterArguments& arguments) 
   }
   job.rank_results["pairs"] = records.size();
 
-  report::Page page("Lung registrations");
+  report::Page page("Registrations");
   failures.gather(job);
   const std::vector<Json> of_ranks = job.gather(records);
   for (std::size_t number = 0; !of_ranks.empty() && number < pairs.size(); ++number)
     job.results["pairs"].push_back(of_ranks[number % of_ranks.size()][number / of_ranks.size()]);
   image::add_outcomes(page, "pair", job.results["pairs"]);
+  image::add_cohort(page, job.results["pairs"]);
+  if (job.comm().is_root()) {
+    const Json means = image::cohort_means(job.results["pairs"]);
+    job.results["cohort"] = means;
+    const io::NamedTable table = image::cohort_table(job.results["pairs"]);
+    io::write_csv(folder.stage(table.name + ".csv"), table.columns, table.rows);
+  }
   page.paragraph("Each pair has a folder of its name, with its own report.");
   job.settings = image::registration_settings_json(arguments.files, arguments.settings);
   job.finish(folder, page);

@@ -178,6 +178,34 @@ Affine read_by_suffix(const Path& path) {
   return read_through<Rank>(*itk::MatlabTransformIOTemplate<double>::New(), path);
 }
 
+Affine invertible(const std::function<Affine()>& read) {
+  Affine map{};
+  within_itk([&] { map = read(); });
+  if (!is_finite(inverse(map).offset)) throw InputError("the transform flattens space, or is not finite");
+  return map;
+}
+
+/// The names of ITK's types end in their dimensions.
+int dimensions_named_in(std::string_view text) {
+  const auto has = [&](const char* part) { return text.find(part) != std::string::npos; };
+  return has("_double_2_2") || has("_float_2_2") ? 2 : 3;
+}
+
+image::Chain read_hdf5_chain(const Path& path, int dimensions) {
+  image::Chain chain;
+  for (auto& part : hdf5_transform_parts(path)) {
+    if (const auto* const text = std::get_if<std::string>(&part)) {
+      chain.links.emplace_back(
+          invertible([&] { return dimensions == 2 ? read_text_transform<2>(*text) : read_text_transform<3>(*text); }));
+    } else {
+      chain.links.emplace_back(std::get<HostField>(std::move(part)));
+    }
+  }
+  // A composite applies its last part first.
+  std::ranges::reverse(chain.links);
+  return chain;
+}
+
 }  // namespace
 
 bool is_affine_file(const Path& path) {
@@ -187,21 +215,24 @@ bool is_affine_file(const Path& path) {
 Affine read_affine(const Path& path, int dimensions) {
   require_readable(path);
   return with_error_context(path.string(), [&] {
-    Affine map{};
-    within_itk([&] { map = dimensions == 2 ? read_by_suffix<2>(path) : read_by_suffix<3>(path); });
-    if (!is_finite(inverse(map).offset)) throw InputError("the transform flattens space, or is not finite");
-    return map;
+    return invertible([&] { return dimensions == 2 ? read_by_suffix<2>(path) : read_by_suffix<3>(path); });
   });
 }
 
-int transform_dimensions(const Path& path) {
+image::Chain read_itk_transform(const Path& path, CommonDimensions& dimensions) {
   require_readable(path);
-  const std::string text = is_hdf5_name(path)
-                               ? with_error_context(path.string(), [&] { return hdf5_transform_text(path); })
-                           : has_suffix(path, ".mat") ? read_bytes(path)
-                                                      : read_text(path);
-  const auto has = [&](const char* part) { return text.find(part) != std::string::npos; };
-  return has("_double_2_2") || has("_float_2_2") ? 2 : 3;
+  if (!is_hdf5_name(path)) {
+    dimensions.add(path, dimensions_named_in(has_suffix(path, ".mat") ? read_bytes(path) : read_text(path)));
+    return {{read_affine(path, dimensions.count())}};
+  }
+  dimensions.add(path,
+                 dimensions_named_in(with_error_context(path.string(), [&] { return hdf5_transform_text(path); })));
+  return with_error_context(path.string(), [&] { return read_hdf5_chain(path, dimensions.count()); });
+}
+
+void check_affine_name(const Path& path) {
+  if (!has_suffix(path, ".tfm") && !has_suffix(path, ".txt"))
+    throw InputError("{}: the name of a linear transform to write must end in .tfm or .txt", path.string());
 }
 
 void write_affine(const Path& path, const Affine& map, int dimensions) {

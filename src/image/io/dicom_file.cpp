@@ -132,4 +132,9 @@ DicomFile inspect_dicom(const Path& path) {
   return file;
 }
 
+bool is_whole_up_to(const Path& path, std::uint32_t tag) {
+  const MutedStreams muted;
+  return parse_up_to(path, gdcm::Tag(tag), {}).has_value();
+}
+
 }  // namespace fieldwalk::io

@@ -2,6 +2,8 @@
 // on a stream that throws at its end: on a plain stream, GDCM's assertions end the process at most cuts.
 #pragma once
 
+#include <cstdint>
+
 #include "io/file.h"
 
 namespace fieldwalk::io {
@@ -21,5 +23,8 @@ struct DicomFile {
 };
 
 DicomFile inspect_dicom(const Path& path);
+
+/// For DICOM without pixels: whether the file is whole up to the end of the element with this tag, or of a later one.
+bool is_whole_up_to(const Path& path, std::uint32_t tag);
 
 }  // namespace fieldwalk::io

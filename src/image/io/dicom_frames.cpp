@@ -2,143 +2,19 @@
 
 #include <gdcmImageChangeTransferSyntax.h>
 #include <gdcmPixmapReader.h>
-#include <gdcmSequenceOfItems.h>
 #include <itkGDCMImageIO.h>
 
 #include <map>
 
 #include "base/text.h"
+#include "image/io/dicom_attributes.h"
 #include "image/io/itk_format.h"
 #include "image/io/muted_streams.h"
-#include "io/packed_number.h"
 
 namespace fieldwalk::io {
 namespace {
 
-/// The group is the upper half.
-enum class Attribute : Uint32 {
-  image_type = 0x0008'0008,
-  instance_uid = 0x0008'0018,
-  acquisition_time = 0x0008'0032,
-  modality = 0x0008'0060,
-  series_description = 0x0008'103E,
-  frame_type = 0x0008'9007,
-  slice_thickness = 0x0018'0050,
-  echo_number = 0x0018'0086,
-  spacing_between_slices = 0x0018'0088,
-  trigger_time = 0x0018'1060,
-  imager_pixel_spacing = 0x0018'1164,
-  scanned_pixel_spacing = 0x0018'2010,
-  cardiac_synchronization = 0x0018'9118,
-  mr_frame_type = 0x0018'9226,
-  ct_frame_type = 0x0018'9329,
-  series_uid = 0x0020'000E,
-  series_number = 0x0020'0011,
-  acquisition_number = 0x0020'0012,
-  instance_number = 0x0020'0013,
-  position = 0x0020'0032,
-  orientation = 0x0020'0037,
-  temporal_identifier = 0x0020'0100,
-  frame_content = 0x0020'9111,
-  plane_position = 0x0020'9113,
-  plane_orientation = 0x0020'9116,
-  temporal_index = 0x0020'9128,
-  cardiac_percentage = 0x0020'9241,
-  respiratory_percentage = 0x0020'9245,
-  respiratory_synchronization = 0x0020'9253,
-  photometric_interpretation = 0x0028'0004,
-  number_of_frames = 0x0028'0008,
-  rows = 0x0028'0010,
-  columns = 0x0028'0011,
-  pixel_spacing = 0x0028'0030,
-  bits_allocated = 0x0028'0100,
-  rescale_intercept = 0x0028'1052,
-  rescale_slope = 0x0028'1053,
-  modality_lut = 0x0028'3000,
-  pixel_measures = 0x0028'9110,
-  pixel_value_transformation = 0x0028'9145,
-  detector_information = 0x0054'0022,
-  dose_units = 0x3004'0002,
-  grid_frame_offsets = 0x3004'000C,
-  dose_grid_scaling = 0x3004'000E,
-  shared_groups = 0x5200'9229,
-  per_frame_groups = 0x5200'9230,
-  pixel_data = 0x7FE0'0010
-};
-
-gdcm::Tag tag_of(Attribute attribute) { return {static_cast<Uint32>(attribute)}; }
-
-std::vector<gdcm::DataSet> items_of(const gdcm::DataSet& data, Attribute sequence) {
-  std::vector<gdcm::DataSet> items;
-  if (!data.FindDataElement(tag_of(sequence))) return items;
-  const gdcm::SmartPointer<gdcm::SequenceOfItems> found = data.GetDataElement(tag_of(sequence)).GetValueAsSQ();
-  for (std::size_t i = 1; found && i <= found->GetNumberOfItems(); ++i)
-    items.push_back(found->GetItem(i).GetNestedDataSet());
-  return items;
-}
-
-/// What holds for a frame. The data sets that are added later go first.
-class FrameAttributes {
- public:
-  void add(const gdcm::DataSet& data) { scopes_.push_back(std::make_shared<gdcm::DataSet>(data)); }
-
-  void add_functional_groups(const gdcm::DataSet& groups) {
-    using enum Attribute;
-    for (const Attribute group :
-         {plane_position, plane_orientation, pixel_measures, pixel_value_transformation, frame_content,
-          respiratory_synchronization, cardiac_synchronization, ct_frame_type, mr_frame_type}) {
-      for (const gdcm::DataSet& item : items_of(groups, group)) add(item);
-    }
-  }
-
-  std::string text(Attribute attribute) const {
-    const std::string_view padded = bytes(attribute);
-    return std::string(trim(padded.substr(0, padded.find('\0'))));
-  }
-
-  /// Those of a decimal or integer string. It has none if one is spoiled.
-  std::vector<double> numbers(Attribute attribute) const {
-    const std::string all = text(attribute);
-    std::vector<double> values;
-    for (const std::string_view word : split_words(all, "\\ ")) {
-      const std::optional<double> value = parse_number(word);
-      if (!value) return {};
-      values.push_back(*value);
-    }
-    return values;
-  }
-
-  double number(Attribute attribute, double otherwise = NAN) const {
-    const std::vector<double> values = numbers(attribute);
-    return values.empty() ? otherwise : values[0];
-  }
-
-  /// One that scales the values, and so must not be passed over if it is spoiled.
-  double factor(Attribute attribute, double otherwise) const {
-    if (numbers(attribute).empty() && !text(attribute).empty())
-      throw InputError("its rescaling holds '{}', which is no number", excerpt(text(attribute)));
-    return number(attribute, otherwise);
-  }
-
-  template <class T>
-  double binary(Attribute attribute) const {
-    const std::string_view value = bytes(attribute);
-    return value.size() < sizeof(T) ? NAN : static_cast<double>(number_at<T>(value, 0, std::endian::native));
-  }
-
- private:
-  std::string_view bytes(Attribute attribute) const {
-    for (std::size_t i = scopes_.size(); i-- > 0;) {
-      const gdcm::ByteValue* const value = scopes_[i]->GetDataElement(tag_of(attribute)).GetByteValue();
-      if (value != nullptr && value->GetLength() > 0) return {value->GetPointer(), value->GetLength()};
-    }
-    return {};
-  }
-
-  std::vector<std::shared_ptr<const gdcm::DataSet>> scopes_;
-};
-
-void set_plane(DicomFrame& frame, const FrameAttributes& own) {
+void set_plane(DicomFrame& frame, const DicomAttributes& own) {
   const std::vector<double> cosines = own.numbers(Attribute::orientation);
   const auto direction = [&](int first) { return vec3d(cosines[first], cosines[first + 1], cosines[first + 2]); };
   const bool has_directions = cosines.size() == 6 && length(cross(direction(0), direction(3))) > 0;
@@ -161,7 +37,7 @@ void set_plane(DicomFrame& frame, const FrameAttributes& own) {
 }
 
 /// `offsets` are a dose's. Without those or a position of their own, the frames of a file follow the first evenly.
-void set_position(DicomFrame& frame, const FrameAttributes& own, const std::vector<double>& offsets, bool follows) {
+void set_position(DicomFrame& frame, const DicomAttributes& own, const std::vector<double>& offsets, bool follows) {
   const std::vector<double> position = own.numbers(Attribute::position);
   frame.has_position = position.size() == 3;
   if (frame.has_position) frame.origin = {position[0], position[1], position[2]};
@@ -175,7 +51,7 @@ void set_position(DicomFrame& frame, const FrameAttributes& own, const std::vect
   }
 }
 
-void set_values(DicomFrame& frame, const FrameAttributes& own) {
+void set_values(DicomFrame& frame, const DicomAttributes& own) {
   using enum Attribute;
   const double dose_scaling = own.factor(dose_grid_scaling, 1);
   const double slope = own.factor(rescale_slope, 1);
@@ -204,7 +80,7 @@ void set_values(DicomFrame& frame, const FrameAttributes& own) {
                  static_cast<double>(frame.index)};
 }
 
-std::vector<DicomFrame> describe_frames(const Path& path, const gdcm::File& file, const FrameAttributes& shared) {
+std::vector<DicomFrame> describe_frames(const Path& path, const gdcm::File& file, const DicomAttributes& shared) {
   using enum Attribute;
   const gdcm::DataSet& data = file.GetDataSet();
   const double width = shared.binary<std::uint16_t>(columns);
@@ -224,7 +100,7 @@ std::vector<DicomFrame> describe_frames(const Path& path, const gdcm::File& file
 
   std::vector<DicomFrame> frames;
   for (int index = 0; index < static_cast<int>(count); ++index) {
-    FrameAttributes own = shared;
+    DicomAttributes own = shared;
     if (!per_frame.empty()) own.add_functional_groups(per_frame[index]);
     const std::string name = path.filename().string() + (count > 1 ? fmt::format(" (frame {})", index + 1) : "");
     DicomFrame frame{path, name, own.text(instance_uid), index, static_cast<int>(width), static_cast<int>(height)};
@@ -274,7 +150,7 @@ DicomSeries read_dicom_frames(const Path& path) {
   reader.SetFileName(path.c_str());
   if (!reader.ReadUpToTag(tag_of(pixel_data), {tag_of(pixel_data)})) throw InputError("its DICOM header is damaged");
   const gdcm::DataSet& data = reader.GetFile().GetDataSet();
-  FrameAttributes shared;
+  DicomAttributes shared;
   // Nuclear medicine keeps its position and orientation with the detector.
   if (const auto detectors = items_of(data, detector_information); !detectors.empty()) shared.add(detectors[0]);
   shared.add(data);

@@ -5,7 +5,6 @@
 
 #include "base/text.h"
 #include "image/io/dicom_file.h"
-#include "image/io/dicom_stack.h"
 #include "image/io/regrid.h"
 
 namespace fieldwalk::io {
@@ -60,8 +59,9 @@ std::map<std::string, DicomSeries> find_series(Reading& reading) {
   }
   if (found.empty()) {
     throw InputError("{}{}",
-                     is_directory(source) ? "the folder holds no DICOM image"
-                                          : "it is DICOM without Pixel Data, such as a plan or a structure set",
+                     is_directory(source)
+                         ? "the folder holds no DICOM image"
+                         : "it is DICOM without Pixel Data, such as a plan, or a structure set for `image structures`",
                      reading.remarks.empty() ? "" : "; " + reading.remarks.back());
   }
   return found;
@@ -142,10 +142,14 @@ StoredImage read_stack(const DicomStack& stack, DicomPixels& pixels, const Readi
 
 }  // namespace
 
-std::vector<StoredImage> read_dicom(Reading& reading) {
+std::vector<DicomStack> find_dicom_stacks(Reading& reading) {
   DicomSeries series = choose_series(find_series(reading), reading.source);
   if (!series.fault.empty()) throw InputError("{}", series.fault);
-  const std::vector<DicomStack> stacks = stack_frames(std::move(series.frames), reading);
+  return stack_frames(std::move(series.frames), reading);
+}
+
+std::vector<StoredImage> read_dicom(Reading& reading) {
+  const std::vector<DicomStack> stacks = find_dicom_stacks(reading);
   require_room_for(static_cast<double>(stacks[0].grid.voxels()) * static_cast<double>(stacks.size()), Element::float32);
   DicomPixels pixels;
   std::set<std::string> remarks;

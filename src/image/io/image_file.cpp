@@ -12,12 +12,6 @@
 namespace fieldwalk::io {
 namespace {
 
-/// DICOM files have any names, even .img.
-bool is_dicom_source(const Path& path) {
-  if (is_directory(path)) return true;
-  return !is_nifti(path) && !is_metaimage(path) && !is_nrrd(path) && inspect_dicom(path).is_dicom;
-}
-
 std::vector<StoredImage> read_by_format(Reading& reading) {
   const ImageSource& source = reading.source;
   if (!is_directory(source.path) && (!source.series.empty() || source.series_number))
@@ -26,8 +20,7 @@ std::vector<StoredImage> read_by_format(Reading& reading) {
   if (is_nifti(source.path) || is_nifti_pair(source.path)) return read_nifti(reading);
   if (is_metaimage(source.path)) return read_metaimage(reading);
   if (is_nrrd(source.path)) return read_nrrd(reading);
-  if (is_affine_file(source.path))
-    throw InputError("its name is that of a transform without a grid, which only warp and {} take", Key{"initial"});
+  if (is_affine_file(source.path)) throw InputError("its name is that of a transform, and not of an image");
   throw InputError(
       "it is not a whole DICOM image, and its name does not end in .nii, .nii.gz, .hdr, .img, .mha, .mhd, .nrrd or "
       ".nhdr");
@@ -84,6 +77,11 @@ StoredImage field_of_volumes(const std::vector<StoredImage>& volumes) {
 
 }  // namespace
 
+bool is_dicom_source(const Path& path) {
+  if (is_directory(path)) return true;
+  return !is_nifti(path) && !is_metaimage(path) && !is_nrrd(path) && inspect_dicom(path).is_dicom;
+}
+
 std::vector<StoredImage> read_images(const ImageSource& source, Monitor& monitor, std::optional<int> components) {
   std::vector<StoredImage> images = read_square_volumes(source, monitor, components);
   require_components(source.path, images.at(0), components);
@@ -123,6 +121,10 @@ Grid read_grid(const ImageSource& source, Monitor& monitor, CommonDimensions& di
   return images.front().grid;
 }
 
+std::optional<Grid> read_any_grid(const Path& path, Monitor& monitor, CommonDimensions& dimensions) {
+  return path.empty() ? std::nullopt : std::optional(read_grid(path, monitor, dimensions));
+}
+
 HostField read_field(const Path& path, Monitor& monitor) {
   CommonDimensions any;
   return read_field(path, monitor, any);
@@ -147,6 +149,22 @@ void write_image(const Path& path, const StoredImage& image) {
     throw InputError("NIfTI is written with 1 or {} values a voxel, not {}; use .mha or .nrrd", image.dimensions,
                      image.components);
   write_nifti(path, image, bytes_of(image.bytes.data(), image.bytes.size()));
+}
+
+void write_images(const Path& path, std::vector<StoredImage> volumes) {
+  if (volumes.size() == 1) return write_image(path, volumes[0]);
+  check_image_name(path);
+  StoredImage all = with_dimensions(std::move(volumes[0]), 3);
+  require_square(all.grid);
+  if (!(all.time_step > 0 && all.time_step < 1e30)) all.time_step = 1;
+  all.bytes.reserve(volumes.size() * all.bytes.size());
+  for (std::size_t i = 1; i < volumes.size(); ++i) {
+    const HostArray<Byte> bytes = std::move(volumes[i].bytes);
+    all.bytes.insert(all.bytes.end(), bytes.begin(), bytes.end());
+  }
+  const int count = static_cast<int>(volumes.size());
+  if (!is_nifti(path)) return write_through_itk(path, all, count);
+  write_nifti(path, all, bytes_of(all.bytes.data(), all.bytes.size()), count);
 }
 
 void write_image(const Path& path, const HostVolume& volume, int dimensions) {

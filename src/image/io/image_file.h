@@ -7,6 +7,9 @@
 
 namespace fieldwalk::io {
 
+/// DICOM files have any names, even .img.
+bool is_dicom_source(const Path& path);
+
 /// Each volume of a 4-D image, or the one of a 2-D or 3-D image. Refuses voxels with another count of components, if
 /// one is given: 1 for an image, or 3 for a field, which in 2-D has two.
 std::vector<StoredImage> read_images(const ImageSource& source, Monitor& monitor, std::optional<int> components = 1);
@@ -24,6 +27,9 @@ inline HostVolume read_volume(const ImageSource& source, Monitor& monitor) {
 StoredImage read_image(const ImageSource& source, Monitor& monitor, CommonDimensions& dimensions, int components = 1);
 Grid read_grid(const ImageSource& source, Monitor& monitor, CommonDimensions& dimensions);
 
+/// An empty path gives none.
+std::optional<Grid> read_any_grid(const Path& path, Monitor& monitor, CommonDimensions& dimensions);
+
 /// Refuses a displacement that is not finite.
 HostField read_field(const Path& path, Monitor& monitor);
 HostField read_field(const Path& path, Monitor& monitor, CommonDimensions& dimensions);
@@ -32,6 +38,9 @@ HostField read_field(const Path& path, Monitor& monitor, CommonDimensions& dimen
 void check_image_name(const Path& path);
 
 void write_image(const Path& path, const StoredImage& image);
+
+/// Volumes of scalars on one grid, as a 4-D image if there are several.
+void write_images(const Path& path, std::vector<StoredImage> volumes);
 
 /// As float32.
 void write_image(const Path& path, const HostVolume& volume, int dimensions = 3);

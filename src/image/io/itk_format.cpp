@@ -82,9 +82,13 @@ HostArray<Byte> read_values(itk::ImageIOBase& format) {
   return bytes;
 }
 
-void write_through_itk(itk::ImageIOBase& format, const Path& path, const StoredImage& image) {
+void write_through_itk(itk::ImageIOBase& format, const Path& path, const StoredImage& image, int volumes) {
   const Matrix3 axes = transpose(image.grid.to_world.linear);
-  format.SetNumberOfDimensions(image.dimensions);
+  format.SetNumberOfDimensions(volumes > 1 ? 4 : image.dimensions);
+  if (volumes > 1) {
+    format.SetDimensions(3, volumes);
+    format.SetSpacing(3, image.time_step);
+  }
   for (int axis = 0; axis < image.dimensions; ++axis) {
     const Vec3d step = component(axes, axis);
     format.SetDimensions(axis, component(image.grid.size, axis));
@@ -117,12 +121,12 @@ void write_through_itk(itk::ImageIOBase& format, const Path& path, const StoredI
   }
 }
 
-void write_through_itk(const Path& path, const StoredImage& image) {
-  if (is_nrrd(path)) return write_through_itk(*itk::NrrdImageIO::New(), path, image);
-  if (path.extension() == ".mha") return write_through_itk(*itk::MetaImageIO::New(), path, image);
+void write_through_itk(const Path& path, const StoredImage& image, int volumes) {
+  if (is_nrrd(path)) return write_through_itk(*itk::NrrdImageIO::New(), path, image, volumes);
+  if (path.extension() == ".mha") return write_through_itk(*itk::MetaImageIO::New(), path, image, volumes);
   // MetaIO puts a suffix of its own in place of one in capitals.
   const PartialFile lower(Path(path) += ".mha");
-  write_through_itk(*itk::MetaImageIO::New(), lower.path(), image);
+  write_through_itk(*itk::MetaImageIO::New(), lower.path(), image, volumes);
   std::error_code error;
   rename(lower.path(), path, error);
   if (error) fail_to_write(path, error.value());

@@ -18,9 +18,10 @@ std::size_t count_values(const itk::ImageIOBase& format);
 Element element_of(const itk::ImageIOBase& format);
 HostArray<Byte> read_values(itk::ImageIOBase& format);
 
-void write_through_itk(itk::ImageIOBase& format, const Path& path, const StoredImage& image);
+/// The image's bytes may hold several volumes in turn.
+void write_through_itk(itk::ImageIOBase& format, const Path& path, const StoredImage& image, int volumes = 1);
 
 /// MetaImage or NRRD, by the suffix.
-void write_through_itk(const Path& path, const StoredImage& image);
+void write_through_itk(const Path& path, const StoredImage& image, int volumes = 1);
 
 }  // namespace fieldwalk::io

@@ -128,7 +128,8 @@ std::vector<StoredImage> read_metaimage(Reading& reading) {
                             element_of(*format),
                             static_cast<int>(format->GetNumberOfComponents()),
                             {},
-                            rank == 2 ? 2 : 3};
+                            rank == 2 ? 2 : 3,
+                            rank > 3 ? format->GetSpacing(3) : 1};
     require_whole_metaimage(path, count_values(*format), element_bytes(blank.element));
     HostArray<Byte> bytes = read_values(*format);
 

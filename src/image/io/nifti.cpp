@@ -70,6 +70,7 @@ VoxelLayout nifti_layout(const NiftiHeader& header, const Reading& reading) {
                      {type->components, row, row * dim[2]},
                      {type->components, 1},
                      {dim[4] * dim[5] * dim[6] * dim[7], volume}};
+  layout.time_step = header.time_step;
   // A 2-D field has its components on the fifth axis too, and so a third axis of one slice.
   if (dim[0] == 2 || (has_vector_intent(header) && dim[3] == 1 && dim[5] == 2)) layout.dimensions = 2;
   if (type->components > 1 || dim[6] * dim[7] > 1) return layout;
@@ -185,13 +186,13 @@ void set_geometry(nifti_1_header& header, const Grid& grid) {
   header.xyzt_units = NIFTI_UNITS_MM;
 }
 
-nifti_1_header new_header(const StoredImage& form) {
+nifti_1_header new_header(const StoredImage& form, int volumes) {
   const Grid& grid = form.grid;
   const int components = form.components;
   const int datatype = std::ranges::find(nifti_types, form.element, &NiftiType::element)->datatype;
   // The fourth axis is time, and the fifth holds a vector's components.
-  const std::array dim{
-      components == 1 ? form.dimensions : 5, grid.size.x, grid.size.y, grid.size.z, 1, components, 1, 1};
+  const int rank = volumes > 1 ? 4 : form.dimensions;
+  const std::array dim{components == 1 ? rank : 5, grid.size.x, grid.size.y, grid.size.z, volumes, components, 1, 1};
   const std::unique_ptr<nifti_1_header, void (*)(void*)> made(nifti_make_new_header(dim.data(), datatype), std::free);
   if (!made) throw std::bad_alloc();
   nifti_1_header header = *made;
@@ -199,6 +200,10 @@ nifti_1_header new_header(const StoredImage& form) {
   std::fill(header.dim + dim[0] + 1, std::end(header.dim), 1);
   std::ranges::fill(header.pixdim, 0.0f);
   set_geometry(header, grid);
+  if (volumes > 1) {
+    header.pixdim[4] = static_cast<float>(form.time_step);
+    header.xyzt_units = NIFTI_UNITS_MM | NIFTI_UNITS_SEC;
+  }
   header.intent_code = components == 1 ? NIFTI_INTENT_NONE : NIFTI_INTENT_VECTOR;
   header.scl_slope = 1;
   header.vox_offset = sizeof header + sizeof(nifti1_extender);
@@ -233,9 +238,11 @@ std::vector<StoredImage> read_nifti(Reading& reading) {
   return volumes;
 }
 
-void write_nifti(const Path& path, const StoredImage& form, std::string_view planes) {
+void write_nifti(const Path& path, const StoredImage& form, std::string_view planes, int volumes) {
+  if (volumes > max_voxels_along_an_axis)
+    throw InputError("NIfTI holds at most {} volumes; use .mha or .nrrd", max_voxels_along_an_axis);
   require_square(form.grid);
-  const nifti_1_header header = new_header(form);
+  const nifti_1_header header = new_header(form, volumes);
   const std::string start = std::string(bytes_of(&header, 1)) + std::string(sizeof(nifti1_extender), '\0');
   OutputStream stream(path);
   for (const std::string_view part : {std::string_view(start), planes}) {

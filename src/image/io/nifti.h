@@ -16,6 +16,6 @@ std::vector<StoredImage> read_nifti(Reading& reading);
 
 /// Writes the header that ITK would for `form`, and then `planes`, which holds each component's volume in turn. ITK's
 /// own reordering and compression would take longer than a registration.
-void write_nifti(const Path& path, const StoredImage& form, std::string_view planes);
+void write_nifti(const Path& path, const StoredImage& form, std::string_view planes, int volumes = 1);
 
 }  // namespace fieldwalk::io

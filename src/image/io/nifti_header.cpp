@@ -36,6 +36,9 @@ NiftiHeader nifti_fields(std::string_view bytes, bool is_analyze) {
   header.intent_p1 = own(raw.intent_p1);
   if (XYZT_TO_SPACE(own(raw.xyzt_units)) == NIFTI_UNITS_METER) header.unit = 1e3;
   if (XYZT_TO_SPACE(own(raw.xyzt_units)) == NIFTI_UNITS_MICRON) header.unit = 1e-3;
+  header.time_step = own(raw.pixdim[4]);
+  if (XYZT_TO_TIME(own(raw.xyzt_units)) == NIFTI_UNITS_MSEC) header.time_step /= 1e3;
+  if (XYZT_TO_TIME(own(raw.xyzt_units)) == NIFTI_UNITS_USEC) header.time_step /= 1e6;
   header.qform_code = own(raw.qform_code);
   header.qfac = own(raw.pixdim[0]) < 0 ? -1 : 1;
   header.quatern = vector(raw.quatern_b, raw.quatern_c, raw.quatern_d);

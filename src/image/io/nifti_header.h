@@ -18,7 +18,8 @@ struct NiftiHeader {
   int datatype = 0, intent_code = 0, qform_code = 0, sform_code = 0;
   std::string intent_name;
   double intent_p1 = 0, vox_offset = 0, scl_slope = 0, scl_inter = 0, qfac = 1;
-  double unit = 1;  ///< Of length, in millimetres.
+  double unit = 1;       ///< Of length, in millimetres.
+  double time_step = 1;  ///< In seconds.
   Vec3d pixdim{}, quatern{}, qoffset{};
   Affine sform{};
 

@@ -195,7 +195,10 @@ NrrdLayout nrrd_layout(const Nrrd& nrrd, const std::vector<unsigned>& axes, cons
     if (axis.size > 1 && stride != axis.stride * axis.size)
       throw InputError("it has {} axes, but only space, one of components and one of volumes fit", nrrd.dim);
     axis = {axis.size * size, axis.size > 1 ? axis.stride : stride};
-    if (is_series) continue;
+    if (is_series) {
+      layout.time_step = isfinite(nrrd.axis[i].spacing) ? nrrd.axis[i].spacing : nrrd.axis[i].spaceDirection[3];
+      continue;
+    }
     constexpr std::array vector_kinds{nrrdKindVector,  nrrdKindCovariantVector, nrrdKindNormal,
                                       nrrdKind3Vector, nrrdKind3Gradient,       nrrdKind3Normal};
     const bool is_sequence = has_suffix(reading.source.path, ".seq.nrrd");

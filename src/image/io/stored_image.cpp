@@ -51,8 +51,8 @@ std::vector<StoredImage> split_volumes(std::string_view data, const Grid& grid, 
   const Index count = layout.components.size;
   if (count > max_voxels_along_an_axis)
     throw InputError("it has {} values a voxel, but at most {} fit", count, max_voxels_along_an_axis);
-  std::vector<StoredImage> volumes(layout.volumes.size,
-                                   {grid, layout.element, static_cast<int>(count), {}, layout.dimensions});
+  std::vector<StoredImage> volumes(
+      layout.volumes.size, {grid, layout.element, static_cast<int>(count), {}, layout.dimensions, layout.time_step});
   for (Index volume = 0; volume < layout.volumes.size; ++volume) {
     HostArray<Byte>& bytes = volumes[volume].bytes;
     bytes.resize(grid.voxels() * count * element_bytes(layout.element));
@@ -77,8 +77,9 @@ std::vector<StoredImage> split_volumes(std::string_view data, const Grid& grid, 
 StoredImage rescaled(const StoredImage& image, Element element, double slope, double intercept) {
   const Index row_values = Index{image.grid.size.x} * image.components;
   const Index rows = Index{image.grid.size.y} * image.grid.size.z;
-  StoredImage result{image.grid, element, image.components, HostArray<Byte>(rows * row_values * element_bytes(element)),
-                     image.dimensions};
+  StoredImage result{image.grid,       element,
+                     image.components, HostArray<Byte>(rows * row_values * element_bytes(element)),
+                     image.dimensions, image.time_step};
   std::vector<double> values(row_values);
   for (Index first = 0; first < rows * row_values; first += row_values) {
     with_type(image.element, [&]<class T>(T) {

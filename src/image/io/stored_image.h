@@ -17,7 +17,8 @@ struct StoredImage {
   Element element = Element::float32;
   int components = 1;
   HostArray<Byte> bytes;
-  int dimensions = 3;  ///< A 2-D image is one slice in the plane z = 0, and a 2-D field has two components.
+  int dimensions = 3;    ///< A 2-D image is one slice in the plane z = 0, and a 2-D field has two components.
+  double time_step = 1;  ///< To the next volume of a 4-D image, in seconds if the file has a unit.
 };
 
 std::size_t element_bytes(Element element);
@@ -37,6 +38,7 @@ struct VoxelLayout {
   std::array<Index, 3> strides{};
   Axis components, volumes;
   int dimensions = 3;
+  double time_step = 1;
 };
 
 std::vector<StoredImage> split_volumes(std::string_view data, const Grid& grid, const VoxelLayout& layout);

@@ -22,6 +22,14 @@ void add_field_measures(Json& record, const std::optional<Overlap>& overlap, con
                  {"log_jacobian_sd", jacobian.log_sd}});
 }
 
+Json label_mean(const std::vector<LabelScore>& labels, Agreement LabelScore::* when, double Agreement::* measure) {
+  std::vector<double> values;
+  for (const LabelScore& label : labels) {
+    if (label.is_in_both && isfinite(label.*when.*measure)) values.push_back(label.*when.*measure);
+  }
+  return values.empty() ? Json() : Json(mean(values));
+}
+
 }  // namespace
 
 Json registration_settings_json(const RegistrationFiles& files, const Settings& settings) {
@@ -47,10 +55,16 @@ Json results_json(const Registration& result) {
   return record;
 }
 
-Json results_json(const Evaluation& result) {
+Json evaluation_settings_json(const EvaluationFiles& files) {
+  Json record = settings_json(files);
+  record["field"] = one_or_many(files.chain);
+  return record;
+}
+
+Json results_json(const Scores& scores) {
   Json record = Json::object();
-  if (result.landmarks) {
-    const LandmarkErrors& errors = *result.landmarks;
+  if (scores.landmarks) {
+    const LandmarkErrors& errors = *scores.landmarks;
     record = {{"landmarks", errors.after.size()},
               {"landmarks_outside", std::ranges::count(errors.was_outside, true)},
               {"landmark_error_before", mean(errors.before)},
@@ -58,6 +72,17 @@ Json results_json(const Evaluation& result) {
               {"landmark_error_median", percentile(errors.after, 50)},
               {"landmark_error_max", percentile(errors.after, 100)}};
   }
+  if (scores.labels.empty()) return record;
+  record["labels"] = std::ranges::count(scores.labels, true, &LabelScore::is_in_both);
+  for (const auto& [name, measure] : agreement_measures) {
+    record[fmt::format("label_{}_before", name)] = label_mean(scores.labels, &LabelScore::before, measure);
+    record[fmt::format("label_{}_after", name)] = label_mean(scores.labels, &LabelScore::after, measure);
+  }
+  return record;
+}
+
+Json results_json(const Evaluation& result) {
+  Json record = results_json(static_cast<const Scores&>(result));
   add_field_measures(record, result.overlap, result.statistics);
   return record;
 }

@@ -30,13 +30,24 @@ HostVolume warp_image(HostVolume image, const Field& field, const WarpSettings& 
   return download(warp(texture, volume.grid, field, outside));
 }
 
-MovedPoints transform_points(Monitor& monitor, const NamedPoints& points, const Field& field) {
-  const HostArray<Vec3d> positions = move_points(field, upload(field.values.device(), points.positions)).download();
-  MovedPoints moved{{positions.begin(), positions.end()}};
+MovedPoints transform_points(Device& device, Monitor& monitor, const NamedPoints& points, const Chain& chain) {
+  MovedPoints moved{points.positions, std::vector<bool>(points.positions.size())};
+  std::vector<Vec3d>& positions = moved.positions;
+  for (const auto& link : chain.links) {
+    const HostField* const field = std::get_if<HostField>(&link);
+    if (field == nullptr) {
+      for (Vec3d& point : positions) point = apply(std::get<Affine>(link), point);
+      continue;
+    }
+    const Affine to_index = field->grid.to_index();
+    for (std::size_t i = 0; i < positions.size(); ++i) {
+      if (!is_inside(field->grid.size, to_vec3(apply(to_index, positions[i])))) moved.was_outside[i] = true;
+    }
+    std::ranges::copy(move_points(upload(device, *field), upload(device, positions)).download(), positions.begin());
+  }
   std::vector<std::string> outside;
-  for (const Vec3d& point : points.positions) {
-    moved.was_outside.push_back(!is_inside(field.grid.size, to_vec3(apply(field.grid.to_index(), point))));
-    if (moved.was_outside.back()) outside.push_back(std::to_string(moved.was_outside.size()));
+  for (std::size_t i = 0; i < positions.size(); ++i) {
+    if (moved.was_outside[i]) outside.push_back(std::to_string(i + 1));
   }
   if (!outside.empty()) {
     monitor.warn(fmt::format("{}: {} of {} points lie outside the field, and move as its border does: numbers {}",

@@ -1,10 +1,9 @@
-// Applies a displacement field: to an image, which it brings onto the field's grid, and to points of that grid's space.
+// Applies a transform: to an image, which it brings onto a fixed grid, and to points of the fixed space.
 #pragma once
 
 #include <optional>
 
-#include "base/monitor.h"
-#include "grid/volume.h"
+#include "image/workflow/chain.h"
 #include "settings/schema.h"
 
 namespace fieldwalk::image {
@@ -34,10 +33,10 @@ struct NamedPoints {
 
 struct MovedPoints {
   std::vector<Vec3d> positions;
-  std::vector<bool> was_outside;  ///< Of the field. Such a point moves as the field's border does.
+  std::vector<bool> was_outside;  ///< Of a field. Such a point moves as the field's border does.
 };
 
-/// Each point plus the field there. Warns of those that lie outside it.
-MovedPoints transform_points(Monitor& monitor, const NamedPoints& points, const Field& field);
+/// Warns of the points that meet a field outside its grid.
+MovedPoints transform_points(Device& device, Monitor& monitor, const NamedPoints& points, const Chain& chain);
 
 }  // namespace fieldwalk::image

@@ -1,7 +1,8 @@
-// Evaluates a displacement field from any program: its target registration error (TRE) at landmarks, the Dice overlap
-// of two masks, and its Jacobian determinant.
+// Evaluates a transform from any program: its target registration error (TRE) at landmarks, the overlap and the surface
+// distances of labels, and its Jacobian determinant.
 #pragma once
 
+#include "image/quality/labels.h"
 #include "image/quality/quality.h"
 #include "image/workflow/apply.h"
 
@@ -18,27 +19,46 @@ struct NamedMask {
   std::string name;
 };
 
-struct EvaluationData {
-  HostField field;
+/// What is known to correspond in the two spaces.
+struct Truth {
   std::optional<FixedAndMoving<NamedPoints>> landmarks;  ///< They pair up in order.
-  std::optional<FixedAndMoving<NamedMask>> masks;
+  std::vector<std::string> landmark_names;               ///< One for each, perhaps empty.
+  std::optional<FixedAndMoving<NamedMask>> masks;        ///< Each whole number but 0 is a label.
 };
 
-/// The distance from each fixed landmark to its partner in mm, without the field and with it.
+/// Refuses landmarks that do not pair up.
+void validate(const Truth& truth);
+
+/// The distance from each fixed landmark to its partner in mm, without the transform and with it.
 struct LandmarkErrors {
   std::vector<double> before, after;
   std::vector<bool> was_outside;
 };
 
-struct Evaluation {
+/// On the fixed labels' grid, without the transform and with it.
+struct LabelScore {
+  int label;
+  bool is_in_both;  ///< As the images were given. The others count toward no mean.
+  Agreement before, after;
+};
+
+struct Scores {
   std::optional<LandmarkErrors> landmarks;
-  std::optional<Overlap> overlap;
+  std::vector<LabelScore> labels;
+};
+
+Scores score(Device& device, Monitor& monitor, const Chain& chain, const Truth& truth);
+
+struct Evaluation : Scores {
+  std::optional<Overlap> overlap;  ///< Of all the labels together.
   JacobianStatistics statistics;
+  HostField field;  ///< The whole transform.
   HostVolume jacobian;
   HostVolume mask;  ///< The fixed one on the field's grid. It has no values if there is none.
 };
 
-/// Warns of a field that folds.
-Evaluation evaluate(Device& device, Monitor& monitor, const EvaluationData& data);
+/// The field lies on `like`, or the chain's grid, or the fixed mask's. Warns of one that folds.
+Evaluation evaluate(Device& device, Monitor& monitor, const Chain& chain, const Truth& truth,
+                    const std::optional<Grid>& like);
 
 }  // namespace fieldwalk::image
