@@ -78,6 +78,7 @@ void bind_engine(nb::module_& module) {
       .def("within", &Tree::within, without_gil);
   nb::class_<Geometry>(module, "Geometry")
       .def(nb::init<decltype(Geometry::size), decltype(Geometry::affine)>())
+      .def_ro("size", &Geometry::size)
       .def_ro("affine", &Geometry::affine);
   nb::class_<ThinPlateSpline>(module, "ThinPlateSpline")
       .def(nb::init<const Device&, const Array&, const Array&, double>(), without_gil)

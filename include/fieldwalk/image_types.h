@@ -1,10 +1,12 @@
-// The data that the `image` tool takes and gives: images, fields and affine transforms.
+// The data that the `image` tool takes and gives: images, fields, affine transforms and structures.
 #pragma once
 
 #include <fieldwalk/array.h>
 #include <fieldwalk/geometry.h>
 
 #include <string>
+#include <variant>
+#include <vector>
 
 namespace fieldwalk::v1::image {
 
@@ -20,6 +22,19 @@ struct Image {
 struct AffineTransform {
   /// The top three rows of the matrix that multiplies (x, y, z, 1).
   std::array<std::array<double, 4>, 3> matrix{{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
+  int dimensions = 3;  ///< With 2 it is for 2-D images, and the row and the column of z are not read.
+};
+
+/// Affine, or a displacement field.
+using Transform = std::variant<AffineTransform, Image>;
+
+/// A point of the fixed space passes through them in this order, as with the `-t` of ANTs. With none it stays.
+using Chain = std::vector<Transform>;
+
+/// A region for radiotherapy: every voxel of the mask that is not 0.
+struct Structure {
+  std::string name;
+  Image mask;
 };
 
 }  // namespace fieldwalk::v1::image

@@ -1,4 +1,4 @@
-"""Scattered points to fields, on a GPU or the CPU: lung registration, ore reserves and self-gravitating gas."""
+"""Scattered points to fields, on a GPU or the CPU: image registration, ore reserves and self-gravitating gas."""
 
 from . import _threads  # noqa: F401
 

@@ -33,6 +33,7 @@ class Tree:
     def within(self, queries: Any, radius: float, /) -> Balls: ...
 
 class Geometry:
+    size: list[int]
     affine: list[list[float]]
     def __init__(self, size: Sequence[int], affine: Sequence[Sequence[float]], /) -> None: ...
 
@@ -78,13 +79,35 @@ def read_image(
     path: _Path, series: str, series_number: int | None, phase: int | None, resample: str, /
 ) -> tuple[Image, list[bytes]]: ...
 def write_image(image: Image, path: _Path, overwrite: bool, /) -> None: ...
-def warp(device: Device, image: Image, field: Image, interpolation: str, outside: float | None, /) -> Image: ...
-def move_points(device: Device, points: Any, field: Image, /) -> Any: ...
+def mask(device: Device, scan: Image, /) -> Image: ...
+
+class AffineTransform:
+    matrix: list[list[float]]
+    dimensions: int
+    def __init__(self, matrix: Sequence[Sequence[float]], dimensions: int, /) -> None: ...
+
+_Transform: TypeAlias = AffineTransform | Image
+_Chain: TypeAlias = Sequence[_Transform]
+
+def read_transform(path: _Path, /) -> tuple[list[_Transform], list[bytes]]: ...
+def write_transform(transform: _Transform, path: _Path, overwrite: bool, /) -> None: ...
+def warp(
+    device: Device, image: Image, chain: _Chain, like: Geometry | None, interpolation: str, outside: float | None, /
+) -> Image: ...
+def move_points(device: Device, points: Any, chain: _Chain, /) -> Any: ...
+def compose(device: Device, chain: _Chain, like: Geometry | None, /) -> _Transform: ...
+def invert(device: Device, chain: _Chain, like: Geometry | None, /) -> _Transform: ...
 def registration_keywords() -> list[str]: ...
 
 class RegistrationOptions:
     def __init__(
-        self, fixed_mask: Image | None, moving_mask: Image | None, initial: _Path, keywords: Mapping[str, Any], /
+        self,
+        fixed_mask: Image | None,
+        moving_mask: Image | None,
+        initial: _Path,
+        start: _Transform | None,
+        keywords: Mapping[str, Any],
+        /,
     ) -> None: ...
 
 class Registration(Result):
@@ -93,6 +116,53 @@ class Registration(Result):
     def inverse(self) -> Image: ...
     def warped(self) -> Image: ...
     def jacobian(self) -> Image: ...
+    def affine(self) -> AffineTransform | None: ...
+
+class EvaluationOptions:
+    def __init__(
+        self,
+        fixed_points: Any,
+        moving_points: Any,
+        fixed_mask: Image | None,
+        moving_mask: Image | None,
+        like: Geometry | None,
+        /,
+    ) -> None: ...
+
+class Evaluation(Result):
+    def __init__(self, device: Device, chain: _Chain, options: EvaluationOptions, /) -> None: ...
+    def landmarks(self) -> list[Column]: ...
+    def labels(self) -> list[Column]: ...
+
+def accumulate(
+    device: Device, doses: Sequence[Image], chains: Sequence[_Chain], weights: Sequence[float], like: Geometry | None, /
+) -> Image: ...
+
+class Structure:
+    name: str
+    mask: Image
+    def __init__(self, name: str, mask: Image, /) -> None: ...
+
+def read_structures(
+    path: _Path, like: Geometry, names: Sequence[str], thickness: float | None, /
+) -> tuple[list[Structure], list[bytes]]: ...
+
+class DicomOptions:
+    def __init__(
+        self,
+        reference: _Path,
+        series: str,
+        series_number: int | None,
+        phase: int | None,
+        description: str,
+        overwrite: bool,
+        /,
+    ) -> None: ...
+
+def write_dicom_image(image: Image, kind: str, folder: _Path, options: DicomOptions, /) -> tuple[None, list[bytes]]: ...
+def write_dicom_structures(
+    structures: Sequence[Structure], folder: _Path, options: DicomOptions, /
+) -> tuple[None, list[bytes]]: ...
 
 class Run(Result):
     @overload

@@ -2,7 +2,7 @@
 
 import os
 import tempfile
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -17,6 +17,16 @@ ImageLike: TypeAlias = Any
 RAS_TO_LPS = np.diag([-1.0, -1.0, 1.0, 1.0])
 VECTORS = 1007  # NIfTI's intent.
 
+T = TypeVar("T")
+
+
+def heard(outcome: tuple[T, list[bytes]]) -> T:
+    """The result of a call without a device, once its warnings have been raised."""
+    result, warnings = outcome
+    for warning in warnings:
+        on_warning(warning)
+    return result
+
 
 def _numbers(name: str, value: ArrayLike, shape: tuple[int, ...]) -> NDArray[np.float64]:
     array = arguments.host_array(name, value).astype(np.float64)
@@ -30,40 +40,59 @@ class Image:
 
     Args:
         array: Voxels indexed [z, y, x], as SimpleITK gives them. A field has a last axis of 3.
-        spacing, origin: In the order x, y, z. The origin is the first voxel's centre.
+        spacing, origin: In the order x, y, z. The origin is the first voxel's centre, and 0 by default.
         direction: 3 x 3, with the direction of each index as a column.
+
+    A spacing of two numbers makes it 2-D, with voxels [y, x] and vectors of 2. It then lies in the plane z = 0.
 
     Attributes:
         array: The voxels.
         affine: The 4 x 4 matrix from an index (x, y, z, 1) to its position.
+        dimensions: 2 or 3.
     """
 
+    dimensions: int = 3
+
     def __init__(
-        self, array: ArrayLike, *, spacing: ArrayLike, origin: ArrayLike = (0, 0, 0), direction: ArrayLike | None = None
+        self,
+        array: ArrayLike,
+        *,
+        spacing: ArrayLike,
+        origin: ArrayLike | None = None,
+        direction: ArrayLike | None = None,
     ) -> None:
         self.array: NDArray[Any] = arguments.host_array("array", array)
         self.affine: NDArray[np.float64] = np.eye(4)
-        axes = np.eye(3) if direction is None else _numbers("direction", direction, (3, 3))
-        steps = _numbers("spacing", spacing, (3,))
+        n = self.dimensions = 2 if arguments.host_array("spacing", spacing).size == 2 else 3
+        axes = np.eye(n) if direction is None else _numbers("direction", direction, (n, n))
+        steps = _numbers("spacing", spacing, (n,))
         if not (steps > 0).all():
             raise _core.InputError(f"spacing is {steps}, but must be positive")
-        self.affine[:3, :3] = axes * steps
-        self.affine[:3, 3] = _numbers("origin", origin, (3,))
+        self.affine[:n, :n] = axes * steps
+        self.affine[:n, 3] = 0 if origin is None else _numbers("origin", origin, (n,))
+
+    @property
+    def _steps(self) -> NDArray[np.float64]:
+        return self.affine[: self.dimensions, : self.dimensions]
+
+    @property
+    def _is_field(self) -> bool:
+        return self.array.ndim > self.dimensions
 
     @property
     def spacing(self) -> NDArray[np.float64]:
         """The length of a step along x, y and z."""
-        return np.asarray(np.linalg.norm(self.affine[:3, :3], axis=0))
+        return np.asarray(np.linalg.norm(self._steps, axis=0))
 
     @property
     def origin(self) -> NDArray[np.float64]:
         """The first voxel's centre."""
-        return self.affine[:3, 3]
+        return self.affine[: self.dimensions, 3]
 
     @property
     def direction(self) -> NDArray[np.float64]:
         """The direction of each index, as a column."""
-        return self.affine[:3, :3] / self.spacing
+        return self._steps / self.spacing
 
     def save(self, path: arguments.Path, *, overwrite: bool = False) -> None:
         """Writes .nii.gz, .nii, .mha or .nrrd."""
@@ -73,7 +102,7 @@ class Image:
         """A SimpleITK image of a copy of the voxels."""
         import SimpleITK
 
-        image = SimpleITK.GetImageFromArray(np.ascontiguousarray(self.array), isVector=self.array.ndim == 4)
+        image = SimpleITK.GetImageFromArray(np.ascontiguousarray(self.array), isVector=self._is_field)
         image.SetSpacing(self.spacing.tolist())
         image.SetOrigin(self.origin.tolist())
         image.SetDirection(self.direction.ravel().tolist())
@@ -83,9 +112,11 @@ class Image:
         """A nibabel image, as the saved NIfTI file would load."""
         import nibabel
 
-        data = self.array.T if self.array.ndim == 3 else self.array.transpose(2, 1, 0, 3)[:, :, :, None]
+        data = self.array.T
+        if self._is_field:
+            data = np.expand_dims(np.moveaxis(data, 0, -1), tuple(range(self.dimensions, 4)))
         image = nibabel.Nifti1Image(data, RAS_TO_LPS @ self.affine, dtype=data.dtype)
-        image.header.set_intent(VECTORS if self.array.ndim == 4 else 0)
+        image.header.set_intent(VECTORS if self._is_field else 0)
         image.header.set_xyzt_units("mm")
         return image
 
@@ -93,14 +124,22 @@ class Image:
         return f"<fieldwalk.image.Image {self.array.shape} {self.array.dtype}, spacing {self.spacing.round(4)}>"
 
 
-def _with_affine(array: ArrayLike, affine: ArrayLike) -> Image:
-    image = Image(array, spacing=(1, 1, 1))
-    image.affine[:3] = np.asarray(affine)[:3]
-    return image
-
-
 def from_core(image: _core.Image) -> Image:
-    return _with_affine(image.voxels, image.geometry.affine)
+    voxels, (i, j, k) = image.voxels, image.geometry.size
+    is_flat = k == 1 and voxels.shape[:2] == (j, i) and voxels.shape != (k, j, i) and voxels.ndim < 4
+    result = Image(voxels, spacing=np.ones(2 if is_flat else 3))
+    result.affine[:3] = image.geometry.affine
+    return result
+
+
+def series_choice(
+    series: str | None, series_number: int | None, phase: int | None
+) -> tuple[str, int | None, int | None]:
+    return (
+        arguments.text("series", series or ""),
+        None if series_number is None else arguments.integer("series_number", series_number, -(2**31)),
+        None if phase is None else arguments.integer("phase", phase, 0),
+    )
 
 
 def read(
@@ -120,23 +159,15 @@ def read(
         phase: Which volume of a 4-D image, from 0.
         resample: Puts a sheared grid, or tilted or uneven slices, on a square grid. "nearest" is for labels.
     """
-    image, warnings = _core.read_image(
-        arguments.path("path", path),
-        arguments.text("series", series or ""),
-        None if series_number is None else arguments.integer("series_number", series_number, -(2**31)),
-        None if phase is None else arguments.integer("phase", phase, 0),
-        arguments.text("resample", resample or ""),
-    )
-    for warning in warnings:
-        on_warning(warning)
-    return from_core(image)
+    file, choice = arguments.path("path", path), series_choice(series, series_number, phase)
+    return from_core(heard(_core.read_image(file, *choice, arguments.text("resample", resample or ""))))
 
 
 def _from_sitk(name: str, image: Any) -> Image:
     import SimpleITK
 
-    if image.GetDimension() != 3:
-        raise _core.InputError(f"{name} has {image.GetDimension()} dimensions, but must have 3")
+    if image.GetDimension() > 3:
+        raise _core.InputError(f"{name} has {image.GetDimension()} dimensions, but must have 2 or 3")
     # The caller holds the image for as long as the view is used.
     voxels = arguments.host_array(name, SimpleITK.GetArrayViewFromImage(image))
     return Image(voxels, spacing=image.GetSpacing(), origin=image.GetOrigin(), direction=image.GetDirection())
@@ -177,13 +208,24 @@ def _as_image(name: str, value: ImageLike) -> Image:
 
 def _geometry(name: str, image: Image) -> _core.Geometry:
     shape = np.shape(image.array)
-    if len(shape) not in (3, 4):
-        raise _core.InputError(f"{name} has the shape {shape}, but must have (z, y, x), or (z, y, x, 3) for a field")
-    return _core.Geometry(shape[2::-1], _numbers(f"{name}.affine", image.affine, (4, 4))[:3].tolist())
+    n = image.dimensions
+    if len(shape) not in (n, n + 1):
+        axes = "z, y, x" if n == 3 else "y, x"
+        raise _core.InputError(f"{name} has the shape {shape}, but must have ({axes}), or ({axes}, {n}) for a field")
+    size = (*shape[n - 1 :: -1], 1)[:3]
+    return _core.Geometry(size, _numbers(f"{name}.affine", image.affine, (4, 4))[:3].tolist())
 
 
 def geometry_of(name: str, value: ImageLike) -> _core.Geometry:
     return _geometry(name, _as_image(name, value))
+
+
+def optional_geometry(name: str, value: ImageLike | None) -> _core.Geometry | None:
+    return None if value is None else geometry_of(name, value)
+
+
+def optional_image(name: str, value: ImageLike | None) -> _core.Image | None:
+    return None if value is None else to_core(name, value)
 
 
 def to_core(name: str, value: ImageLike) -> _core.Image:

@@ -1,4 +1,9 @@
-"""Lung CT registration. An image is a path, an image of SimpleITK or nibabel, or an `Image` made from an array."""
+"""Registration of medical scans, for research.
+
+An image is a path, an image of SimpleITK or nibabel, or an `Image` made from an array. A transform leads from fixed to
+moving points. It is a displacement field as any image, a NumPy matrix, a file of ITK or ANTs, or a list of these, which
+a fixed point passes in turn.
+"""
 
 from typing import Any, Literal
 
@@ -8,41 +13,47 @@ from numpy.typing import ArrayLike, NDArray
 from . import _arguments as arguments
 from . import _core
 from ._device import Device, device_for
-from ._image import Image, ImageLike, from_core, read, to_core
+from ._image import Image, ImageLike, from_core, optional_image, read, to_core
+from ._radiotherapy import accumulate, read_structures, write_dicom
 from ._results import Result
+from ._transforms import (
+    Evaluation,
+    Interpolation,
+    compose,
+    evaluate,
+    invert,
+    link_of,
+    matrix_of,
+    move_points,
+    read_transform,
+    warp,
+    write_transform,
+)
 
-__all__ = ["Image", "Registration", "move_points", "read", "register", "warp"]
+__all__ = [
+    "Evaluation",
+    "Image",
+    "Registration",
+    "accumulate",
+    "compose",
+    "evaluate",
+    "invert",
+    "mask",
+    "move_points",
+    "read",
+    "read_structures",
+    "read_transform",
+    "register",
+    "warp",
+    "write_dicom",
+    "write_transform",
+]
 
-Interpolation = Literal["linear", "nearest", "cubic"]
 
-
-def warp(
-    image: ImageLike,
-    field: ImageLike,
-    *,
-    interpolation: Interpolation = "linear",
-    outside: float | None = None,
-    device: Device | str = "auto",
-) -> Image:
-    """Brings an image of the moving space onto a field's grid: warped(x) = image(x + field(x)).
-
-    Args:
-        image: In the moving space.
-        field: Displacements in LPS millimetres.
-        interpolation: "nearest" keeps the image's type and labels, and the others give float32.
-        outside: The value beyond the image; its minimum by default.
-        device: Where to compute.
-    """
-    way, value = arguments.text("interpolation", interpolation), arguments.optional_number("outside", outside)
+def mask(scan: ImageLike, *, device: Device | str = "auto") -> Image:
+    """The lungs in a chest CT, on its grid, as `fieldwalk image mask` finds them."""
     with device_for(device)._calling() as core:
-        return from_core(_core.warp(core, to_core("image", image), to_core("field", field), way, value))
-
-
-def move_points(points: ArrayLike, field: ImageLike, *, device: Device | str = "auto") -> NDArray[np.float64]:
-    """Carries (n, 3) points, or one, from the space of a field's grid to the other. They are LPS millimetres."""
-    given = arguments.host_array("points", points)
-    with device_for(device)._calling() as core:
-        return np.reshape(_core.move_points(core, np.atleast_2d(given), to_core("field", field)), given.shape)
+        return from_core(_core.mask(core, to_core("scan", scan)))
 
 
 class Registration(Result):
@@ -53,6 +64,7 @@ class Registration(Result):
         inverse: The field that undoes it, on the moving grid.
         warped: The moving scan on the fixed grid.
         jacobian: The factor by which each fixed voxel's volume changes.
+        affine: The matrix of the linear stages, which the field includes. It is None after an initial field.
     """
 
     def __init__(self, core: _core.Registration, device: Device) -> None:
@@ -61,6 +73,8 @@ class Registration(Result):
         self.inverse: Image = from_core(core.inverse())
         self.warped: Image = from_core(core.warped())
         self.jacobian: Image = from_core(core.jacobian())
+        affine = core.affine()
+        self.affine: NDArray[np.float64] | None = None if affine is None else matrix_of(affine)
         for image in (self.field, self.inverse, self.warped, self.jacobian):
             image.array.flags.writeable = False
 
@@ -90,21 +104,21 @@ def register(
     method: Literal["accurate", "demons"] = "accurate",
     stop_after: Literal["affine", "surface"] | None = None,
     smoothness: float = 1,
-    initial: arguments.Path | None = None,
+    initial: arguments.Path | NDArray[Any] | ImageLike | None = None,
     format: Literal["nii.gz", "nii", "mha", "nrrd"] = "nii.gz",
     device: Device | str = "auto",
     **settings: Any,
 ) -> Registration:
-    """Registers two lung scans, as `fieldwalk image register` does.
+    """Registers two scans, as `fieldwalk image register` does.
 
     Args:
         fixed: The scan whose grid the field lies on.
         moving: The scan to warp.
-        fixed_mask, moving_mask: The lungs, as every voxel that is not 0. By default they are segmented.
+        fixed_mask, moving_mask: What to match, as every voxel that is not 0. Lungs are found by default.
         method: "accurate" compares locally normalised intensities, and "demons" plain ones.
         stop_after: End after this stage, and so use the masks alone.
         smoothness: Multiplies the regulariser, so larger gives a smoother field.
-        initial: The file of the initial transform from fixed to moving: a linear one of ITK, or a field.
+        initial: The initial transform from fixed to moving: a file, a matrix or a field.
         format: File format of the images that the result saves.
         device: Where to compute.
         **settings: Any other setting of the command, with underscores in its name.
@@ -118,9 +132,10 @@ def register(
         "format": arguments.text("format", format),
     }
     options = _core.RegistrationOptions(
-        None if fixed_mask is None else to_core("fixed_mask", fixed_mask),
-        None if moving_mask is None else to_core("moving_mask", moving_mask),
-        "" if initial is None else arguments.path("initial", initial),
+        optional_image("fixed_mask", fixed_mask),
+        optional_image("moving_mask", moving_mask),
+        arguments.path("initial", initial) if arguments.is_path(initial) else "",
+        None if initial is None or arguments.is_path(initial) else link_of("initial", initial),
         arguments.settings(settings),
     )
     chosen = device_for(device)

@@ -77,6 +77,17 @@ TEST_P(ImageApi, AFieldInMemoryIsRefined) {
   EXPECT_FALSE(result.affine());
 }
 
+TEST_P(ImageApi, ATransformIsInvertedWrittenAndEvaluated) {
+  const Organ organ;
+  const image::AffineTransform shift{{{{1, 0, 0, 12}, {0, 1, 0, 0}, {0, 0, 1, 0}}}};
+  image::write_transform(image::invert(device(), {shift}), folder / "back.tfm");
+  const image::Chain back = image::read_transform(folder / "back.tfm");
+  EXPECT_EQ(shift_of_centre(device(), std::get<image::Image>(image::compose(device(), back, lattice))), -12);
+  const image::Evaluation scores(device(), back, {.fixed_mask = organ.at(12), .moving_mask = organ.at(0)});
+  EXPECT_THAT(column(scores.labels(), "dice_after").numbers.to_vector<double>(), testing::ElementsAre(1));
+  EXPECT_THAT(warnings, testing::ElementsAre(HasSubstr("one label")));
+}
+
 TEST_P(ImageApi, BadOptionsAreNamedAsFields) {
   const Organ organ;
   const auto with = [&](const image::RegistrationOptions& options) {

@@ -34,6 +34,11 @@ def test_registration_has_the_bytes_of_the_command(device, command, same_files, 
     assert_array_equal(result.warp(scans[1]).array, result.warped.array)
 
 
+def test_the_mask_is_the_commands(command, scans, tmp_path):
+    command("image", "mask", scans[0], "-o", tmp_path / "mask.mha")
+    assert_array_equal(image.mask(scans[0], device="cpu").array, image.read(tmp_path / "mask.mha").array)
+
+
 @pytest.mark.parametrize("reader", ["SimpleITK:ReadImage", "nibabel:load", "fieldwalk.image:read"])
 def test_every_kind_of_image_gives_one_field(scans, reader):
     module, _, function = reader.partition(":")

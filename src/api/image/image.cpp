@@ -1,7 +1,8 @@
-// The calls of fieldwalk/image.h: each converts its arguments, calls a workflow, and wraps the result.
+// The calls of fieldwalk/image.h for images and registration: each converts its arguments, calls a workflow, and wraps
+// the result.
 #include "api/image/images.h"
 #include "api/result_state.h"
-#include "image/io/field_files.h"
+#include "image/lung/segmentation.h"
 #include "image/report/pages.h"
 #include "image/report/summary.h"
 
@@ -60,8 +61,6 @@ struct RegistrationState : ResultState {
   std::shared_ptr<const engine::Registration> found;
 };
 
-std::string name_of(const Image& image, const std::string& role) { return image.name.empty() ? role : image.name; }
-
 engine::Scan scan_of(const std::string& role, const Image& image, const std::optional<Image>& mask,
                      io::CommonDimensions& dimensions) {
   dimensions.add(role, dimensions_of(image));
@@ -95,8 +94,7 @@ engine::InitialTransform initial_of(const RegistrationOptions& options, const Gr
     dimensions.add(key, dimensions_of(*field));
     return field_of(key, *field);
   }
-  const Affine map = affine_of(std::get<AffineTransform>(options.initial_transform).matrix);
-  require_setting(is_finite(apply(map, {1, 1, 1})), key, "must hold finite numbers");
+  const Affine map = affine_of(key, std::get<AffineTransform>(options.initial_transform), dimensions);
   require_setting(determinant(map.linear) > 0, key, "mirrors or flattens space");
   return map;
 }
@@ -141,11 +139,7 @@ Image read(const std::filesystem::path& path, const std::string& series, const R
   source.phase = options.phase;
   if (!options.resample.empty())
     source.resample = io::resampling_names[require_choice("resample", options.resample, io::resampling_names)];
-  Monitor monitor;
-  monitor.on_warning = [&](const std::string& warning) {
-    if (options.on_warning) return options.on_warning(warning);
-    std::fputs(fmt::format("fieldwalk: warning: {}\n", warning).c_str(), stderr);
-  };
+  Monitor monitor = monitor_for(options.on_warning);
   return image_of(io::read_image(source, monitor, {}), path);
 }
 
@@ -169,35 +163,17 @@ Image Registration::jacobian() const { return registration_of(state()).view(&eng
 
 std::optional<AffineTransform> Registration::affine() const {
   const std::optional<Affine>& map = registration_of(state()).found->affine;
-  return map ? std::optional(AffineTransform{rows_of(*map)}) : std::nullopt;
+  return map ? std::optional(AffineTransform{rows_of(*map), registration_of(state()).dimensions.count()})
+             : std::nullopt;
 }
 
-Image warp(const Device& device, const Image& image, const Image& field, const std::string& interpolation,
-           std::optional<double> outside) {
-  const engine::WarpSettings settings{
-      static_cast<engine::Interpolation>(require_choice("interpolation", interpolation, engine::interpolation_names)),
-      outside};
+Image mask(const Device& device, const Image& scan) {
   Context& context = *Context::of(device);
-  return context.call("warping", [&] {
-    const Field on_device = upload(*context.device(), field_of("field", field));
-    io::CommonDimensions dimensions;
-    dimensions.add("image", dimensions_of(image));
-    dimensions.add("field", dimensions_of(field));
-    return image_of(engine::warp_stored(stored("image", image), on_device, settings));
-  });
-}
-
-Array move_points(const Device& device, const Array& points, const Image& field) {
-  Context& context = *Context::of(device);
-  return context.call("moving points", [&] {
-    const HostArray<Vec3d> given = host_points("points", points);
-    Monitor monitor;
-    context.watch(monitor);
-    const std::vector<Vec3d> moved =
-        engine::transform_points(*context.device(), monitor, {{given.begin(), given.end()}, "points"},
-                                 {{field_of("field", field)}})
-            .positions;
-    return array_of(HostArray<Vec3d>(moved.begin(), moved.end()));
+  return context.call("segmenting", [&] {
+    const Volume volume = upload(*context.device(), volume_of("scan", scan));
+    const HostVolume lungs =
+        with_error_context(name_of(scan, "scan"), [&] { return download(engine::segment_lungs(volume)); });
+    return image_of(io::with_dimensions(io::stored(lungs, Element::uint8), dimensions_of(scan)));
   });
 }
 

@@ -10,14 +10,20 @@ Shape shape_of(const Grid& grid, int components, int dimensions) {
   return shape;
 }
 
+Grid grid_in(std::string_view name, const Geometry& geometry, int dimensions) {
+  const Grid grid = grid_of(name, geometry);
+  if (dimensions == 3) return grid;
+  const std::optional<Grid> flat = io::in_plane(grid);
+  if (!flat || grid.size.z != 1)
+    throw fieldwalk::InputError("in 2-D, {} must be one slice in the plane of x and y", name);
+  return *flat;
+}
+
 /// The grid of an image, once its voxels are known to fit that.
 Grid grid_of_voxels(std::string_view name, const image::Image& image, int components) {
-  const Grid grid = grid_of(name, image.geometry);
+  const Grid grid = grid_in(name, image.geometry, dimensions_of(image));
   require_shape(name, image.voxels, shape_of(grid, components, dimensions_of(image)));
-  if (dimensions_of(image) == 3) return grid;
-  const std::optional<Grid> flat = io::in_plane(grid);
-  if (!flat) throw fieldwalk::InputError("{} is 2-D, so its axes must be those of x and y", name);
-  return *flat;
+  return grid;
 }
 
 }  // namespace
@@ -72,6 +78,71 @@ io::StoredImage stored(std::string_view name, const image::Image& image, bool is
   result.bytes.resize(image.voxels.size() * io::element_bytes(result.element));
   image.voxels.copy_to(result.bytes.data(), result.element);
   return result;
+}
+
+std::optional<Grid> like_of(const std::optional<Geometry>& like, const io::CommonDimensions& dimensions) {
+  return like ? std::optional(grid_in("like", *like, dimensions.count())) : std::nullopt;
+}
+
+Affine affine_of(const std::string& name, const image::AffineTransform& transform, io::CommonDimensions& dimensions) {
+  if (transform.dimensions != 2 && transform.dimensions != 3)
+    throw fieldwalk::InputError("{} has {} dimensions, but must have 2 or 3", name, transform.dimensions);
+  dimensions.add(name, transform.dimensions);
+  Affine map = affine_of(transform.matrix);
+  if (transform.dimensions == 2) {
+    map.linear.x.z = map.linear.y.z = map.offset.z = 0;
+    map.linear.z = identity.z;
+  }
+  if (!is_finite(apply(map, {1, 1, 1}))) throw fieldwalk::InputError("{} must hold finite numbers", name);
+  return map;
+}
+
+fieldwalk::image::Chain chain_of(const std::string& name, const image::Chain& chain, io::CommonDimensions& dimensions) {
+  fieldwalk::image::Chain result;
+  for (const image::Transform& link : chain) {
+    const std::string own = chain.size() == 1 ? name : fmt::format("{}[{}]", name, result.links.size());
+    if (const auto* const field = std::get_if<image::Image>(&link)) {
+      result.links.emplace_back(field_of(own, *field));
+      dimensions.add(own, dimensions_of(*field));
+    } else {
+      const Affine map = affine_of(own, std::get<image::AffineTransform>(link), dimensions);
+      if (!is_finite(inverse(map).offset)) throw fieldwalk::InputError("{} flattens space", own);
+      result.links.emplace_back(map);
+    }
+  }
+  return result;
+}
+
+std::string name_of(const image::Image& image, const std::string& role) {
+  return image.name.empty() ? role : image.name;
+}
+
+std::vector<Vec3d> points_of(std::string_view name, const Array& points, int dimensions) {
+  require_shape(name, points, {any_size, dimensions});
+  HostArray<double> rows = host_values<double>(name, points);
+  if (dimensions == 2) {
+    const HostArray<double> pairs = std::exchange(rows, {});
+    for (std::size_t i = 0; i < pairs.size(); i += 2) rows.insert(rows.end(), {pairs[i], pairs[i + 1], 0});
+  }
+  const HostArray<Vec3d> positions = host_points(name, Array(rows.data(), {points.shape[0], 3}));
+  return {positions.begin(), positions.end()};
+}
+
+Monitor monitor_for(const image::OnWarning& on_warning) {
+  Monitor monitor;
+  monitor.on_warning = [on_warning](const std::string& warning) {
+    if (on_warning) return on_warning(warning);
+    std::fputs(fmt::format("fieldwalk: warning: {}\n", warning).c_str(), stderr);
+  };
+  return monitor;
+}
+
+image::Transform transform_of(std::variant<Affine, HostField> transform, int dimensions, std::string name) {
+  if (const Affine* const map = std::get_if<Affine>(&transform))
+    return image::AffineTransform{rows_of(*map), dimensions};
+  auto& [grid, planes] = std::get<HostField>(transform);
+  return image::Image{on_grid(array_of(std::move(planes)), grid, dimensions, dimensions), geometry_of(grid),
+                      std::move(name)};
 }
 
 image::Image image_of(io::StoredImage stored, std::string name) {

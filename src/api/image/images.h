@@ -5,6 +5,7 @@
 
 #include "api/arrays.h"
 #include "image/io/stored_image.h"
+#include "image/workflow/chain.h"
 
 namespace fieldwalk::v1::detail {
 
@@ -22,6 +23,20 @@ HostVolume volume_of(std::string_view name, const image::Image& image);
 HostField field_of(std::string_view name, const image::Image& field);
 io::StoredImage stored(std::string_view name, const image::Image& image, bool is_field = false);
 
+std::optional<Grid> like_of(const std::optional<Geometry>& like, const io::CommonDimensions& dimensions);
+Affine affine_of(const std::string& name, const image::AffineTransform& transform, io::CommonDimensions& dimensions);
+fieldwalk::image::Chain chain_of(const std::string& name, const image::Chain& chain, io::CommonDimensions& dimensions);
+
+/// The file that it was read from, or else its role.
+std::string name_of(const image::Image& image, const std::string& role);
+
+/// Rows of `dimensions` finite numbers.
+std::vector<Vec3d> points_of(std::string_view name, const Array& points, int dimensions);
+
+/// For a call that has no device.
+Monitor monitor_for(const image::OnWarning& on_warning);
+
+image::Transform transform_of(std::variant<Affine, HostField> transform, int dimensions, std::string name = {});
 image::Image image_of(io::StoredImage stored, std::string name = {});
 Geometry geometry_of(const Grid& grid);
 

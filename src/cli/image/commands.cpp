@@ -120,10 +120,13 @@ void run_evaluate(const Options& options, const image::EvaluationFiles& files) {
 
 void run_mask(const Options& options, const io::ImageSource& scan) {
   Job job = job_for_image(options);
-  const Volume volume = upload(job.device(), io::read_volume(scan, job.monitor()));
+  io::CommonDimensions dimensions;
+  const Volume volume = upload(job.device(), io::to_volume(io::read_image(scan, job.monitor(), dimensions)));
   const HostVolume mask =
       with_error_context(scan.path.string(), [&] { return download(image::segment_lungs(volume)); });
-  job.finish([&](const io::Path& path) { io::write_image(path, io::stored(mask, io::Element::uint8)); });
+  job.finish([&](const io::Path& path) {
+    io::write_image(path, io::with_dimensions(io::stored(mask, io::Element::uint8), dimensions.count()));
+  });
 }
 
 void run_convert(const Options& options, const io::ImageSource& image) {

@@ -19,9 +19,9 @@ void warn_of_overlaps(Monitor& monitor, const std::vector<std::string>& names, c
 }
 
 /// A 4-D file holds a dose for each of its volumes.
-std::vector<image::NamedMask> read_doses(const std::vector<io::Path>& paths, Monitor& monitor,
-                                         io::CommonDimensions& dimensions) {
-  std::vector<image::NamedMask> doses;
+std::vector<image::NamedVolume> read_doses(const std::vector<io::Path>& paths, Monitor& monitor,
+                                           io::CommonDimensions& dimensions) {
+  std::vector<image::NamedVolume> doses;
   for (const io::Path& path : paths) {
     for (const io::StoredImage& volume : io::read_images(path, monitor)) {
       dimensions.add(path, volume.dimensions);
@@ -46,12 +46,9 @@ std::vector<image::Structure> traced_structures(const DicomArguments& arguments,
         monitor.warn(
             fmt::format("{}: it has no name for label {}, which becomes '{}'", arguments.names.string(), label, name));
       }
-      if (std::ranges::count(structures, name, &image::Structure::name) > 0)
-        throw InputError("{}: its label {} would be a second structure named '{}'", path.string(), label, name);
       structures.push_back({name, std::move(contours)});
     }
   }
-  if (structures.empty()) throw InputError("there is no label to write: every voxel is 0");
   return structures;
 }
 
@@ -80,20 +77,15 @@ void run_accumulate(const Options& options, const AccumulateArguments& arguments
   io::check_destination(options.output, options.overwrite);
   Job job(options);
   io::CommonDimensions dimensions;
-  const std::vector<image::NamedMask> doses = read_doses(arguments.doses, job.monitor(), dimensions);
-  image::DoseSum::check_counts(doses.size(), arguments.fields.size(), arguments.weights);
-  const std::optional<Grid> like = io::read_any_grid(arguments.like, job.monitor(), dimensions);
-  // One field is held at a time, since each is larger than all the doses.
-  std::optional<image::DoseSum> total;
-  for (std::size_t i = 0; i < arguments.fields.size(); ++i) {
-    const io::Path& field = arguments.fields[i];
-    const image::Chain chain =
-        field == "identity" ? image::Chain() : image::read_chain({field}, job.monitor(), dimensions);
-    if (!total) total.emplace(job.device(), chain.grid_for(like, doses[0].voxels.grid));
-    const image::NamedMask& dose = doses[doses.size() == 1 ? 0 : i];
-    total->add(job.monitor(), dose.voxels, dose.name, chain, arguments.weights.empty() ? 1 : arguments.weights[i]);
-  }
-  job.finish([&](const io::Path& path) { io::write_image(path, total->sum(), dimensions.count()); });
+  const std::vector<image::NamedVolume> doses = read_doses(arguments.doses, job.monitor(), dimensions);
+  const auto transform = [&](std::size_t phase) {
+    const io::Path& field = arguments.fields[phase];
+    return field == "identity" ? image::Chain() : image::read_chain({field}, job.monitor(), dimensions);
+  };
+  const HostVolume sum =
+      image::accumulate(job.device(), job.monitor(), doses, {arguments.fields.size(), transform, arguments.weights},
+                        io::read_any_grid(arguments.like, job.monitor(), dimensions));
+  job.finish([&](const io::Path& path) { io::write_image(path, sum, dimensions.count()); });
 }
 
 void run_dicom(const Options& options, const DicomArguments& arguments) {

@@ -52,7 +52,7 @@ void require_parameters(std::string name, std::optional<std::size_t> count, std:
   // The centre may be followed by the order of Euler's angles.
   const std::size_t fixed_needed = std::min<std::size_t>(transform.GetFixedParameters().size(), Rank);
   if (is_composite(name) || count != needed || !fixed_count || *fixed_count < fixed_needed ||
-      *fixed_count > (Rank == 3 ? 4 : 2)) {
+      *fixed_count > (Rank == 3 ? 4U : 2U)) {
     throw InputError("it is cut short or damaged: its {} needs {} Parameters and {} FixedParameters",
                      transform.GetNameOfClass(), needed, fixed_needed);
   }

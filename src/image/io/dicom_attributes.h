@@ -71,6 +71,7 @@ enum class Attribute : Uint32 {
   position = 0x0020'0032,
   orientation = 0x0020'0037,
   frame_of_reference_uid = 0x0020'0052,
+  laterality = 0x0020'0060,
   temporal_identifier = 0x0020'0100,
   position_reference = 0x0020'1040,
   frame_content = 0x0020'9111,

@@ -22,6 +22,7 @@ constexpr const char* research_notice = "Research only, not for clinical use";
 /// A decimal string has at most 16 characters.
 std::string decimals(const std::vector<double>& numbers) {
   std::vector<std::string> texts;
+  texts.reserve(numbers.size());
   for (const double number : numbers) texts.push_back(fmt::format("{:.9g}", fabs(number) < 1e-99 ? 0 : number));
   return fmt::format("{}", fmt::join(texts, "\\"));
 }
@@ -33,7 +34,7 @@ class NewDataSet {
  public:
   using Texts = std::initializer_list<std::pair<Attribute, std::string>>;
 
-  NewDataSet& bytes(Attribute attribute, std::string_view value) {
+  NewDataSet& bytes(Attribute attribute, const std::string& value) {
     gdcm::DataElement element(tag_of(attribute));
     element.SetByteValue(value.data(), static_cast<Uint32>(value.size()));
     data_.Replace(element);
@@ -46,7 +47,7 @@ class NewDataSet {
   NewDataSet& shorts(std::initializer_list<std::pair<Attribute, int>> values) {
     for (const auto& [attribute, value] : values) {
       const auto narrow = static_cast<std::uint16_t>(value);
-      bytes(attribute, bytes_of(&narrow, 1));
+      bytes(attribute, std::string(bytes_of(&narrow, 1)));
     }
     return *this;
   }
@@ -189,7 +190,7 @@ void write_scan(ResultFolder& folder, NewDataSet data, const HostVolume& scan, D
       kind == DicomKind::ct || std::ranges::all_of(scan.values, [](float value) { return value == floor(value); });
   const double step = rounds && lowest >= -limit - 1 && highest <= limit ? 1 : step_to_fit(largest, limit);
   describe_pixels(data, scan.grid, 16, true);
-  data.texts({{patient_position, reference.text(patient_position)}});
+  data.texts({{patient_position, reference.text(patient_position)}, {laterality, reference.text(laterality)}});
   if (kind == DicomKind::ct) {
     data.texts({{image_type, R"(DERIVED\SECONDARY\AXIAL)"}, {kvp, ""}, {acquisition_number, ""}});
   } else {
@@ -250,7 +251,8 @@ void write_dose(ResultFolder& folder, NewDataSet data, const HostVolume& dose, c
               {number_of_frames, std::to_string(grid.size.z)},
               {grid_frame_offsets, decimals(offsets)}});
   const gdcm::Tag offsets_tag = tag_of(grid_frame_offsets);
-  data.bytes(frame_increment_pointer, bytes_of(std::array{offsets_tag.GetGroup(), offsets_tag.GetElement()}.data(), 2));
+  data.bytes(frame_increment_pointer,
+             std::string(bytes_of(std::array{offsets_tag.GetGroup(), offsets_tag.GetElement()}.data(), 2)));
   data.bytes(pixel_data, quantised<Uint32>(dose.values, step)).write(folder.stage("dose.dcm"));
 }
 
@@ -292,6 +294,7 @@ std::string dicom_file_names(DicomKind kind) {
 
 std::vector<Grid> DicomReference::slices() const {
   std::vector<Grid> grids;
+  grids.reserve(stack.frames.size());
   for (const DicomFrame& frame : stack.frames)
     grids.push_back(
         {{frame.columns, frame.rows, 1}, {transpose({frame.across, frame.down, frame.normal()}), frame.origin}});
@@ -344,6 +347,7 @@ void write_dicom_image(ResultFolder& folder, Monitor& monitor, const HostVolume&
 void write_dicom_structures(ResultFolder& folder, const std::vector<image::Structure>& structures,
                             const DicomReference& reference, const std::string& description) {
   using enum Attribute;
+  if (structures.empty()) throw InputError("there is no structure to write");
   // Okabe and Ito's colours, which most people can tell apart.
   constexpr std::array colours{R"(230\159\0)", R"(86\180\233)", R"(0\158\115)",  R"(240\228\66)",
                                R"(0\114\178)", R"(213\94\0)",   R"(204\121\167)"};
@@ -360,12 +364,15 @@ void write_dicom_structures(ResultFolder& folder, const std::vector<image::Struc
   std::vector<NewDataSet> observations;
   for (const image::Structure& structure : structures) {
     check_dicom_text("the name", structure.name);
+    if (std::ranges::count(structures, structure.name, &image::Structure::name) > 1)
+      throw InputError("several structures would be named '{}'", structure.name);
     const char* const colour = colours.at(names.size() % colours.size());
     const std::string number = std::to_string(names.size() + 1);
     names.emplace_back()
         .uids({{roi_frame_of_reference_uid, reference.frame_of_reference}})
         .texts({{roi_number, number}, {roi_name, structure.name}, {roi_generation_algorithm, "AUTOMATIC"}});
     std::vector<NewDataSet> items;
+    items.reserve(structure.contours.size());
     for (const image::Contour& contour : structure.contours)
       items.push_back(contour_item(contour, slices[contour.slice]));
     outlines.emplace_back().texts({{roi_colour, colour}, {referenced_roi_number, number}});

@@ -9,7 +9,7 @@ Truth read_truth(const TruthFiles& files, Monitor& monitor, const FixedAndMoving
   Truth truth;
   if (const auto& [fixed, moving] = files.masks; !fixed.empty()) {
     const auto read = [&](const io::Path& path) {
-      return NamedMask{io::to_volume(io::read_image(path, monitor, dimensions)), path.string()};
+      return NamedVolume{io::to_volume(io::read_image(path, monitor, dimensions)), path.string()};
     };
     truth.masks = {read(fixed), read(moving)};
   }

@@ -154,6 +154,10 @@ void write_image(const Path& path, const StoredImage& image) {
 void write_images(const Path& path, std::vector<StoredImage> volumes) {
   if (volumes.size() == 1) return write_image(path, volumes[0]);
   check_image_name(path);
+  // The phases of a DICOM series may differ in their types.
+  if (std::ranges::count(volumes, volumes[0].element, &StoredImage::element) != std::ssize(volumes)) {
+    for (StoredImage& volume : volumes) volume = rescaled(volume, Element::float64);
+  }
   StoredImage all = with_dimensions(std::move(volumes[0]), 3);
   require_square(all.grid);
   if (!(all.time_step > 0 && all.time_step < 1e30)) all.time_step = 1;

@@ -129,7 +129,7 @@ std::map<int, std::string> read_label_names(const io::Path& path, Monitor& monit
   return names;
 }
 
-std::map<int, std::vector<Contour>> trace_in(const io::DicomReference& reference, const NamedMask& labels,
+std::map<int, std::vector<Contour>> trace_in(const io::DicomReference& reference, const NamedVolume& labels,
                                              Monitor& monitor) {
   if (reference.is_dose) throw InputError("{} is a dose, but contours are drawn on a scan's slices", Key{"reference"});
   if (!holds_labels(labels.voxels))

@@ -3,7 +3,8 @@
 #pragma once
 
 #include "image/io/dicom_export.h"
-#include "image/workflow/evaluation.h"
+#include "image/quality/labels.h"
+#include "image/workflow/apply.h"
 #include "io/table/columns.h"
 
 namespace fieldwalk::image {
@@ -40,7 +41,7 @@ void write_structures(io::ResultFolder& folder, const RasterisedStructures& stru
 std::map<int, std::string> read_label_names(const io::Path& path, Monitor& monitor);
 
 /// The contours of each label in the reference's slices. Warns of labels that those miss.
-std::map<int, std::vector<Contour>> trace_in(const io::DicomReference& reference, const NamedMask& labels,
+std::map<int, std::vector<Contour>> trace_in(const io::DicomReference& reference, const NamedVolume& labels,
                                              Monitor& monitor);
 
 }  // namespace fieldwalk::image

@@ -82,6 +82,11 @@ std::vector<int> labels_in(const HostVolume& labels) {
   return {found.begin(), found.end()};
 }
 
+HostVolume as_one_label(HostVolume mask, int label) {
+  for (float& value : mask.values) value = value == 0 || std::isnan(value) ? 0 : static_cast<float>(label);
+  return mask;
+}
+
 std::map<int, Agreement> compare_labels(Device& device, const HostVolume& first, const HostVolume& second) {
   std::map<int, LabelledRegion> of_first = labelled_regions(first, second);
   std::map<int, LabelledRegion> of_second = labelled_regions(second, first);

@@ -15,6 +15,9 @@ bool holds_labels(const HostVolume& volume);
 /// The values other than 0 and NaN, in order.
 std::vector<int> labels_in(const HostVolume& labels);
 
+/// The label wherever a mask is neither 0 nor NaN.
+HostVolume as_one_label(HostVolume mask, int label);
+
 /// Distances are in mm, and NaN unless both images have the label.
 struct Agreement {
   double dice = 0;

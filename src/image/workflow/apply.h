@@ -25,7 +25,11 @@ void validate(const WarpSettings& settings, const Device& device);
 /// image(x + field(x)), by linear or cubic interpolation. `warp_nearest` of grid/warp.h keeps labels of any type.
 HostVolume warp_image(HostVolume image, const Field& field, const WarpSettings& settings);
 
-/// The name is for messages.
+/// Their names are for messages.
+struct NamedVolume {
+  HostVolume voxels;
+  std::string name;
+};
 struct NamedPoints {
   std::vector<Vec3d> positions;
   std::string name;

@@ -2,27 +2,24 @@
 // is interpolated, so energy is not conserved where tissue is compressed.
 #pragma once
 
-#include <string>
+#include <functional>
 
-#include "image/workflow/chain.h"
+#include "image/workflow/apply.h"
 
 namespace fieldwalk::image {
 
-class DoseSum {
- public:
-  /// Refuses counts that do not fit. One dose may serve all the transforms, and without weights each is 1.
-  static void check_counts(std::size_t doses, std::size_t transforms, const std::vector<double>& weights);
+struct DosePhases {
+  std::size_t count;
 
-  DoseSum(Device& device, const Grid& grid) : device_(device), sum_{grid, HostArray<float>(grid.voxels(), 0)} {}
+  /// From the sum's space to the phase's. They are asked for in turn, since one is often larger than all the doses.
+  std::function<Chain(std::size_t phase)> transform;
 
-  /// The chain leads from the sum's space to the dose's. Beyond its grid a dose is 0. The name is for messages.
-  void add(Monitor& monitor, const HostVolume& dose, const std::string& name, const Chain& chain, double weight);
-
-  const HostVolume& sum() const { return sum_; }
-
- private:
-  Device& device_;
-  HostVolume sum_;
+  std::vector<double> weights;  ///< Without any, each is 1.
 };
+
+/// One dose may serve all the phases, and beyond its grid it is 0. The sum lies on `like`, or on the first transform's
+/// grid, or else on the first dose's.
+HostVolume accumulate(Device& device, Monitor& monitor, const std::vector<NamedVolume>& doses, const DosePhases& phases,
+                      const std::optional<Grid>& like);
 
 }  // namespace fieldwalk::image

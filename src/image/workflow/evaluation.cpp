@@ -32,11 +32,6 @@ HostVolume warp_labels(const HostVolume& labels, const Field& field) {
   return warped;
 }
 
-HostVolume as_one_label(HostVolume mask, int label) {
-  for (float& value : mask.values) value = value == 0 || std::isnan(value) ? 0 : static_cast<float>(label);
-  return mask;
-}
-
 std::vector<LabelScore> label_scores(Device& device, Monitor& monitor, const Chain& chain, const HostVolume& fixed,
                                      const HostVolume& moving) {
   auto before = compare_labels(device, fixed, warp_labels(moving, zero_field(device, fixed.grid)));
@@ -65,10 +60,10 @@ std::vector<LabelScore> label_scores(Device& device, Monitor& monitor, const Cha
 }
 
 std::vector<LabelScore> mask_scores(Device& device, Monitor& monitor, const Chain& chain,
-                                    const FixedAndMoving<NamedMask>& masks) {
+                                    const FixedAndMoving<NamedVolume>& masks) {
   const HostVolume& fixed = masks.fixed.voxels;
   const HostVolume& moving = masks.moving.voxels;
-  for (const NamedMask* mask : {&masks.fixed, &masks.moving}) {
+  for (const NamedVolume* mask : {&masks.fixed, &masks.moving}) {
     if (holds_labels(mask->voxels)) continue;
     monitor.warn(fmt::format("{}: its values are not all whole numbers under 2^24, so each mask counts as one label",
                              mask->name));
@@ -116,7 +111,7 @@ Evaluation evaluate(Device& device, Monitor& monitor, const Chain& chain, const 
   Field field = chain.displacements(device, grid);
   Volume fixed_mask;
   if (truth.masks) {
-    const auto binary = [&](const NamedMask& mask) {
+    const auto binary = [&](const NamedVolume& mask) {
       return with_error_context(mask.name, [&] { return binary_mask(device, mask.voxels); });
     };
     fixed_mask = resample(binary(truth.masks->fixed), grid);

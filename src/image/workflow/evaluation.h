@@ -13,17 +13,11 @@ struct FixedAndMoving {
   T fixed, moving;
 };
 
-/// The name is for messages.
-struct NamedMask {
-  HostVolume voxels;
-  std::string name;
-};
-
 /// What is known to correspond in the two spaces.
 struct Truth {
   std::optional<FixedAndMoving<NamedPoints>> landmarks;  ///< They pair up in order.
   std::vector<std::string> landmark_names;               ///< One for each, perhaps empty.
-  std::optional<FixedAndMoving<NamedMask>> masks;        ///< Each whole number but 0 is a label.
+  std::optional<FixedAndMoving<NamedVolume>> masks;      ///< Each whole number but 0 is a label.
 };
 
 /// Refuses landmarks that do not pair up.

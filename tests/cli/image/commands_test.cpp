@@ -70,6 +70,41 @@ TEST_P(ImageCommand, WarpTakesALinearTransformOntoAnyGrid) {
   EXPECT_THAT(io::read_volume(folder / "like.nii", monitor).values, testing::ElementsAre(6, 7));
 }
 
+TEST_P(ImageCommand, AChainIsComposedInItsOrderAndInverted) {
+  const Grid grid{{11, 11, 11}, {diagonal({10, 10, 10}), {}}};
+  io::write_image(folder / "u.nii", tabulate_field(grid, [](Vec3d at) { return vec3d(0.1 * at.x, 0, 0); }));
+  folder.write("a.txt", "2 0 0 5\n0 1 0 0\n0 0 1 0\n0 0 0 1\n");
+  const auto moved = [&](const char* name, double x) {
+    return x + vector_at(io::read_field(folder / name, monitor), {x, 20, 20}).x;
+  };
+  run("image compose @u.nii @a.txt -o @ua.nii");
+  EXPECT_NEAR(moved("ua.nii", 20), 2 * 22 + 5, 1e-4);
+  run("image compose @a.txt @u.nii --like @u.nii -o @au.nii");
+  EXPECT_NEAR(moved("au.nii", 20), 1.1 * 45, 1e-4);
+  run("image invert @u.nii @a.txt -o @back.nii");
+  EXPECT_NEAR(moved("back.nii", 49), 20, 0.02);
+  EXPECT_THAT([&] { run("image compose @a.txt @u.nii -o @none.nii"); }, is_refused("--like"));
+  EXPECT_THAT([&] { run("image invert @u.nii -o @none.tfm"); }, is_refused("none.tfm", "is a field"));
+  EXPECT_THAT([&] { run("image invert @a.txt -o @a.txt --overwrite"); }, is_refused("a.txt", "input"));
+  EXPECT_FALSE(exists(folder / "none.tfm"));
+}
+
+TEST_P(ImageCommand, ASeriesAlsoNamesItsResultsAfterItsScans) {
+  SKIP_ON_SLOW_OPENCL();
+  const Grid grid{{16, 16, 16}, {diagonal({5, 5, 5}), {-37, -37, -37}}};
+  const auto organ = [&](double x) {
+    return tabulate_volume(grid, [&](Vec3d at) { return length((at - vec3d(x, 0, 0)) / vec3d(25, 20, 16)) < 1; });
+  };
+  io::write_image(folder / "T00.nii.gz", organ(0));
+  io::write_image(folder / "T50.mha", organ(5));
+  run("image register @T00.nii.gz @T50.mha @T00.nii.gz --stop-after affine -o @out");
+  EXPECT_EQ(summary()["results"]["phases"][0]["files"]["field"], "T50.field_00.nii.gz");
+  EXPECT_TRUE(bytes("out/T50.field_00.nii.gz") == bytes("out/field_00.nii.gz"));
+  EXPECT_TRUE(bytes("out/T00.affine_01.tfm") == bytes("out/affine_01.tfm"));
+  run("image register @T00.nii.gz @T50.mha --stop-after affine -o @out --overwrite");
+  EXPECT_FALSE(is_symlink(folder / "out/T50.field_00.nii.gz"));
+}
+
 TEST_P(ImageCommand, EachPhaseOfASeriesGetsItsOwnFieldWithoutMasks) {
   SKIP_ON_SLOW_OPENCL();
   const image::Phantom phantom = image::lung_phantom(48);

@@ -3,6 +3,7 @@
 
 #include "grid/tabulate.h"
 #include "image/io/image_file.h"
+#include "image/io/structure_files.h"
 #include "support/testing.h"
 
 namespace fieldwalk::io {
@@ -246,6 +247,24 @@ TEST_F(Dicom, ADoseIsInGrayAtItsPlanes) {
     EXPECT_THAT(profile(dose), testing::ElementsAre(3, 2, 0.5));
     EXPECT_EQ(dose.grid.position({0, 0, 1}), vec3d(7, 0, 26));
   }
+}
+
+TEST_F(Dicom, ContoursAndADoseThatAreWrittenAreReadBack) {
+  for (const auto& [name, z] : {std::pair{"a", 14}, {"b", 10}, {"c", 12}})
+    folder.write(name, slice(1, z, {{0x0020'000D, {"UI", "1.3"}}, {0x0020'0052, {"UI", "1.4"}}}));
+  const DicomReference reference = read_dicom_reference(source, monitor);
+  const HostVolume mask{reference.stack.grid, {1, 0, 0, 1, 1, 1, 1, 0, 0, 0, 1, 0}};
+  ResultFolder out(folder / "out", dicom_file_names(DicomKind::dose), false);
+  write_dicom_structures(out, {{"GTV", image::trace_in(reference, {mask}, monitor)[1]}}, reference, "");
+  write_dicom_image(out, monitor, mask, DicomKind::dose, reference, "");
+  out.publish();
+  EXPECT_EQ(read_volume(folder / "out/dose.dcm", monitor).values, mask.values);
+  const image::RasterisedStructures found =
+      image::read_structures(folder / "out/structures.dcm", {}, mask.grid, folder / "a", monitor);
+  EXPECT_EQ(image::paint_labels(found.voxels, mask.grid).labels.values, mask.values);
+  EXPECT_THAT(monitor.warnings(), testing::IsEmpty());
+  EXPECT_THAT([&] { image::read_structures(folder / "a", {}, mask.grid, {}, monitor); },
+              is_refused("no RT Structure Set"));
 }
 
 }  // namespace
