@@ -23,10 +23,19 @@ struct RegistrationOptions {
   /// An affine transform or a displacement field in memory, in place of the file `initial`.
   std::variant<std::monostate, AffineTransform, Image> initial_transform = std::monostate{};
 
+  std::string preset = "auto";
+  std::string transform = "deformable";
+  std::string metric = "auto";
+
   /// This is not for callers.
   template <class Schema>
   void describe(Schema& schema) {
-    schema.add("method", method, "accurate compares locally normalised intensities, and demons plain ones")
+    schema.add("preset", preset, "lung is for a chest CT, and general for any other two scans")
+        .one_of({"auto", "lung", "general"});
+    schema.add("transform", transform, "The last and freest stage").one_of({"rigid", "affine", "deformable"});
+    schema.add("metric", metric, "Local correlation, MIND, mutual information or squared differences")
+        .one_of({"auto", "lncc", "mind", "mi", "ssd"});
+    schema.add("method", method, "accurate fits a free-form deformation by Gauss-Newton, and demons a velocity field")
         .one_of({"accurate", "demons"});
     schema.add("smoothness", smoothness, "Multiplies the regulariser, so larger gives a smoother field")
         .within(0.01, 1000);

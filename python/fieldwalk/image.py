@@ -101,6 +101,9 @@ def register(
     *,
     fixed_mask: ImageLike | None = None,
     moving_mask: ImageLike | None = None,
+    preset: Literal["auto", "lung", "general"] = "auto",
+    transform: Literal["rigid", "affine", "deformable"] = "deformable",
+    metric: Literal["auto", "lncc", "mind", "mi", "ssd"] = "auto",
     method: Literal["accurate", "demons"] = "accurate",
     stop_after: Literal["affine", "surface"] | None = None,
     smoothness: float = 1,
@@ -114,8 +117,11 @@ def register(
     Args:
         fixed: The scan whose grid the field lies on.
         moving: The scan to warp.
-        fixed_mask, moving_mask: What to match, as every voxel that is not 0. Lungs are found by default.
-        method: "accurate" compares locally normalised intensities, and "demons" plain ones.
+        fixed_mask, moving_mask: What to match, as every voxel that is not 0. A chest CT's lungs are found by default.
+        preset: "lung" is for a chest CT, and "general" for any other two scans.
+        transform: The last and freest stage.
+        metric: Local correlation, MIND, mutual information or squared differences.
+        method: "accurate" fits a free-form deformation by Gauss-Newton, and "demons" a velocity field.
         stop_after: End after this stage, and so use the masks alone.
         smoothness: Multiplies the regulariser, so larger gives a smoother field.
         initial: The initial transform from fixed to moving: a file, a matrix or a field.
@@ -126,6 +132,9 @@ def register(
     if unknown := settings.keys() - _core.registration_keywords():
         raise TypeError(f"register() got an unexpected keyword argument {min(unknown)!r}")
     settings |= {
+        "preset": arguments.text("preset", preset),
+        "transform": arguments.text("transform", transform),
+        "metric": arguments.text("metric", metric),
         "method": arguments.text("method", method),
         "stop_after": None if stop_after is None else arguments.text("stop_after", stop_after) or None,
         "smoothness": arguments.number("smoothness", smoothness),

@@ -12,6 +12,7 @@ void compose(Bench& bench);
 
 void tps(Bench& bench);
 void registration(Bench& bench);
+void general_registration(Bench& bench);
 
 void krige(Bench& bench);
 void turning_bands(Bench& bench);

@@ -4,6 +4,7 @@
 #include "compute/launch.h"
 #include "grid/field.kernel.h"
 #include "grid/tiles.h"
+#include "grid/warp.h"
 
 namespace fieldwalk {
 namespace {
@@ -32,6 +33,17 @@ double longest_in_voxels(const Field& field) {
 
 Field compose(const Field& first, const Field& second) { return compose_scaled(first, second, 1); }
 
+Field followed_by(Field field, const Affine& map) {
+  const Affine own = field.grid.to_world;
+  const Affine mapped = map * own;
+  const Affine shift{{mapped.linear.x - own.linear.x, mapped.linear.y - own.linear.y, mapped.linear.z - own.linear.z},
+                     mapped.offset - own.offset};
+  in_tiles({field.grid}, {updating(field)}, [&](const Tile& tile, auto& vectors) {
+    launch(vectors.device(), append_affine, tile.size, tile.map, to_float(shift), to_float(map), vectors);
+  });
+  return field;
+}
+
 Field exponentiate(const Field& velocity) {
   // A step of under half a voxel cannot fold the grid.
   const double longest = longest_in_voxels(velocity);
@@ -44,11 +56,15 @@ Field exponentiate(const Field& velocity) {
 
 Field invert(const Field& field, const Grid& grid) {
   Device& device = field.values.device();
-  Field inverse = unset_field(device, grid);
-  const float tolerance = 1e-3f * largest_component(to_vec3(grid.spacing()));
-  in_tiles({grid}, {sampling(field, grid, {&field, -1, 4}), writing(inverse)}, [&](const Tile& tile, auto&... buffers) {
-    launch(device, invert_field, tile.size, tile.map, tolerance, buffers...);
-  });
+  // From the inverse on a coarser grid, most voxels need one step. Its tiles would need wide windows of the field.
+  const bool starts_coarse = grid.voxels() > 100'000 && field.values.is_on_device();
+  Field inverse =
+      starts_coarse ? resample(invert(field, grid.resized((grid.size + 3) / 4)), grid) : zero_field(device, grid);
+  const float tolerance = 5e-4f * largest_component(to_vec3(grid.spacing()));
+  in_tiles({grid}, {sampling(field, grid, {&field, -1, 4}), updating(inverse)},
+           [&](const Tile& tile, auto&... buffers) {
+             launch(device, invert_field, tile.size, tile.map, tolerance, buffers...);
+           });
   return inverse;
 }
 
@@ -59,6 +75,24 @@ Volume jacobian(const Field& field) {
     launch(device, jacobian_determinants, tile.size, tile.map, buffers...);
   });
   return determinants;
+}
+
+bool unfold(Field& field, float floor, int max_passes) {
+  Device& device = field.values.device();
+  const Grid grid = field.grid;
+  Volume flags = unset_volume(device, grid);
+  for (int pass = 0;; ++pass) {
+    in_tiles({grid, {1, 1, 1}}, {reading(field), writing(flags)}, [&](const Tile& tile, auto&... buffers) {
+      launch(device, flag_folds, tile.size, tile.map, floor, buffers...);
+    });
+    const bool is_clear = reduce(flags, Reduction::max) == 0;
+    if (is_clear || pass == max_passes) return is_clear;
+    Field relaxed = unset_field(device, grid);
+    in_tiles(
+        {grid, {1, 1, 1}}, {reading(field), reading(flags), writing(relaxed)},
+        [&](const Tile& tile, auto&... buffers) { launch(device, relax_folds, tile.size, tile.size, buffers...); });
+    field = std::move(relaxed);
+  }
 }
 
 Buffer<Vec3d> move_points(const Field& field, const Buffer<Vec3d>& points) {

@@ -1,7 +1,7 @@
 // Composes and inverts displacement fields, and takes their Jacobian determinants.
 #pragma once
 
-#include "grid/sample.shared.h"
+#include "grid/deformation.shared.h"
 
 namespace fieldwalk {
 
@@ -17,6 +17,13 @@ FW_VOXEL_KERNEL(compose_fields, Int3 stack, GridMap map, float scale, FW_IN(floa
   }
 }
 
+/// `shift` gives the map's own displacement of each voxel.
+FW_VOXEL_KERNEL(append_affine, Int3 voxel, GridMap map, AffineFloat shift, AffineFloat affine, FW_OUT(float) field) {
+  store_vector(
+      field, map.from_size, voxel,
+      map_point(shift, to_vec3(voxel + map.from_first)) + map_vector(affine, load_vector(field, map.from_size, voxel)));
+}
+
 FW_KERNEL(follow_field, Index item, Affine to_index, Int3 size, FW_IN(float) field, FW_OUT(Vec3d) points) {
   points[item] += vector_in(field, size, to_index, points[item]);
 }
@@ -29,27 +36,57 @@ FW_VOXEL_KERNEL(squared_lengths, Int3 voxel, GridMap map, FW_IN(float) field, FW
   squares[voxel_index(map.from_size, voxel)] = dot(step, step);
 }
 
-/// The derivative of x + field(x) by x.
-FW_FN AffineFloat deformation_at(FW_IN(float) field, Int3 size, AffineFloat world_to_index, Int3 voxel) {
-  const AffineFloat rows = {
-      vec3(1, 0, 0) + map_gradient(world_to_index, index_gradient(field, size, voxel)),
-      vec3(0, 1, 0) + map_gradient(world_to_index, index_gradient(field + voxel_count(size), size, voxel)),
-      vec3(0, 0, 1) + map_gradient(world_to_index, index_gradient(field + 2 * voxel_count(size), size, voxel)),
-      vec3(0, 0, 0)};
-  return rows;
-}
-
-FW_FN float volume_change(AffineFloat rows) { return dot(rows.x, cross(rows.y, rows.z)); }
-
 FW_VOXEL_KERNEL(jacobian_determinants, Int3 voxel, GridMap map, FW_IN(float) field, FW_OUT(float) determinants) {
   determinants[voxel_index(map.from_size, voxel)] =
       volume_change(deformation_at(field, map.from_size, map.world_to_index, voxel));
 }
 
-/// Solves v + field(y + v) = 0 by Newton's method. A step that makes things worse is halved.
+/// The edges to the neighbours before and after a voxel along an axis, once the field has moved them, in voxels.
+struct MovedEdges {
+  Vec3 before, after;
+};
+
+FW_FN MovedEdges moved_edges(FW_IN(float) field, GridMap map, Int3 voxel, Int3 axis) {
+  const Int3 size = map.from_size;
+  const Vec3 own = load_vector(field, size, voxel);
+  const Vec3 before = own - load_vector(field, size, max(voxel - axis, ints3(0, 0, 0)));
+  const Vec3 after = load_vector(field, size, min(voxel + axis, size - 1)) - own;
+  const MovedEdges edges = {to_vec3(axis) + map_vector(map.world_to_index, before),
+                            to_vec3(axis) + map_vector(map.world_to_index, after)};
+  return edges;
+}
+
+FW_FN float least_volume(MovedEdges edges, Vec3 face) { return min(dot(edges.before, face), dot(edges.after, face)); }
+
+/// The Jacobians at the corners of the cells bound that of central differences, which is their mean.
+FW_VOXEL_KERNEL(flag_folds, Int3 voxel, GridMap map, float floor, FW_IN(float) field, FW_OUT(float) flags) {
+  const MovedEdges x = moved_edges(field, map, voxel, ints3(1, 0, 0));
+  const MovedEdges y = moved_edges(field, map, voxel, ints3(0, 1, 0));
+  const MovedEdges z = moved_edges(field, map, voxel, ints3(0, 0, 1));
+  const float least = min(min(least_volume(x, cross(y.before, z.before)), least_volume(x, cross(y.before, z.after))),
+                          min(least_volume(x, cross(y.after, z.before)), least_volume(x, cross(y.after, z.after))));
+  flags[voxel_index(map.from_size, voxel)] = least < floor ? 1.0f : 0.0f;
+}
+
+/// A step of diffusion at each flagged voxel, and half of one at its neighbours.
+FW_VOXEL_KERNEL(relax_folds, Int3 voxel, Int3 size, FW_IN(float) field, FW_IN(float) flags, FW_OUT(float) relaxed) {
+  const Vec3 own = load_vector(field, size, voxel);
+  float flagged = flags[voxel_index(size, voxel)];
+  Vec3 pull = vec3(0, 0, 0);
+  FW_UNROLL for (int face = 0; face < 6; ++face) {
+    const Int3 step = ints3(face / 2 == 0, face / 2 == 1, face / 2 == 2) * (face % 2 * 2 - 1);
+    const Int3 other = min(max(voxel + step, ints3(0, 0, 0)), size - 1);
+    flagged = max(flagged, 0.5f * flags[voxel_index(size, other)]);
+    pull += load_vector(field, size, other) - own;
+  }
+  store_vector(relaxed, size, voxel, own + pull * (flagged / 8));
+}
+
+/// Solves v + field(y + v) = 0 by Newton's method, from the guess in `inverse`. A step that makes things worse is
+/// halved.
 FW_VOXEL_KERNEL(invert_field, Int3 voxel, GridMap map, float tolerance, FW_IN(float) field, FW_OUT(float) inverse) {
-  Vec3 best = vec3(0, 0, 0);
-  Vec3 step = best;
+  Vec3 best = load_vector(inverse, map.from_size, voxel);
+  Vec3 step = vec3(0, 0, 0);
   float min_error = INFINITY;
   for (int iteration = 0; iteration < 40; ++iteration) {
     const Vec3 index = target_index(map, voxel, best + step);

@@ -26,15 +26,15 @@ Int3 unit_step(int axis) {
   return step;
 }
 
-}  // namespace
-
-Volume smooth(const Volume& volume, Vec3d sigma) {
+/// An axis whose weights are one or none is left as it is.
+Volume convolve(const Volume& volume, int kind, const std::function<std::vector<float>(int axis)>& weights_along) {
   Device& device = volume.values.device();
   std::vector<std::pair<int, Buffer<float>>> passes;
   Int3 radii{};
   for (int axis = 0; axis < 3; ++axis) {
-    if (component(sigma, axis) <= 0) continue;
-    passes.emplace_back(axis, upload(device, gaussian_weights(component(sigma, axis))));
+    const std::vector<float> weights = weights_along(axis);
+    if (weights.size() <= 1 || component(volume.grid.size, axis) == 1) continue;
+    passes.emplace_back(axis, upload(device, weights));
     component(radii, axis) = static_cast<int>(passes.back().second.size()) - 1;
   }
   if (passes.empty()) return {volume.grid, volume.values.clone()};
@@ -46,19 +46,51 @@ Volume smooth(const Volume& volume, Vec3d sigma) {
              std::size_t left = passes.size();
              for (const auto& [axis, weights] : passes) {
                Buffer<float>& to = --left % 2 == 0 ? last : between;
-               launch(device, convolve_axis, tile.size, tile.size, unit_step(axis), component(radii, axis), weights,
-                      *from, to);
+               launch(device, convolve_axis, Index{tile.size.y} * tile.size.z, kind, tile.size, unit_step(axis),
+                      component(radii, axis), weights, *from, to);
                from = &to;
              }
            });
   return smoothed;
 }
 
+/// The squared distance to the nearest 0, where that is within `radius`, among values that are otherwise larger.
+Volume squared_distances(const Volume& seeds, double radius) {
+  const Vec3d spacing = seeds.grid.spacing();
+  return convolve(seeds, infimal_convolution, [&](int axis) {
+    std::vector<float> squares;
+    for (int step = 0; step * component(spacing, axis) <= radius; ++step)
+      squares.push_back(static_cast<float>(std::pow(step * component(spacing, axis), 2)));
+    return squares;
+  });
+}
+
+}  // namespace
+
+Volume smooth(const Volume& volume, Vec3d sigma) {
+  return convolve(volume, ordinary_convolution, [&](int axis) { return gaussian_weights(component(sigma, axis)); });
+}
+
+Volume threshold(const Volume& volume, double level, float below, float otherwise) {
+  Volume chosen = unset_volume(volume.values.device(), volume.grid);
+  in_tiles({volume.grid}, {reading(volume), writing(chosen)}, [&](const Tile& /*tile*/, auto& from, auto& to) {
+    launch(to.device(), choose_by_level, to.size(), static_cast<float>(level), below, otherwise, from, to);
+  });
+  return chosen;
+}
+
+Volume close_mask(const Volume& mask, double radius) {
+  const auto far = static_cast<float>(2 * radius * radius);
+  const Volume outside = threshold(squared_distances(threshold(mask, 0.5, far, 0), radius), radius * radius, far, 0);
+  return threshold(squared_distances(outside, radius), radius * radius, 0, 1);
+}
+
 Volume shrink(const Volume& volume, const Grid& grid) {
   // A voxel is taken to be blurred by half its width already.
   const Matrix3 steps = (volume.grid.to_index() * grid.to_world).linear;
   const auto missing_blur = [](Vec3d step) { return dot(step, step) > 1.1 ? 0.5 * sqrt(dot(step, step) - 1) : 0; };
-  return resample(smooth(volume, {missing_blur(steps.x), missing_blur(steps.y), missing_blur(steps.z)}), grid);
+  const Vec3d sigma{missing_blur(steps.x), missing_blur(steps.y), missing_blur(steps.z)};
+  return sigma == Vec3d{} ? resample(volume, grid) : resample(smooth(volume, sigma), grid);
 }
 
 Diffusion::Diffusion(Device& device, const Grid& grid, double time) {

@@ -1,4 +1,4 @@
-// Gaussian smoothing, downsampling and diffusion of volumes.
+// Gaussian smoothing, downsampling, morphology and diffusion of volumes.
 #pragma once
 
 #include <array>
@@ -9,6 +9,13 @@ namespace fieldwalk {
 
 /// Convolves with a Gaussian whose width along each axis is given in voxels.
 Volume smooth(const Volume& volume, Vec3d sigma);
+
+/// `below` where a value is under the level or NaN, and `otherwise` elsewhere.
+Volume threshold(const Volume& volume, double level, float below, float otherwise);
+
+/// The morphological closing of a binary mask by a ball, which fills each hollow that the ball cannot enter. The grid
+/// should leave that radius around the mask.
+Volume close_mask(const Volume& mask, double radius);
 
 /// Resamples after smoothing away the detail that `grid` cannot hold: one level of a pyramid.
 Volume shrink(const Volume& volume, const Grid& grid);

@@ -5,18 +5,46 @@
 
 namespace fieldwalk {
 
-/// `weights` runs from the centre outwards.
-FW_VOXEL_KERNEL(convolve_axis, Int3 voxel, Int3 size, Int3 axis, int radius, FW_IN(float) weights, FW_IN(float) values,
-                FW_OUT(float) smoothed) {
-  const Index at = voxel_index(size, voxel);
-  const Index stride = voxel_index(size, axis);
-  const int behind = voxel.x * axis.x + voxel.y * axis.y + voxel.z * axis.z;
-  const int ahead = size.x * axis.x + size.y * axis.y + size.z * axis.z - 1 - behind;
-  float sum = weights[0] * values[at];
-  for (int step = 1; step <= radius; ++step) {
-    sum += weights[step] * (values[at - min(step, behind) * stride] + values[at + min(step, ahead) * stride]);
+/// A sum of products, or a minimum of sums.
+enum { ordinary_convolution, infimal_convolution };
+
+/// A group takes a row along x. `weights` runs from the centre outwards.
+FW_GROUP_KERNEL(convolve_axis, Index group, int kind, Int3 size, Int3 axis, int radius, FW_IN(float) weights,
+                FW_IN(float) values, FW_OUT(float) smoothed) {
+  FW_IN(float) row = values + group * size.x;
+  const Index stride = voxel_index(size, ints3(0, axis.y, axis.z));
+  const int behind = (int)(group % size.y) * axis.y + (int)(group / size.y) * axis.z;
+  const int ahead = size.y * axis.y + size.z * axis.z - 1 - behind;
+  const float own_weight = kind == ordinary_convolution ? weights[0] : 1.0f;
+  const float first_value = row[0];
+  const float last_value = row[size.x - 1];
+  for (int first = 0; first < size.x; first += FW_LANES) {
+    const int left = size.x - first;
+    float sums[FW_SLOTS];
+    FW_EACH_LANE {
+      sums[slot] = lane < left ? own_weight * row[first + lane] : 0.0f;
+    }
+    for (int step = 1; step <= radius; ++step) {
+      const int along = step * axis.x;
+      const Index before = first - along - min(step, behind) * stride;
+      const Index after = first + along + min(step, ahead) * stride;
+      const float weight = weights[step];
+      FW_EACH_LANE {
+        const float low = (first + lane >= along) & (lane < left) ? row[before + lane] : first_value;
+        const float high = lane + along < left ? row[after + lane] : last_value;
+        sums[slot] = kind == ordinary_convolution ? sums[slot] + weight * (low + high)
+                                                  : min(sums[slot], weight + min(low, high));
+      }
+    }
+    FW_EACH_LANE {
+      if (lane < left) smoothed[group * size.x + first + lane] = sums[slot];
+    }
   }
-  smoothed[at] = sum;
+}
+
+FW_KERNEL(choose_by_level, Index item, float level, float below, float otherwise, FW_IN(float) values,
+          FW_OUT(float) chosen) {
+  chosen[item] = values[item] >= level ? otherwise : below;
 }
 
 struct LineArgs {

@@ -9,15 +9,52 @@
 namespace fieldwalk {
 namespace {
 
+/// Whether `finer` has the axes of `grid`, and no larger steps along them.
+bool refines(const Grid& finer, const Grid& grid) {
+  const Matrix3 steps = (grid.to_index() * finer.to_world).linear;
+  const Vec3d along{steps.x.x, steps.y.y, steps.z.z};
+  const double across =
+      length(steps.x - diagonal(along).x) + length(steps.y - diagonal(along).y) + length(steps.z - diagonal(along).z);
+  return across < 1e-9 && largest_component(to_vec3(fabs(along))) < 1.01f;
+}
+
+/// An axis at a time, each value is a blend of two, and most of those are read along rows.
+void refine_by_axes(const GridMap& map, int components, const Buffer<float>& values, Buffer<float>& resampled) {
+  const AffineFloat& to_index = map.voxel_to_index;
+  const Vec3 scales{to_index.x.x, to_index.y.y, to_index.z.z};
+  Buffer<float> from = values.front(values.size());
+  Int3 size = map.to_size;
+  for (int axis = 0; axis < 3; ++axis) {
+    AxisMap along{{},
+                  size,
+                  size,
+                  component(map.from_first, axis),
+                  component(scales, axis),
+                  component(to_index.offset, axis),
+                  component(map.to_first, axis)};
+    component(along.axis, axis) = 1;
+    component(along.size, axis) = component(map.from_size, axis);
+    size = along.size;
+    Buffer<float> to =
+        axis == 2 ? resampled.front(resampled.size()) : Buffer<float>(values.device(), components * voxel_count(size));
+    launch(values.device(), interpolate_axis, size * ints3(1, 1, components), along, from, to);
+    from = std::move(to);
+  }
+}
+
 template <int Components>
 OnGrid<Voxels, Components> resample_components(const OnGrid<Voxels, Components>& from, const Grid& grid,
                                                std::optional<float> outside) {
   if (grid == from.grid) return {grid, from.values.clone()};
   Device& device = from.values.device();
   OnGrid<Voxels, Components> to{grid, {device, Components * grid.voxels()}};
-  in_tiles({grid}, {sampling(from, grid), writing(to)}, [&](const Tile& tile, auto&... buffers) {
-    launch(device, resample_linear, tile.size, tile.map, Components, outside ? 0 : 1, outside.value_or(0), buffers...);
-  });
+  const bool is_by_axes = !outside && refines(grid, from.grid) && 2 * from.grid.voxels() < grid.voxels();
+  in_tiles({.grid = grid, .scratch = is_by_axes ? Components : 0}, {sampling(from, grid), writing(to)},
+           [&](const Tile& tile, auto&... buffers) {
+             if (is_by_axes) return refine_by_axes(tile.map, Components, buffers...);
+             launch(device, resample_linear, tile.size, tile.map, Components, outside ? 0 : 1, outside.value_or(0),
+                    buffers...);
+           });
   return to;
 }
 
@@ -59,6 +96,18 @@ Volume warp_cubic(const Volume& image, const Field& field, float outside) {
   in_tiles({field.grid}, {sampling(coefficients, field.grid, {&field, 1, 3}), reading(field), writing(warped)},
            [&](const Tile& tile, auto&... buffers) {
              launch(device, warp_b_spline, tile.size, tile.map, outside, buffers...);
+           });
+  return warped;
+}
+
+Volume warp_by_cubic_convolution(const Volume& image, const Field& field, float outside, const Volume& wanted,
+                                 float level) {
+  Device& device = field.values.device();
+  Volume warped = unset_volume(device, field.grid);
+  in_tiles({field.grid},
+           {sampling(image, field.grid, {&field, 1, 3}), reading(field), reading(wanted), writing(warped)},
+           [&](const Tile& tile, auto&... buffers) {
+             launch(device, warp_keys, tile.size, tile.map, outside, level, buffers...);
            });
   return warped;
 }

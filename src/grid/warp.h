@@ -17,6 +17,11 @@ Volume warp(const Volume& image, const Field& field, std::optional<float> outsid
 /// By the cubic B-spline through the voxels.
 Volume warp_cubic(const Volume& image, const Field& field, float outside);
 
+/// By Keys's cubic convolution (1981), which needs no pass before it, and spreads a NaN by two voxels at most. Where
+/// `wanted`, on the field's grid, is under `level`, the work is saved and the result is `outside`.
+Volume warp_by_cubic_convolution(const Volume& image, const Field& field, float outside, const Volume& wanted,
+                                 float level);
+
 /// Trilinear, through the texture units, whose weights have only 8 bits.
 Volume warp(const Texture& image, const Grid& image_grid, const Field& field, float outside);
 

@@ -21,6 +21,35 @@ FW_VOXEL_KERNEL(resample_linear, Int3 voxel, GridMap map, int components, int ex
   }
 }
 
+/// One axis of trilinear interpolation between grids whose axes are parallel. The index of a voxel in `values` is
+/// (voxel + first) scale + offset - their_first. The launch stacks the components along z.
+struct AxisMap {
+  Int3 axis, size, their_size;
+  int first;
+  float scale, offset, their_first;
+};
+
+FW_FN float interpolate_line(FW_IN(float) line, Index stride, int length, int place, AxisMap map) {
+  const float index = (float)(place + map.first) * map.scale + map.offset - map.their_first;
+  const float clamped = min(positive_part(index), (float)(length - 1));
+  const int low = (int)clamped;
+  return blend(line[low * stride], line[min(low + 1, length - 1) * stride], clamped - (float)low);
+}
+
+FW_VOXEL_KERNEL(interpolate_axis, Int3 voxel, AxisMap map, FW_IN(float) values, FW_OUT(float) resampled) {
+  const Int3 from = map.their_size;
+  const int z = voxel.z % map.size.z;
+  FW_IN(float) part = values + voxel.z / map.size.z * voxel_count(from);
+  FW_OUT(float) row = resampled + voxel_index(map.size, ints3(0, voxel.y, voxel.z));
+  if (map.axis.x != 0) {
+    row[voxel.x] = interpolate_line(part + voxel_index(from, ints3(0, voxel.y, z)), 1, from.x, voxel.x, map);
+  } else {
+    row[voxel.x] = interpolate_line(part + voxel_index(from, ints3(0, voxel.y * map.axis.z, z * map.axis.y)) + voxel.x,
+                                    voxel_index(from, map.axis), from.y * map.axis.y + from.z * map.axis.z,
+                                    voxel.y * map.axis.y + z * map.axis.z, map);
+  }
+}
+
 FW_VOXEL_KERNEL(warp_linear, Int3 stack, GridMap map, int extends, float outside, FW_IN(float) image,
                 FW_IN(float) field, FW_OUT(float) warped) {
   Vec3 steps[stacked_voxels];

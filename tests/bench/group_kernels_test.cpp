@@ -28,6 +28,9 @@ void engine_work(Device& device, Outputs& out) {
   const Grid grid{{7, 6, 5}, {identity, {}}};
   const Field field = upload(device, tabulate_field(grid, [](Vec3d at) { return at * at; }));
   out.add(download(Diffusion(device, grid, 2)(field)).values);
+  const Volume rows =
+      upload(device, tabulate_volume({{37, 3, 2}, {identity, {}}}, [](Vec3d at) { return dot(at, at); }));
+  out.add(download(smooth(rows, {1, 1, 1})).values);
 }
 
 ON_EVERY_DEVICE_AS(EngineGroupKernels, GroupKernelTest);

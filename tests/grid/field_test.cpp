@@ -1,6 +1,7 @@
 #include "grid/field.h"
 
 #include "grid/smooth.h"
+#include "grid/warp.h"
 #include "support/grids.h"
 #include "support/testing.h"
 
@@ -44,6 +45,49 @@ TEST_P(Fields, InverseAndJacobianOfAStrongLinearMap) {
 }
 
 // A cosine with no slope at the borders is an eigenvector of the discrete Laplacian.
+TEST_P(Fields, AFieldFollowedByAMapMovesPointsByBoth) {
+  const Affine map{{{0.9, 0.3, 0}, {-0.2, 1.1, 0.1}, {0, 0.4, 1}}, {5, -7, 100}};
+  const auto bend = [](Vec3d p) { return Vec3d{std::sin(p.y / 9), 2, 0.1 * p.x}; };
+  EXPECT_LT(largest_error(download(followed_by(upload(device(), tabulate_field(grid(), bend)), map)),
+                          [&](Vec3d p) { return apply(map, p + bend(p)) - p; }),
+            1e-4);
+}
+
+TEST_P(Fields, UnfoldingMendsAFoldAndLeavesTheRest) {
+  const auto poke = [](Vec3d p) { return Vec3d{9 * exp(-dot(p, p) / 20), 0.2 * p.y, 0}; };
+  const HostField folded = tabulate_field(grid(), poke);
+  Field field = upload(device(), folded);
+  ASSERT_LT(std::ranges::min(jacobian(field).values.download()), 0);
+  EXPECT_FALSE(unfold(field, 0.1f, 1));
+  EXPECT_TRUE(unfold(field, 0.1f, 200));
+  EXPECT_GE(std::ranges::min(jacobian(field).values.download()), 0.1);
+  const HostField mended = download(field);
+  EXPECT_GT(vector_at(mended, {}).x, 3);
+  EXPECT_TRUE(vector_at(mended, {-12, 9, 3}) == vector_at(folded, {-12, 9, 3}));
+}
+
+TEST_P(Fields, RefiningAnAxisAtATimeIsTrilinear) {
+  const HostField coarse =
+      tabulate_field(grid().resized({9, 7, 5}), [](Vec3d p) { return p * p * std::sin(p.x + p.z) / 100.0; });
+  const Grid fine = grid().window({-3, 2, -1}, {50, 30, 33});
+  EXPECT_LT(
+      largest_error(download(resample(upload(device(), coarse), fine)), [&](Vec3d p) { return vector_at(coarse, p); }),
+      1e-4);
+}
+
+TEST_P(Fields, ClosingFillsWhatABallCannotEnter) {
+  const Grid cells = upright_grid({60, 60, 60}, 1);
+  const auto is_solid = [](Vec3d p) {
+    return largest_component(to_vec3(fabs(p))) < 20 && length(p - vec3d(18, 0, 0)) > 4 &&
+           length(p + vec3d(20, 0, 0)) > 12;
+  };
+  const HostVolume closed = download(close_mask(upload(device(), tabulate_volume(cells, is_solid)), 7));
+  EXPECT_EQ(value_at(closed, {16.5, 0.5, 0.5}), 1) << "the small hollow";
+  EXPECT_EQ(value_at(closed, {-11.5, 0.5, 0.5}), 0) << "the large hollow";
+  EXPECT_EQ(value_at(closed, {19.5, 19.5, 19.5}), 1) << "a corner";
+  EXPECT_EQ(value_at(closed, {0.5, 20.5, 0.5}), 0) << "beyond a face";
+}
+
 TEST_P(Fields, DiffusionDampsACosineByItsEigenvalue) {
   const double time = 2;
   for (int axis = 0; axis < 3; ++axis) {

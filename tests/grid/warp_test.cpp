@@ -36,6 +36,20 @@ TEST_P(Warp, OutsideStartsHalfAVoxelPastTheCentres) {
               testing::ElementsAre(3, 4, 5, 6, 8, 9));
 }
 
+TEST_P(Warp, CubicConvolutionIsExactOnAParabolaWhereItIsWanted) {
+  const auto parabola = [](Vec3d p) { return p.x * p.x - 2 * p.y * p.z + p.z; };
+  const Volume image = upload(device(), tabulate_volume(upright_grid({20, 20, 20}, 1), parabola));
+  const Grid inner = upright_grid({8, 8, 8}, 1.3);
+  const Vec3d shift{0.3, -0.45, 0.7};
+  const HostVolume warped = download(
+      warp_by_cubic_convolution(image, upload(device(), tabulate_field(inner, [&](Vec3d /*p*/) { return shift; })),
+                                -500, upload(device(), tabulate_volume(inner, [](Vec3d p) { return p.x; })), 0));
+  for (Index i = 0; i < inner.voxels(); ++i) {
+    const Vec3d at = inner.position(inner.voxel(i));
+    ASSERT_NEAR(warped.values[i], at.x < 0 ? -500 : parabola(at + shift), 1e-3) << i;
+  }
+}
+
 TEST_P(Warp, CubicKeepsTheVoxelsAndFollowsAWaveBetweenThem) {
   const Grid grid = upright_grid({30, 31, 32}, 1);
   const auto wave = [](Vec3d p) { return std::sin(p.x * 0.9) + std::cos(p.y * 0.7 + p.z * 0.5); };

@@ -4,6 +4,7 @@
 #include "compute/launch.h"
 #include "image/features/icp.kernel.h"
 #include "image/features/keypoints.kernel.h"
+#include "image/metric/mi.kernel.h"
 #include "image/transform/spline.h"
 
 namespace fieldwalk {
@@ -31,6 +32,10 @@ void image_work(Device& device, Outputs& out) {
   Buffer<Vec3d> moved = upload(device, random_points(40, 4));
   launch(device, image::apply_mean_displacements, 2, 40, 50, 4.0f, upload(device, pairs), moved);
   out.add(moved.download());
+
+  auto counts = Buffer<float>::zeros(device, Index{2} * image::histogram_bins);
+  launch(device, image::count_value_pairs, 2, 2, size, Int3{}, 5, scan, scan, scan, counts);
+  out.add(counts.download());
 }
 
 ON_EVERY_DEVICE_AS(ImageGroupKernels, GroupKernelTest);

@@ -34,26 +34,43 @@ void tps(Bench& bench) {
                 {"worst error against doubles, in mm", error, 0.01}});
 }
 
+namespace {
+
+void time_registration(Bench& bench, const std::string& name, const image::Phantom& phantom,
+                       const image::Settings& settings) {
+  const bool has_masks = settings.preset != "general";
+  const image::Scan fixed = has_masks ? phantom.fixed_scan() : image::Scan{phantom.fixed};
+  const image::Scan moving = has_masks ? phantom.moving_scan() : image::Scan{phantom.moving};
+  const Grid& grid = fixed.image.grid;
+  image::Registration result{};
+  const double seconds = median_seconds(
+      bench.device, [&] { result = image::Registrar(bench.device, bench.monitor, fixed, settings)(moving); });
+  bench.report(
+      {name,
+       fmt::format("a phantom of {}^3 voxels with {} mm of motion, host to host", grid.size.x, phantom.breath.depth),
+       static_cast<double>(grid.voxels()),
+       "voxels",
+       seconds,
+       {"mean error in the lungs, in voxels", phantom.error_of(result.field) / grid.spacing().x, 1}});
+}
+
+image::Phantom phantom_for(const Bench& bench, const image::Breath& breath) {
+  return image::lung_phantom(static_cast<int>(256 / bench.shrink), breath);
+}
+
+}  // namespace
+
 void registration(Bench& bench) {
-  const auto measure = [&](const char* name, const char* method, const image::Breath& breath) {
-    const image::Phantom phantom = image::lung_phantom(static_cast<int>(256 / bench.shrink), breath);
-    const image::Scan fixed = phantom.fixed_scan();
-    const image::Scan moving = phantom.moving_scan();
-    const Grid& grid = fixed.image.grid;
-    image::Registration result{};
-    const double seconds = median_seconds(bench.device, [&] {
-      result = image::Registrar(bench.device, bench.monitor, fixed, {.method = method})(moving);
-    });
-    bench.report({name,
-                  fmt::format("a phantom of {}^3 voxels with {} mm of motion, host to host", grid.size.x, breath.depth),
-                  static_cast<double>(grid.voxels()),
-                  "voxels",
-                  seconds,
-                  {"mean error in the lungs, in voxels", phantom.error_of(result.field) / grid.spacing().x, 1}});
-  };
-  measure("register", "accurate", {.changes_density = true});
-  measure("register-deep", "accurate", {.depth = 40, .changes_density = true, .noise = 40});
-  measure("demons", "demons", {});
+  time_registration(bench, "register", phantom_for(bench, {.changes_density = true}), {});
+  time_registration(bench, "register-deep", phantom_for(bench, {.depth = 40, .changes_density = true, .noise = 40}),
+                    {});
+  time_registration(bench, "demons", phantom_for(bench, {}), {.method = "demons"});
+}
+
+void general_registration(Bench& bench) {
+  const image::Phantom phantom = phantom_for(bench, {.depth = 12, .slides = false});
+  for (const char* metric : {"lncc", "mind", "mi", "ssd"})
+    time_registration(bench, fmt::format("general-{}", metric), phantom, {.preset = "general", .metric = metric});
 }
 
 }  // namespace fieldwalk::bench

@@ -19,6 +19,7 @@ std::vector<Workload> workloads() {
 #ifdef FIELDWALK_IMAGE
       {"tps", bench::tps},
       {"register", bench::registration},
+      {"general", bench::general_registration},
 #endif
 #ifdef FIELDWALK_GEO
       {"krige", bench::krige},

@@ -3,7 +3,6 @@
 #include <map>
 
 #include "compute/launch.h"
-#include "grid/tiles.h"
 #include "grid/warp.h"
 #include "image/features/keypoints.kernel.h"
 #include "image/scan/intensity.kernel.h"

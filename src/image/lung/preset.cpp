@@ -1,8 +1,11 @@
 #include "image/lung/preset.h"
 
+#include "grid/smooth.h"
+#include "image/general/preset.h"
+#include "image/lung/checks.h"
+#include "image/lung/chest.h"
 #include "image/lung/segmentation.h"
 #include "image/optimiser/demons.h"
-#include "image/optimiser/gauss_newton.h"
 #include "image/stage/intensity_stage.h"
 #include "image/stage/surface_stages.h"
 
@@ -19,41 +22,38 @@ class LungSegmentationStage final : public Stage {
     if (!context.settings.stop_after.empty() && std::ranges::all_of(given.image.values, is_label)) {
       scan.mask = binary_mask(context.device, given.image);
     } else {
-      scan.mask = context.timed("masks", [&] { return segment_lungs(scan.image); });
+      scan.mask = lung_mask(context, scan.image);
     }
   }
 };
 
-class LungCheckStage final : public Stage {
+/// Both scans are CT, so there is nothing to find out.
+class LungMetricStage final : public Stage {
  public:
-  explicit LungCheckStage(bool is_deformable) : is_deformable_(is_deformable) {}
-
-  void check(const ScanPair& pair, Quality& quality) const override {
-    const bool are_whole = pair.fixed.surface.cut_count() + pair.moving.surface.cut_count() == 0;
-    if (is_deformable_ && are_whole && quality.overlap && quality.overlap->after < 0.9)
-      quality.warnings.push_back(fmt::format("the lungs overlap poorly (Dice {:.2f})", quality.overlap->after));
-    if (const double correlation = quality.local_correlation.value_or(1); correlation < 0.5)
-      quality.warnings.push_back(fmt::format("the vessels do not line up (local correlation {:.2f})", correlation));
-    if (quality.jacobian.log_sd > 0.5)
-      quality.warnings.emplace_back("the lungs' change of volume is too uneven for breathing");
+  void run(const StageContext& context, const ScanPair& /*pair*/, Estimate& estimate) const override {
+    estimate.metric = {context.settings.metric, "it was asked for"};
+    if (context.settings.metric != "auto") return;
+    estimate.metric = context.settings.method == "demons" ? Choice{"ssd", "demons was asked for"}
+                                                          : Choice{"lncc", "a lung's density changes as it breathes"};
   }
-
- private:
-  bool is_deformable_;
 };
-
-std::unique_ptr<Stage> lung_refinement(const Settings& settings) {
-  if (settings.method == "demons") return intensity_stage<StationaryVelocityField>(metric_named("ssd"), demons());
-  return intensity_stage<StationaryVelocityField>(metric_named("normalised_ssd"),
-                                                  gauss_newton({{4, 10}, vessel_resolution, {1.2, 4}}));
-}
 
 }  // namespace
 
-Stages lung_preset(const Settings& settings, InitialTransform initial) {
+Volume lung_mask(const StageContext& context, const Volume& scan) {
+  return context.timed("masks", [&] { return threshold(segment_lungs(scan), 0.5, 0, 1); });
+}
+
+Stages lung_preset(const Settings& settings, const Grid& grid, InitialTransform initial) {
+  if (settings.transform != "deformable") {
+    Stages stages = general_preset(settings, grid, std::move(initial));
+    stages.insert(stages.begin(), std::make_unique<LungSegmentationStage>());
+    return stages;
+  }
   const bool starts_from_field = std::holds_alternative<HostField>(initial);
   const bool is_deformable = settings.stop_after != "affine";
   const bool is_refined = settings.stop_after.empty();
+  const bool is_accurate = is_refined && settings.method == "accurate";
   if (starts_from_field && !is_refined)
     throw InputError("a field for {} replaces the stages that {} would run", Key{"initial"}, Key{"stop_after"});
 
@@ -64,11 +64,15 @@ Stages lung_preset(const Settings& settings, InitialTransform initial) {
   if (!starts_from_field) stages.push_back(affine_icp_stage());
   if (!starts_from_field && is_deformable) {
     stages.push_back(surface_matching_stage());
-    if (is_refined && settings.method == "accurate") stages.push_back(keypoint_stage());
-    stages.push_back(spline_stage());
+    if (is_accurate) stages.push_back(keypoint_stage());
+    stages.push_back(spline_stage(is_accurate));
   }
-  if (is_refined) stages.push_back(lung_refinement(settings));
-  stages.push_back(std::make_unique<LungCheckStage>(is_deformable));
+  if (is_refined) {
+    stages.push_back(std::make_unique<LungMetricStage>());
+    stages.push_back(is_accurate ? chest_stage(starts_from_field ? Regularised::change : Regularised::whole)
+                                 : intensity_stage(demons));
+  }
+  stages.push_back(lung_check_stage());
   return stages;
 }
 

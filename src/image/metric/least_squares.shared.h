@@ -33,44 +33,96 @@ struct Cells {
 
 FW_FN Int3 first_voxel_of(Cells cells, Int3 cell) { return (cell * cells.voxels + cells.count / 2) / cells.count; }
 
+/// The voxels of a cell, counted within a tile.
+struct CellBox {
+  Int3 first, end;
+  float per_voxel;
+};
+
+FW_FN CellBox cell_box(GridMap map, Cells cells, Int3 cell) {
+  const Int3 first = first_voxel_of(cells, cell + map.from_first) - truncated(map.to_first);
+  const Int3 end = first_voxel_of(cells, cell + map.from_first + 1) - truncated(map.to_first);
+  const CellBox box = {first, end, 1.0f / (float)voxel_count(end - first)};
+  return box;
+}
+
+#define FW_EACH_VOXEL_OF(box, voxel)                                \
+  for (Int3 voxel = (box).first; voxel.z < (box).end.z; ++voxel.z)  \
+    for (voxel.y = (box).first.y; voxel.y < (box).end.y; ++voxel.y) \
+      for (voxel.x = (box).first.x; voxel.x < (box).end.x; ++voxel.x)
+
+/// A region is a blurred mask, so this takes in a rim of about a voxel, where the mask's own edge lies.
+FW_FN bool is_in_region(float region) { return region >= 0.3f; }
+
+/// Means over a cell's voxels. The displacement d that solves structure_tensor d = descent lowers the cost most.
 struct CellSums {
   SymmetricMatrix structure_tensor;  ///< The gradient times its transpose.
   Vec3 descent;                      ///< The gradient times the residual.
-  float squared_residual;
-  float energy;  ///< The squares of both volumes.
+  float cost;
+  float cost_if_unrelated;
 };
 
-/// Means over the voxels of a cell of a tile. Voxels outside `region`, or NaN, count as 0. The normal equations have
+FW_FN CellSums no_sums() {
+  const Vec3 zero = vec3(0, 0, 0);
+  const CellSums sums = {{zero, zero}, zero, 0, 0};
+  return sums;
+}
+
+FW_FN CellSums plus_scaled(CellSums sums, CellSums other, float weight) {
+  sums.structure_tensor.squares += other.structure_tensor.squares * weight;
+  sums.structure_tensor.products += other.structure_tensor.products * weight;
+  sums.descent += other.descent * weight;
+  sums.cost += other.cost * weight;
+  sums.cost_if_unrelated += other.cost_if_unrelated * weight;
+  return sums;
+}
+
+FW_FN SymmetricMatrix plus_outer_product(SymmetricMatrix t, Vec3 g, float weight) {
+  const SymmetricMatrix sum = {t.squares + g * g * weight, t.products + vec3(g.y * g.z, g.z * g.x, g.x * g.y) * weight};
+  return sum;
+}
+
+/// M t M', for the matrix M with these rows.
+FW_FN SymmetricMatrix transformed(SymmetricMatrix t, AffineFloat rows) {
+  const Vec3 x = symmetric_times(t, rows.x);
+  const Vec3 y = symmetric_times(t, rows.y);
+  const Vec3 z = symmetric_times(t, rows.z);
+  const SymmetricMatrix result = {vec3(dot(rows.x, x), dot(rows.y, y), dot(rows.z, z)),
+                                  vec3(dot(rows.y, z), dot(rows.z, x), dot(rows.x, y))};
+  return result;
+}
+
+/// From sums with gradients along the voxels' axes to means with gradients in the world.
+FW_FN CellSums in_world(CellSums sums, GridMap map, CellBox box) {
+  const AffineFloat to_index = map.world_to_index;
+  const AffineFloat rows = {vec3(to_index.x.x, to_index.y.x, to_index.z.x),
+                            vec3(to_index.x.y, to_index.y.y, to_index.z.y),
+                            vec3(to_index.x.z, to_index.y.z, to_index.z.z), vec3(0, 0, 0)};
+  sums.structure_tensor = transformed(sums.structure_tensor, rows);
+  sums.descent = map_vector(rows, sums.descent);
+  return plus_scaled(no_sums(), sums, box.per_voxel);
+}
+
+/// For the squared difference of two volumes. Voxels outside `region`, or NaN, count as 0. The normal equations have
 /// Cauchy's robust weight, since a large residual is more likely a change in the tissue than a displacement.
 FW_FN CellSums sum_cell(GridMap map, Cells cells, Int3 cell, FW_IN(float) fixed, FW_IN(float) warped,
                         FW_IN(float) region) {
   const Int3 size = map.to_size;
-  const Int3 first = first_voxel_of(cells, cell + map.from_first) - truncated(map.to_first);
-  const Int3 end = first_voxel_of(cells, cell + map.from_first + 1) - truncated(map.to_first);
-  const float per_voxel = 1.0f / (float)voxel_count(end - first);
-  const Vec3 zero = vec3(0, 0, 0);
-  CellSums sums = {{zero, zero}, zero, 0, 0};
-  for (int z = first.z; z < end.z; ++z) {
-    for (int y = first.y; y < end.y; ++y) {
-      for (int x = first.x; x < end.x; ++x) {
-        const Int3 voxel = ints3(x, y, z);
-        const Index at = voxel_index(size, voxel);
-        if (region[at] < 0.3f) continue;
-        const float difference = fixed[at] - warped[at];
-        const Vec3 g =
-            map_gradient(map.world_to_index, index_gradient(fixed, size, voxel) + index_gradient(warped, size, voxel)) *
-            0.5f;
-        if (!isfinite(difference + g.x + g.y + g.z)) continue;
-        const float weight = per_voxel / (1 + difference * difference);
-        sums.structure_tensor.squares += g * g * weight;
-        sums.structure_tensor.products += vec3(g.y * g.z, g.z * g.x, g.x * g.y) * weight;
-        sums.descent += g * (difference * weight);
-        sums.squared_residual += per_voxel * difference * difference;
-        sums.energy += per_voxel * (fixed[at] * fixed[at] + warped[at] * warped[at]);
-      }
-    }
+  const CellBox box = cell_box(map, cells, cell);
+  CellSums sums = no_sums();
+  FW_EACH_VOXEL_OF(box, voxel) {
+    const Index at = voxel_index(size, voxel);
+    if (!is_in_region(region[at])) continue;
+    const float difference = fixed[at] - warped[at];
+    const Vec3 g = (index_gradient(fixed, size, voxel) + index_gradient(warped, size, voxel)) * 0.5f;
+    if (!isfinite(difference + g.x + g.y + g.z)) continue;
+    const float weight = 1 / (1 + difference * difference);
+    sums.structure_tensor = plus_outer_product(sums.structure_tensor, g, weight);
+    sums.descent += g * (difference * weight);
+    sums.cost += difference * difference;
+    sums.cost_if_unrelated += fixed[at] * fixed[at] + warped[at] * warped[at];
   }
-  return sums;
+  return in_world(sums, map, box);
 }
 
 }  // namespace fieldwalk::image

@@ -1,25 +1,25 @@
-// Similarity metrics. Each is put to the optimisers as least squares: it turns a scan into channels of features, and
-// the cost is the mean over the channels of the squared differences between the fixed and the warped ones. So any
-// metric works with any optimiser and any transform.
+// Similarity metrics. Each turns a scan into channels of features, and a pair of those into the normal equations for a
+// displacement of each cell of voxels. The optimisers see nothing else, so any metric fits any transform.
 #pragma once
 
-#include <vector>
+#include <functional>
 
+#include "image/metric/level.h"
 #include "image/scan/scan.h"
 #include "image/stage/context.h"
 
 namespace fieldwalk::image {
 
-/// Volumes on one grid. A voxel that is NaN is left out of the cost.
-using Channels = std::vector<Volume>;
-
-/// A windowed scan at one level of a pyramid.
+/// A windowed scan at one level of a pyramid. Its grid lies in the fixed scan's space.
 struct LevelImage {
   Volume values;
-  double spacing;          ///< The level's, in mm. Voxels are larger along an axis on which the scan's own are.
-  Window window;           ///< The scan's own, whose width tells its contrast.
-  const Surface& surface;  ///< Nothing beyond its cut faces is anatomy.
+  double spacing;  ///< The level's, in mm. Voxels are larger along an axis on which the scan's own are.
+  Window window;   ///< The scan's own, whose width tells its contrast.
+  Matrix3 steps;   ///< Its rows lead from a voxel of the fixed level to the next along each axis.
 };
+
+/// Gives a channel of the moving scan on the fixed level's grid. One at a time saves memory.
+using WarpedChannel = std::function<Volume(std::size_t channel)>;
 
 class Metric {
  public:
@@ -28,21 +28,26 @@ class Metric {
   Metric& operator=(const Metric&) = delete;
   virtual ~Metric() = default;
 
-  /// One channel, or several for a descriptor such as MIND. Those of unrelated scans should differ by about 1, since
-  /// regularisers and robust weights are set against that.
+  /// One channel, or several for a descriptor such as MIND.
   virtual Channels features(const StageContext& context, LevelImage image) const = 0;
+
+  /// By default the cost is the channels' mean squared difference. Those of unrelated scans should then differ by about
+  /// 1, since the robust weight is set against that.
+  virtual Buffer<CellSums> linearise(const Level& fixed, const WarpedChannel& warped) const;
+
+  /// The nearest metric whose cost is that default, which demons needs.
+  virtual const Metric& as_squared_differences() const { return *this; }
 
   /// Whether both scans must be brought to their `common_window` first.
   virtual bool needs_common_window() const { return false; }
-
-  /// Called before each step, for a metric that depends on the joint statistics within the region, as mutual
-  /// information does. It changes `warped` so that fixed - warped is the residual of that step.
-  virtual void remap(const Channels& /*fixed*/, Channels& /*warped*/, const Volume& /*region*/) const {}
 };
 
 // Each metric is a module of this folder, which defines `name_metric()`, and a line of this list.
 // clang-format off
 #define FW_EACH_METRIC(METRIC) \
+  METRIC(lncc) \
+  METRIC(mi) \
+  METRIC(mind) \
   METRIC(normalised_ssd) \
   METRIC(ssd)
 // clang-format on
@@ -56,13 +61,12 @@ std::vector<std::string> metric_names();
 /// Throws a SettingError that lists the names.
 const Metric& metric_named(const std::string& name);
 
-/// A scan's features on its own grid, coarsened to about `spacing`. `common` is applied first, if it is given.
-Channels features_at(const StageContext& context, const Metric& metric, const PreparedScan& scan, double spacing,
-                     const std::optional<Window>& common = {});
-
-/// Each channel at x + field(x), with `outside` as `warp` takes it.
-Channels warp_channels(const Channels& channels, const Field& field, std::optional<float> outside = {});
+/// The cost over that of unrelated scans, so 0 is perfect and 1 is bad.
+double relative_cost(const Buffer<CellSums>& sums);
 
 Channels one_channel(Volume volume);
+
+/// The one channel of the values, scaled so that their window runs from 0 to 1.
+Channels unit_range(const LevelImage& image);
 
 }  // namespace fieldwalk::image

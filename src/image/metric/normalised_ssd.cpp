@@ -31,8 +31,7 @@ class NormalisedSsd final : public Metric {
     const double noise = 0.02 * (image.window.high - image.window.low) + 1e-15;
     const Volume variances = smooth(squares, sigma);
     in_tiles({grid}, {reading(variances), updating(normalised)}, [&](const Tile& tile, auto&... buffers) {
-      launch(device, divide_by_local_sd, tile.size, tile.size, tile.first, grid.to_world,
-             static_cast<float>(noise * noise), image.surface.cut_count(), image.surface.cuts, buffers...);
+      launch(device, divide_by_local_sd, voxel_count(tile.size), static_cast<float>(noise * noise), buffers...);
     });
     return one_channel(std::move(normalised));
   }

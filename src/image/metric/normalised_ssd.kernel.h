@@ -1,8 +1,7 @@
 // The two passes of local normalisation, each of which follows a Gaussian blur.
 #pragma once
 
-#include "grid/sample.shared.h"
-#include "image/features/cut_faces.shared.h"
+#include "compute/dialect.h"
 
 namespace fieldwalk::image {
 
@@ -13,12 +12,8 @@ FW_KERNEL(square_deviations, Index item, FW_IN(float) values, FW_OUT(float) mean
   squares[item] = deviation * deviation;
 }
 
-/// Beyond a cut face the result is NaN.
-FW_VOXEL_KERNEL(divide_by_local_sd, Int3 voxel, Int3 size, Int3 first, Affine to_world, float noise_squared,
-                int cut_count, FW_IN(CutFace) cuts, FW_IN(float) variances, FW_OUT(float) deviations) {
-  const Index at = voxel_index(size, voxel);
-  const bool is_known = !is_cut_off(cuts, cut_count, apply(to_world, to_vec3d(first + voxel)));
-  deviations[at] = is_known ? deviations[at] / sqrt(variances[at] + noise_squared) : NAN;
+FW_KERNEL(divide_by_local_sd, Index item, float noise_squared, FW_IN(float) variances, FW_OUT(float) deviations) {
+  deviations[item] /= sqrt(variances[item] + noise_squared);
 }
 
 }  // namespace fieldwalk::image

@@ -1,5 +1,5 @@
-// The sum of squared differences (SSD) of the intensities. Each scan is taken about its own median, and both are
-// clamped to the range that they have in common. A change of density, as breathing makes in a lung, misleads it.
+// The sum of squared differences (SSD) of the intensities, clamped to the range that both scans have. Lungs are first
+// taken about their own medians, but an uneven change of density still misleads it.
 #include "image/metric/metric.h"
 
 namespace fieldwalk::image {

@@ -2,9 +2,11 @@
 
 #include "compute/algorithms.h"
 #include "compute/launch.h"
+#include "grid/field.h"
 #include "grid/smooth.h"
 #include "grid/warp.h"
 #include "image/optimiser/demons.kernel.h"
+#include "image/quality/quality.h"
 
 namespace fieldwalk::image {
 namespace {
@@ -24,24 +26,25 @@ struct DemonsLevel {
 };
 
 /// Adds the mean of the channels' forces, and returns the sum of their squared differences. `squares` is scratch.
-double add_forces(const DemonsLevel& level, const Channels& warped, double spacing_squared, Field& parameters,
-                  Volume& squares) {
+double add_forces(const DemonsLevel& level, double spacing_squared, Field& velocity, Volume& squares) {
+  const Field flow = exponentiate(velocity);
   double sum = 0;
-  for (std::size_t channel = 0; channel < warped.size(); ++channel) {
-    in_tiles({squares.grid, {1, 1, 1}},
-             {reading(level.fixed[channel]), reading(warped[channel]), reading(level.region), updating(parameters),
-              writing(squares)},
-             [&](const Tile& tile, auto&... buffers) {
-               launch(squares.values.device(), add_demons_force, tile.size, tile.map,
-                      static_cast<float>(1 / spacing_squared), 1 / static_cast<float>(warped.size()), buffers...);
-             });
+  for (std::size_t channel = 0; channel < level.moving.size(); ++channel) {
+    const Volume warped = warp(level.moving[channel], flow);
+    in_tiles(
+        {squares.grid, {1, 1, 1}},
+        {reading(level.fixed[channel]), reading(warped), reading(level.region), updating(velocity), writing(squares)},
+        [&](const Tile& tile, auto&... buffers) {
+          launch(squares.values.device(), add_demons_force, tile.size, tile.map,
+                 static_cast<float>(1 / spacing_squared), 1 / static_cast<float>(level.moving.size()), buffers...);
+        });
     sum += reduce(squares, Reduction::sum);
   }
   return sum;
 }
 
-void iterate_demons(const StageContext& context, const Metric& metric, const DemonsLevel& level, int levels_done,
-                    DenseTransform& transform, std::vector<double>& history) {
+void iterate_demons(const StageContext& context, const DemonsLevel& level, int levels_done, Field& velocity,
+                    std::vector<double>& history) {
   constexpr int max_iterations = 100;
   constexpr int patience = 5;
   constexpr double tolerance = 0.005;
@@ -53,10 +56,8 @@ void iterate_demons(const StageContext& context, const Metric& metric, const Dem
   double first = 0;
   double best = INFINITY;
   for (int iteration = 0, stalled = 0; iteration < max_iterations && stalled < patience; ++iteration) {
-    Channels warped = warp_channels(level.moving, transform.node_displacements());
-    metric.remap(level.fixed, warped, level.region);
-    const double cost = add_forces(level, warped, spacing_squared, transform.parameters, squares);
-    transform.parameters = diffuse(transform.parameters);
+    const double cost = add_forces(level, spacing_squared, velocity, squares);
+    velocity = diffuse(velocity);
     if (iteration == 0) first = cost;
     history.push_back(cost / first);
     stalled = cost < (1 - tolerance) * best ? 0 : stalled + 1;
@@ -67,47 +68,62 @@ void iterate_demons(const StageContext& context, const Metric& metric, const Dem
 }
 
 Volume demons_input(const Problem& problem, const PreparedScan& scan) {
-  return windowed(scan.windowed, problem.metric.needs_common_window()
-                                     ? common_window(problem.fixed.window, problem.moving.window)
-                                     : Window{0, scan.window.low, scan.window.high});
+  if (!problem.metric.needs_common_window()) return copy_of(scan.windowed);
+  return windowed(scan.windowed, common_window(problem.fixed.scan().window, problem.moving.window));
 }
 
-/// `moving` has been warped by the start, so it lies in the fixed space and takes that scan's cut faces.
-std::vector<double> demons_pyramid(const StageContext& context, const Problem& problem, const Volume& moving,
-                                   DenseTransform& transform) {
-  const Volume mask = problem.fixed.mask_on(moving.grid);
-  const Volume fixed = demons_input(problem, problem.fixed);
-  std::vector<double> history;
+/// `moving` has been warped by the start, so it lies in the fixed space. Returns the velocity.
+Field demons_pyramid(const StageContext& context, const Problem& problem, const Volume& moving,
+                     std::vector<double>& history) {
+  const PreparedScan& scan = problem.fixed.scan();
+  const Volume mask = scan.mask_on(context.device, moving.grid);
+  const Volume fixed = demons_input(problem, scan);
+  Field velocity;
   for (int done = 0; done < demons_levels; ++done) {
     const double spacing = level_spacing(fixed.grid, demons_levels - 1 - done);
     const Grid grid = fixed.grid.coarsened(spacing);
-    if (done == 0) transform.parameters = zero_field(context.device, grid);
-    transform.parameters = resample(transform.parameters, grid);
+    velocity = done == 0 ? zero_field(context.device, grid) : resample(velocity, grid);
     const auto features = [&](const Volume& values, const Window& window) {
-      return problem.metric.features(context, {shrink(values, grid), spacing, window, problem.fixed.surface});
+      return problem.metric.as_squared_differences().features(
+          context, {shrink(values, grid), spacing, window, transpose(grid.to_world.linear)});
     };
     // The blur takes in the mask's wall, which has the strongest edge.
-    const DemonsLevel level{smooth(shrink(mask, grid), {1, 1, 1}), features(fixed, problem.fixed.window),
+    const DemonsLevel level{smooth(shrink(mask, grid), {1, 1, 1}), features(fixed, scan.window),
                             features(moving, problem.moving.window)};
-    iterate_demons(context, problem.metric, level, done, transform, history);
+    iterate_demons(context, level, done, velocity, history);
   }
   context.monitor.progress("registering", 1);
-  return history;
+  return velocity;
 }
 
-class Demons final : public Optimiser {
- public:
-  std::vector<double> minimise(const StageContext& context, const Problem& problem,
-                               DenseTransform& transform) const override {
-    const Volume moving = context.timed("warp", [&] {
-      return warp(demons_input(problem, problem.moving), resample(problem.start, problem.fixed.windowed.grid));
-    });
-    return context.timed("diffeomorphic", [&] { return demons_pyramid(context, problem, moving, transform); });
+/// The flow and then the start. Each may keep from folding, and yet their samples together might not.
+Field compose_without_folding(const StageContext& context, Field& velocity, const Field& start) {
+  constexpr float damping = 0.8f;
+  for (int attempt = 0;; ++attempt) {
+    Field field = compose(resample(exponentiate(velocity), start.grid), start);
+    if (min_jacobian(field) > 0.01 || attempt == 20) {
+      if (attempt > 0)
+        context.monitor.warn(fmt::format("the refinement was scaled by {:.2f}, so that the field does not fold",
+                                         std::pow(damping, attempt)));
+      return field;
+    }
+    scale(velocity, damping);
   }
-};
+}
 
 }  // namespace
 
-std::unique_ptr<Optimiser> demons() { return std::make_unique<Demons>(); }
+Solution demons(const StageContext& context, const Problem& problem) {
+  const PreparedScan& fixed = problem.fixed.scan();
+  const Field start = problem.start.displacements(context.device, fixed.image.grid);
+  const Volume moving = context.timed(
+      "warp", [&] { return warp(demons_input(problem, problem.moving), resample(start, fixed.windowed.grid)); });
+  Solution solution;
+  Field velocity =
+      context.timed("diffeomorphic", [&] { return demons_pyramid(context, problem, moving, solution.history); });
+  solution.transform = std::make_unique<DenseTransform>(
+      context.timed("concatenation", [&] { return compose_without_folding(context, velocity, start); }));
+  return solution;
+}
 
 }  // namespace fieldwalk::image

@@ -1,13 +1,13 @@
-// Thirion's demons (1998), with symmetric forces and diffusion-like regularisation, on three levels. On a stationary
-// velocity field, that is log-domain diffeomorphic demons (Vercauteren and others 2008).
+// Thirion's demons (1998), with symmetric forces and diffusion-like regularisation, on three levels. It works on a
+// stationary velocity field, as log-domain diffeomorphic demons does (Vercauteren and others 2008).
 #pragma once
 
 #include "image/optimiser/optimiser.h"
 
 namespace fieldwalk::image {
 
-/// The parameters lie at the fixed scan's voxels. Its history is the sum of squared differences, as a fraction of that
-/// at the start of each level.
-std::unique_ptr<Optimiser> demons();
+/// The flow is composed with the start, and scaled down with a warning if the whole would fold. The history is the sum
+/// of squared differences, as a fraction of that at the start of each level.
+Solution demons(const StageContext& context, const Problem& problem);
 
 }  // namespace fieldwalk::image

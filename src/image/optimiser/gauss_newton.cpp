@@ -1,10 +1,9 @@
 #include "image/optimiser/gauss_newton.h"
 
-#include "compute/algorithms.h"
-#include "compute/launch.h"
 #include "grid/field.h"
 #include "grid/warp.h"
 #include "image/optimiser/gauss_newton.kernel.h"
+#include "image/optimiser/reach.h"
 
 namespace fieldwalk::image {
 namespace {
@@ -12,146 +11,170 @@ namespace {
 /// The eigenvalues of the preconditioned system stay below this.
 constexpr double max_eigenvalue = 3;
 
-Regulariser regulariser_of(const Level& level, double smoothness) {
-  const Vec3d over_squared = 1.0 / (level.nodes.spacing() * level.nodes.spacing());
-  const double bending = 2 * smoothness;  // In squared mm, against a cost of about 1 for unrelated scans.
-  const double membrane = 0.01 * smoothness;
-  const double laplacian_norm = 4 * (over_squared.x + over_squared.y + over_squared.z);
-  const double diagonal = (bending * laplacian_norm + membrane) * laplacian_norm / max_eigenvalue;
-  return {to_vec3(over_squared),
-          level.nodes.size,
-          static_cast<float>(bending),
-          static_cast<float>(membrane),
-          static_cast<float>(0.002 / (level.resolution.voxels * level.resolution.voxels)),
-          static_cast<float>(diagonal)};
+NodeGrid node_grid(const Grid& nodes) {
+  const Vec3d counts = to_vec3d(min(nodes.size - 1, ints3(1, 1, 1)));
+  return {to_float(nodes.to_index()), to_vec3(counts / (nodes.spacing() * nodes.spacing())), nodes.size};
 }
 
-Buffer<CellSums> mean_over_channels(const Level& level, const Channels& warped) {
-  Device& device = level.region.values.device();
-  auto sums = Buffer<CellSums>::zeros(device, level.nodes.voxels());
-  for (std::size_t channel = 0; channel < warped.size(); ++channel) {
-    in_tiles({level.nodes},
-             {level.in_cells(level.features[channel]), level.in_cells(warped[channel]), level.in_cells(level.region)},
-             [&](const Tile& tile, auto&... volumes) {
-               launch(device, add_channel, tile.size, tile.map, level.cells(), 1 / static_cast<float>(warped.size()),
-                      volumes..., sums);
-             });
-  }
-  return sums;
-}
+/// A bound on the Laplacian's eigenvalues.
+double laplacian_norm(const NodeGrid& nodes) { return 4 * dot(nodes.over_spacing_squared, vec3(1, 1, 1)); }
 
-struct NormalEquations {
-  Buffer<NodeSystem> systems;
-  double residual;  ///< As `relative_residual` gives it.
-};
-
-NormalEquations linearised(const Metric& metric, const Level& level, const Channels& moving, const Field& field,
-                           const Field& parameters, const Regulariser& regulariser) {
-  Device& device = field.values.device();
-  Channels warped = warp_channels(moving, resample(field, level.grid()), NAN);
-  metric.remap(level.features, warped, level.region);
-  const Buffer<float> present = parameters.values.whole();
-  Buffer<NodeSystem> systems(device, level.nodes.voxels());
-  Buffer<float> costs(device, 2 * level.nodes.voxels());
-  if (warped.size() == 1) {
-    in_tiles({level.nodes},
-             {level.in_cells(level.features.front()), level.in_cells(warped.front()), level.in_cells(level.region)},
-             [&](const Tile& tile, auto&... volumes) {
-               launch(device, linearise, tile.size, tile.map, level.cells(), regulariser, volumes..., present, systems,
-                      costs);
-             });
-  } else {
-    launch(device, linearise_sums, level.nodes.size, regulariser, mean_over_channels(level, warped), present, systems,
-           costs);
-  }
-  const std::vector<double> sums = reduce_rows(costs, Reduction::sum, 2);
-  return {std::move(systems), sums[1] > 0 ? sums[0] / sums[1] : 1};
-}
-
-void solve_by_chebyshev(Buffer<float>& parameters, const Buffer<NodeSystem>& systems, const Regulariser& regulariser) {
-  constexpr int iterations = 20;
-  constexpr double min_eigenvalue = max_eigenvalue / (iterations * iterations);
+void solve_by_chebyshev(Buffer<float>& displacements, const Buffer<float>& systems, const NodeGrid& nodes,
+                        const StepWeights& weights, int iterations) {
+  const double min_eigenvalue = max_eigenvalue / (iterations * iterations);
   const double centre = (max_eigenvalue + min_eigenvalue) / 2;
   const double radius = (max_eigenvalue - min_eigenvalue) / 2;
   Device& device = systems.device();
-  Buffer<float> laplacians(device, parameters.size());
-  auto steps = Buffer<float>::zeros(device, parameters.size());
+  Buffer<float> moments(device, displacements.size());
+  auto steps = Buffer<float>::zeros(device, displacements.size());
   double ratio = radius / centre;
   for (int iteration = 0; iteration < iterations; ++iteration) {
     const double next = iteration == 0 ? ratio : 1 / (2 * centre / radius - ratio);
     const double gain = iteration == 0 ? 1 / centre : 2 * next / radius;
-    launch(device, node_laplacians, regulariser.nodes, regulariser, parameters, laplacians);
-    launch(device, chebyshev_step, regulariser.nodes, regulariser, static_cast<float>(next * ratio),
-           static_cast<float>(gain), systems, laplacians, steps, parameters);
+    launch(device, bending_moments, nodes.size * ints3(1, 1, 3), nodes, weights.bending, weights.membrane,
+           displacements, moments);
+    launch(device, chebyshev_step, nodes.size, nodes, weights.diagonal, static_cast<float>(next * ratio),
+           static_cast<float>(gain), systems, moments, steps, displacements);
     ratio = next;
   }
 }
 
-void minimise_on_level(const Problem& problem, const Level& level, const Channels& moving, double smoothness,
-                       DenseTransform& transform, std::vector<double>& history) {
-  constexpr int max_steps = 12;
-  constexpr double tolerance = 0.003;
-  const Regulariser regulariser = regulariser_of(level, smoothness);
-  transform.parameters = resample(transform.parameters, level.nodes);
-  for (int step = 0; step < max_steps; ++step) {
-    const auto [systems, residual] =
-        linearised(problem.metric, level, moving, compose(transform.node_displacements(), problem.start),
-                   transform.parameters, regulariser);
-    solve_by_chebyshev(transform.parameters.values.bring_to_device(), systems, regulariser);
-    const bool has_converged = step > 0 && residual > (1 - tolerance) * history.back();
-    history.push_back(residual);
-    if (has_converged) break;
-  }
+void add_to(Field& field, float factor, const Field& other) {
+  launch(field.values.device(), add_multiple, field.values.size(), factor, other.values.whole(),
+         field.values.bring_to_device());
 }
 
-class GaussNewton final : public Optimiser {
+/// What the sums over the nodes tell before a step.
+struct Progress {
+  double cost;
+  double information;      ///< A typical eigenvalue of H, where the scans have contrast.
+  double moved;            ///< The last step's length there, in mm.
+  double autocorrelation;  ///< Of the descents at neighbouring nodes.
+  double curvature_met, curvature_predicted;
+
+  Progress(const std::vector<double>& sums, int dimensions)
+      : cost(sums[step_cost_if_unrelated] > 0 ? sums[step_cost] / sums[step_cost_if_unrelated] : 1),
+        information(sums[step_trace_squared] / sums[step_trace] / dimensions),
+        moved(sqrt(sums[step_moved_squared] / sums[step_trace])),
+        autocorrelation(sums[step_descent_products] / max(sums[step_descent_squares], 1e-300)),
+        curvature_met(sums[step_curvature_met]),
+        curvature_predicted(sums[step_curvature_predicted]) {}
+};
+
+/// One level's minimisation. The displacements are the anchor, if there is one, plus the part that is regularised.
+class LevelFit {
  public:
-  explicit GaussNewton(std::vector<Resolution> schedule) : schedule_(std::move(schedule)) {}
+  LevelFit(const StageContext& context, const Problem& problem, Resolution resolution, bool is_finest)
+      : device_(context.device),
+        problem_(problem),
+        level_(problem.fixed.against(context, problem.metric, resolution, problem.moving, problem.affine)),
+        nodes_(node_grid(grid())),
+        voxel_(mean_spacing(level_.fixed->grid())),
+        is_finest_(is_finest) {}
 
-  void prepare(const StageContext& context, const Metric& metric, Pyramid& fixed) override {
-    // A common window depends on the moving scan, so such a metric's levels are made for each pair.
-    if (metric.needs_common_window()) return;
-    for (const Resolution& resolution : schedule_) prepared_.push_back(&fixed.level(context, metric, resolution));
-  }
+  const Grid& grid() const { return level_.fixed->nodes; }
 
-  std::vector<double> minimise(const StageContext& context, const Problem& problem,
-                               DenseTransform& transform) const override {
-    return context.timed("diffeomorphic", [&] { return coarse_to_fine(context, problem, transform); });
+  /// Returns the whole displacements.
+  Field minimise(Field& regularised, const std::optional<Field>& anchor, Reach& reach, std::vector<double>& history) {
+    const int max_steps = is_finest_ ? 10 : 15;
+    const Index count = grid().voxels();
+    Field whole = unfolded(regularised, anchor, 8);
+    Buffer<float> last = joined(regularised.values.whole(), Buffer<float>::zeros(device_, 3 * count));
+    double stiffness = 1;
+    for (int step = 0; step < max_steps; ++step) {
+      Buffer<CellSums> cells = linearised(whole);
+      Buffer<float> rows(device_, max<Index>(step_rows, system_rows) * count);
+      Buffer<float>& displacements = regularised.values.bring_to_device();
+      launch(device_, measure_nodes, nodes_.size, nodes_, cells, whole.values.whole(), displacements, last, rows);
+      const Progress progress(reduce_rows(rows.front(step_rows * count), Reduction::sum, step_rows),
+                              dimensions_of(grid()));
+      history.push_back(progress.cost);
+      if (!(progress.information > 0)) break;
+      stiffness = max(measured_stiffness(progress.curvature_met, progress.curvature_predicted, stiffness), 0.5);
+      // At first the descents agree only because the field is still on its way.
+      const bool is_settled = step > 1 && !reach.adapt(progress.autocorrelation);
+      const StepWeights weights = step_weights(progress, reach.nodes(), stiffness);
+      // This many iterations solve for the waves that the data, and not the regulariser, decide.
+      const double iterations = clamp(24 * reach.nodes() * reach.nodes(), 8.0, 60.0);
+      launch(device_, build_node_systems, nodes_.size, nodes_, weights, cells, whole.values.whole(), displacements,
+             rows);
+      cells = {};
+      solve_by_chebyshev(displacements, rows, nodes_, weights, static_cast<int>(iterations));
+      launch(device_, limit_steps, nodes_.size, nodes_.size, static_cast<float>(1.5 * voxel_), last, displacements);
+      whole = unfolded(regularised, anchor, 4);
+      if (is_settled && progress.moved < 0.02 * voxel_) break;
+    }
+    return unfolded(regularised, anchor, is_finest_ ? 500 : 20);
   }
 
  private:
-  std::vector<double> coarse_to_fine(const StageContext& context, const Problem& problem,
-                                     DenseTransform& transform) const {
-    std::optional<Window> common;
-    if (problem.metric.needs_common_window()) common = common_window(problem.fixed.window, problem.moving.window);
-    // Large voxels are fewer measurements, so the same noise needs a smoother field.
-    const Grid finest = problem.fixed.windowed.grid.coarsened(schedule_.back().voxels);
-    const double smoothness = context.settings.smoothness * max(1.0, finest.voxel_volume() / 5);
-    std::vector<double> history;
-    for (std::size_t i = 0; i < schedule_.size(); ++i) {
-      context.monitor.progress("registering", static_cast<double>(i) / static_cast<double>(schedule_.size()));
-      const Level own = common ? make_level(context, problem.metric, problem.fixed, schedule_[i], common) : Level{};
-      const Level& level = common ? own : *prepared_[i];
-      if (i == 0) transform.parameters = zero_field(context.device, level.nodes);
-      const Channels moving = features_at(context, problem.metric, problem.moving, schedule_[i].voxels, common);
-      minimise_on_level(problem, level, moving, smoothness, transform, history);
-    }
-    return history;
+  static double mean_spacing(const Grid& grid) {
+    const Vec3d steps = grid.spacing();
+    return grid.size.z > 1 ? cbrt(grid.voxel_volume()) : sqrt(steps.x * steps.y);
   }
 
-  std::vector<Resolution> schedule_;
-  std::vector<const Level*> prepared_;
+  static Field unfolded(Field& regularised, const std::optional<Field>& anchor, int passes) {
+    if (anchor) add_to(regularised, 1, *anchor);
+    unfold(regularised, least_corner_jacobian, passes);
+    Field whole{regularised.grid, regularised.values.clone()};
+    if (anchor) add_to(regularised, -1, *anchor);
+    return whole;
+  }
+
+  Buffer<CellSums> linearised(const Field& displacements) {
+    const Field field = resample(displacements, level_.fixed->grid());
+    // Linear interpolation blurs by more between voxels than at them, which would ripple the Jacobian.
+    const bool is_cubic = is_finest_ && level_.moving.size() == 1;
+    return problem_.metric.linearise(
+        *level_.fixed, [&](std::size_t channel) { return level_.warped(channel, problem_.affine, field, is_cubic); });
+  }
+
+  /// All are set against the information and the nodes' spacing, so neither the metric's scale nor the scan's matters.
+  StepWeights step_weights(const Progress& progress, double reach, double stiffness) const {
+    const double node = mean_spacing(grid());
+    const double bending = progress.information * std::pow(reach * node, 4);
+    const double membrane = 0.01 * bending / (node * node);
+    const double norm = laplacian_norm(nodes_);
+    return {static_cast<float>(stiffness), static_cast<float>(0.01 * progress.information), static_cast<float>(bending),
+            static_cast<float>(membrane), static_cast<float>((bending * norm + membrane) * norm / max_eigenvalue)};
+  }
+
+  Device& device_;
+  const Problem& problem_;
+  LevelPair level_;
+  NodeGrid nodes_;
+  double voxel_;
+  bool is_finest_;
 };
+
+Solution coarse_to_fine(const StageContext& context, const Problem& problem, const Schedule& schedule,
+                        Regularised which) {
+  Solution solution;
+  Field regularised;
+  Reach reach(context.settings.smoothness, problem.least_reach);
+  for (std::size_t i = 0; i < schedule.size(); ++i) {
+    context.monitor.progress("registering", static_cast<double>(i) / static_cast<double>(schedule.size()));
+    LevelFit fit(context, problem, schedule[i], i + 1 == schedule.size());
+    const auto start = [&] {
+      return followed_by(problem.start.displacements(context.device, fit.grid()), inverse(problem.affine));
+    };
+    std::optional<Field> anchor;
+    if (which == Regularised::change) anchor = start();
+    if (i > 0) regularised = resample(regularised, fit.grid());
+    if (i == 0) regularised = anchor ? zero_field(context.device, fit.grid()) : start();
+    solution.transform =
+        std::make_unique<DenseTransform>(fit.minimise(regularised, anchor, reach, solution.history), problem.affine);
+    reach.start_finer_level();
+  }
+  return solution;
+}
 
 }  // namespace
 
-std::unique_ptr<Optimiser> gauss_newton(std::vector<Resolution> schedule) {
-  return std::make_unique<GaussNewton>(std::move(schedule));
-}
-
-double relative_residual(const Metric& metric, const Level& fixed, const Channels& moving, const Field& field) {
-  const Field zero = zero_field(field.values.device(), fixed.nodes);
-  return linearised(metric, fixed, moving, field, zero, regulariser_of(fixed, 1)).residual;
+Optimiser gauss_newton(Schedule schedule, Regularised regularised) {
+  return [levels = std::move(schedule), regularised](const StageContext& context, const Problem& problem) {
+    return context.timed("diffeomorphic", [&] { return coarse_to_fine(context, problem, levels, regularised); });
+  };
 }
 
 }  // namespace fieldwalk::image

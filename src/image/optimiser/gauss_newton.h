@@ -1,17 +1,18 @@
-// Gauss-Newton minimisation of a metric plus the bending and membrane energies of the transform's parameters, which lie
-// on nodes some voxels apart. Each step's linear system is solved by Chebyshev iteration, with a block-Jacobi
-// preconditioner.
+// Gauss-Newton minimisation of a metric plus the bending energy of a free-form deformation, whose nodes lie some voxels
+// apart. Each step's linear system is solved by Chebyshev iteration, with a block-Jacobi preconditioner.
 #pragma once
 
 #include "image/optimiser/optimiser.h"
 
 namespace fieldwalk::image {
 
-/// `schedule` runs from coarse to fine.
-std::unique_ptr<Optimiser> gauss_newton(std::vector<Resolution> schedule);
+/// No corner of a cell between the nodes may shrink to less of its volume.
+inline constexpr float least_corner_jacobian = 0.1f;
 
-/// The sum of (fixed - warped)^2 over that of fixed^2 + warped^2, within the level's region. For features of mean 0 it
-/// is one less their correlation. `moving` is warped by `field`.
-double relative_residual(const Metric& metric, const Level& fixed, const Channels& moving, const Field& field);
+/// What the regulariser keeps smooth: the whole deformation, so that the start is only a guess, or the change from it.
+enum class Regularised { whole, change };
+
+/// The result is a `DenseTransform` that does not fold, followed by the problem's affine map.
+Optimiser gauss_newton(Schedule schedule, Regularised regularised = Regularised::whole);
 
 }  // namespace fieldwalk::image

@@ -1,102 +1,154 @@
-// Gauss-Newton steps for parameters v on a grid of nodes. Each solves (H + R) x = H v + b for the next parameters x.
-// H is each node's structure tensor, b its mean of gradient times residual, and R = bending Laplacian^2 - membrane
-// Laplacian is the regulariser.
+// Gauss-Newton steps for displacements u on a grid of nodes. Each solves (H + R) x = H u + b for the next ones, x. H is
+// each node's structure tensor, b its descent, and R = Laplacian (bending Laplacian - membrane) is the regulariser.
+// Arrays of nodes hold one row for each quantity.
 #pragma once
 
+#include "grid/deformation.shared.h"
 #include "image/metric/least_squares.shared.h"
 
 namespace fieldwalk::image {
 
-struct Regulariser {
+struct NodeGrid {
+  AffineFloat world_to_index;
   Vec3 over_spacing_squared;
-  Int3 nodes;
-  float bending, membrane;
-  float damping;   ///< Levenberg's, added to H so that a step stays short where the image is uniform.
-  float diagonal;  ///< Stands for R in the preconditioner.
+  Int3 size;
 };
 
-struct NodeSystem {
-  SymmetricMatrix inverse;  ///< Of H + diagonal.
-  Vec3 right_side;
-};
-
-/// `costs` gets two rows: each node's squared residual, and its energy.
-FW_FN void store_node_system(CellSums sums, Regulariser regulariser, Int3 node, FW_IN(float) parameters,
-                             FW_OUT(NodeSystem) systems, FW_OUT(float) costs) {
-  sums.structure_tensor.squares += regulariser.damping;
-  const Vec3 right_side =
-      sums.descent + symmetric_times(sums.structure_tensor, load_vector(parameters, regulariser.nodes, node));
-  sums.structure_tensor.squares += regulariser.diagonal;
-  const SymmetricMatrix inverse = adjugate(sums.structure_tensor);
-  const float determinant = symmetric_determinant(sums.structure_tensor);
-  const NodeSystem system = {{inverse.squares / determinant, inverse.products / determinant}, right_side};
-  const Index at = voxel_index(regulariser.nodes, node);
-  systems[at] = system;
-  costs[at] = sums.squared_residual;
-  costs[at + voxel_count(regulariser.nodes)] = sums.energy;
-}
-
-/// The sums of a single channel need not be stored.
-FW_VOXEL_KERNEL(linearise, Int3 cell, GridMap map, Cells cells, Regulariser regulariser, FW_IN(float) fixed,
-                FW_IN(float) warped, FW_IN(float) region, FW_IN(float) parameters, FW_OUT(NodeSystem) systems,
-                FW_OUT(float) costs) {
-  store_node_system(sum_cell(map, cells, cell, fixed, warped, region), regulariser, cell + map.from_first, parameters,
-                    systems, costs);
-}
-
-FW_VOXEL_KERNEL(add_channel, Int3 cell, GridMap map, Cells cells, float weight, FW_IN(float) fixed, FW_IN(float) warped,
-                FW_IN(float) region, FW_OUT(CellSums) totals) {
-  const CellSums sums = sum_cell(map, cells, cell, fixed, warped, region);
-  const Index at = voxel_index(cells.count, cell + map.from_first);
-  totals[at].structure_tensor.squares += sums.structure_tensor.squares * weight;
-  totals[at].structure_tensor.products += sums.structure_tensor.products * weight;
-  totals[at].descent += sums.descent * weight;
-  totals[at].squared_residual += sums.squared_residual * weight;
-  totals[at].energy += sums.energy * weight;
-}
-
-FW_VOXEL_KERNEL(linearise_sums, Int3 node, Regulariser regulariser, FW_IN(CellSums) totals, FW_IN(float) parameters,
-                FW_OUT(NodeSystem) systems, FW_OUT(float) costs) {
-  store_node_system(totals[voxel_index(regulariser.nodes, node)], regulariser, node, parameters, systems, costs);
-}
-
-/// The border has Neumann's condition.
+/// The border has Neumann's condition. Along a row the other axes' strides stay the same.
 FW_FN float second_difference(FW_IN(float) centre, Index stride, int place, int length) {
   return centre[place > 0 ? -stride : 0] + centre[place + 1 < length ? stride : 0] - 2 * centre[0];
 }
 
-FW_FN float scalar_laplacian(FW_IN(float) centre, Regulariser regulariser, Int3 node) {
-  const Int3 size = regulariser.nodes;
-  return dot(regulariser.over_spacing_squared,
-             vec3(second_difference(centre, 1, node.x, size.x), second_difference(centre, size.x, node.y, size.y),
-                  second_difference(centre, (Index)size.x * size.y, node.z, size.z)));
+FW_FN float scalar_laplacian(FW_IN(float) centre, NodeGrid nodes, Int3 node) {
+  const Int3 size = nodes.size;
+  const float own = centre[0];
+  const float along_x = (node.x > 0 ? centre[-1] : own) + (node.x + 1 < size.x ? centre[1] : own) - 2 * own;
+  return nodes.over_spacing_squared.x * along_x +
+         nodes.over_spacing_squared.y * second_difference(centre, size.x, node.y, size.y) +
+         nodes.over_spacing_squared.z * second_difference(centre, (Index)size.x * size.y, node.z, size.z);
 }
 
-FW_FN Vec3 laplacian(FW_IN(float) field, Regulariser regulariser, Int3 node) {
-  FW_IN(float) centre = field + voxel_index(regulariser.nodes, node);
-  const Index plane = voxel_count(regulariser.nodes);
-  return vec3(scalar_laplacian(centre, regulariser, node), scalar_laplacian(centre + plane, regulariser, node),
-              scalar_laplacian(centre + 2 * plane, regulariser, node));
+FW_FN Vec3 laplacian(FW_IN(float) field, NodeGrid nodes, Int3 node) {
+  FW_IN(float) centre = field + voxel_index(nodes.size, node);
+  const Index plane = voxel_count(nodes.size);
+  return vec3(scalar_laplacian(centre, nodes, node), scalar_laplacian(centre + plane, nodes, node),
+              scalar_laplacian(centre + 2 * plane, nodes, node));
 }
 
-FW_VOXEL_KERNEL(node_laplacians, Int3 node, Regulariser regulariser, FW_IN(float) parameters,
-                FW_OUT(float) laplacians) {
-  store_vector(laplacians, regulariser.nodes, node, laplacian(parameters, regulariser, node));
+FW_FN float trace_of(SymmetricMatrix t) { return t.squares.x + t.squares.y + t.squares.z; }
+
+/// The cells' equations are for a displacement before the deformation. Its gradient carries them to one that is added.
+FW_FN CellSums node_equations(NodeGrid nodes, Int3 node, FW_IN(CellSums) cells, FW_IN(float) whole) {
+  const AffineFloat gradient = deformation_at(whole, nodes.size, nodes.world_to_index, node);
+  const float per_volume = 1 / max(volume_change(gradient), 0.2f);
+  const AffineFloat inverse_transposed = {cross(gradient.y, gradient.z) * per_volume,
+                                          cross(gradient.z, gradient.x) * per_volume,
+                                          cross(gradient.x, gradient.y) * per_volume, vec3(0, 0, 0)};
+  CellSums cell = cells[voxel_index(nodes.size, node)];
+  cell.structure_tensor = transformed(cell.structure_tensor, inverse_transposed);
+  cell.descent = map_vector(inverse_transposed, cell.descent);
+  return cell;
+}
+
+/// What is summed over the nodes at each step. The last two are weighted by the trace of H.
+enum {
+  step_cost,
+  step_cost_if_unrelated,
+  step_curvature_met,
+  step_curvature_predicted,
+  step_descent_squares,
+  step_descent_products,  ///< With the next node's, as a mean over the axes.
+  step_trace,
+  step_trace_squared,
+  step_moved_squared,
+  step_rows
+};
+
+/// `last` holds the displacements and then the descents of the step before, and gets this step's.
+FW_VOXEL_KERNEL(measure_nodes, Int3 node, NodeGrid nodes, FW_IN(CellSums) cells, FW_IN(float) whole,
+                FW_IN(float) regularised, FW_OUT(float) last, FW_OUT(float) rows) {
+  const Int3 size = nodes.size;
+  const Index at = voxel_index(size, node);
+  const Index count = voxel_count(size);
+  Vec3 next = vec3(0, 0, 0);
+  if (node.x + 1 < size.x) next += cells[at + 1].descent;
+  if (node.y + 1 < size.y) next += cells[at + size.x].descent;
+  if (node.z + 1 < size.z) next += cells[at + (Index)size.x * size.y].descent;
+  rows[at + step_descent_squares * count] = dot(cells[at].descent, cells[at].descent);
+  rows[at + step_descent_products * count] = dot(cells[at].descent, next) / (size.z > 1 ? 3.0f : 2.0f);
+
+  const CellSums cell = node_equations(nodes, node, cells, whole);
+  const Vec3 own = load_vector(regularised, size, node);
+  const Vec3 moved = own - load_vector(last, size, node);
+  const float trace = trace_of(cell.structure_tensor);
+  rows[at + step_cost * count] = cell.cost;
+  rows[at + step_cost_if_unrelated * count] = cell.cost_if_unrelated;
+  rows[at + step_curvature_met * count] = dot(load_vector(last + 3 * count, size, node) - cell.descent, moved);
+  rows[at + step_curvature_predicted * count] = dot(moved, symmetric_times(cell.structure_tensor, moved));
+  rows[at + step_trace * count] = trace;
+  rows[at + step_trace_squared * count] = trace * trace;
+  rows[at + step_moved_squared * count] = trace * dot(moved, moved);
+  store_vector(last, size, node, own);
+  store_vector(last + 3 * count, size, node, cell.descent);
+}
+
+struct StepWeights {
+  float stiffness;  ///< The factor on H.
+  float damping;    ///< Levenberg's, added to H so that a step stays short where the image is uniform.
+  float bending, membrane;
+  float diagonal;  ///< Stands for R in the preconditioner.
+};
+
+/// The inverse of H + diagonal, and the right side.
+enum { system_squares = 0, system_products = 3, system_right_side = 6, system_rows = 9 };
+
+FW_VOXEL_KERNEL(build_node_systems, Int3 node, NodeGrid nodes, StepWeights weights, FW_IN(CellSums) cells,
+                FW_IN(float) whole, FW_IN(float) displacements, FW_OUT(float) systems) {
+  const CellSums cell = node_equations(nodes, node, cells, whole);
+  const Index count = voxel_count(nodes.size);
+  SymmetricMatrix hessian = {cell.structure_tensor.squares * weights.stiffness + weights.damping,
+                             cell.structure_tensor.products * weights.stiffness};
+  store_vector(systems + system_right_side * count, nodes.size, node,
+               cell.descent + symmetric_times(hessian, load_vector(displacements, nodes.size, node)));
+  // In units of the diagonal, so that the determinant stays in range whatever the scale of the metric.
+  hessian.squares = hessian.squares / weights.diagonal + 1.0f;
+  hessian.products /= weights.diagonal;
+  const SymmetricMatrix inverse = adjugate(hessian);
+  const float divisor = symmetric_determinant(hessian) * weights.diagonal;
+  store_vector(systems + system_squares * count, nodes.size, node, inverse.squares / divisor);
+  store_vector(systems + system_products * count, nodes.size, node, inverse.products / divisor);
+}
+
+/// The inner half of R. The launch stacks the components along z.
+FW_VOXEL_KERNEL(bending_moments, Int3 node, NodeGrid nodes, float bending, float membrane, FW_IN(float) displacements,
+                FW_OUT(float) moments) {
+  const Index at = voxel_index(nodes.size, node);
+  const Int3 own = ints3(node.x, node.y, node.z % nodes.size.z);
+  moments[at] = scalar_laplacian(displacements + at, nodes, own) * bending - displacements[at] * membrane;
 }
 
 /// One iteration of Chebyshev's method, which unlike conjugate gradients needs no sums over the grid.
-FW_VOXEL_KERNEL(chebyshev_step, Int3 node, Regulariser regulariser, float momentum, float gain,
-                FW_IN(NodeSystem) systems, FW_IN(float) laplacians, FW_OUT(float) steps, FW_OUT(float) parameters) {
-  const Int3 size = regulariser.nodes;
-  const NodeSystem system = systems[voxel_index(size, node)];
-  const Vec3 own = load_vector(parameters, size, node);
-  const Vec3 penalty_gradient = laplacian(laplacians, regulariser, node) * regulariser.bending -
-                                load_vector(laplacians, size, node) * regulariser.membrane;
-  const Vec3 jacobi =
-      symmetric_times(system.inverse, system.right_side + own * regulariser.diagonal - penalty_gradient);
+FW_VOXEL_KERNEL(chebyshev_step, Int3 node, NodeGrid nodes, float diagonal, float momentum, float gain,
+                FW_IN(float) systems, FW_IN(float) moments, FW_OUT(float) steps, FW_OUT(float) displacements) {
+  const Int3 size = nodes.size;
+  const Index count = voxel_count(size);
+  const Vec3 own = load_vector(displacements, size, node);
+  const Vec3 jacobi = symmetric_product(
+      load_vector(systems + system_squares * count, size, node),
+      load_vector(systems + system_products * count, size, node),
+      load_vector(systems + system_right_side * count, size, node) + own * diagonal - laplacian(moments, nodes, node));
   const Vec3 step = load_vector(steps, size, node) * momentum + (jacobi - own) * gain;
   store_vector(steps, size, node, step);
-  store_vector(parameters, size, node, own + step);
+  store_vector(displacements, size, node, own + step);
 }
+
+/// Shortens each node's step to `longest`, beyond which the linearisation says nothing.
+FW_VOXEL_KERNEL(limit_steps, Int3 node, Int3 size, float longest, FW_IN(float) last, FW_OUT(float) displacements) {
+  const Vec3 before = load_vector(last, size, node);
+  const Vec3 step = load_vector(displacements, size, node) - before;
+  store_vector(displacements, size, node, before + step * (longest / max(length(step), longest)));
+}
+
+FW_KERNEL(add_multiple, Index item, float factor, FW_IN(float) from, FW_OUT(float) to) { to[item] += factor * from[item]; }
 
 }  // namespace fieldwalk::image

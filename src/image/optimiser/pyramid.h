@@ -1,41 +1,27 @@
-// The multi-resolution pyramid of the fixed scan. Each level is made once, and serves every stage and moving scan.
+// Multi-resolution pyramids. Each level of the fixed scan is made once, and serves every stage and moving scan.
 #pragma once
 
 #include <list>
+#include <memory>
 
-#include "grid/tiles.h"
-#include "image/metric/least_squares.shared.h"
 #include "image/metric/metric.h"
 
 namespace fieldwalk::image {
 
-/// Spacings in mm: of the voxels that are compared, and of the nodes that carry the transform.
-struct Resolution {
-  double voxels, nodes;
-
-  bool operator==(const Resolution&) const = default;
-};
-
 /// The one at which vessels stand out most from noise. Keypoints and the reported local correlation use it.
 inline constexpr Resolution vessel_resolution{2.4, 7};
 
-/// The fixed scan's features at one resolution.
-struct Level {
-  Resolution resolution;
-  Channels features;
-  Volume region;  ///< The mask with a blurred rim. Nothing else counts, so lungs can slide along the ribs.
-  Grid nodes;
+/// Both scans at one resolution.
+struct LevelPair {
+  std::shared_ptr<const Level> fixed;
+  Channels moving;  ///< On their own grid, in the moving scan's space.
 
-  const Grid& grid() const { return region.grid; }
-  Cells cells() const { return {nodes.size, grid().size}; }
+  /// The moving channel at affine(x) for each voxel x of the fixed level, or NaN where there is none.
+  Volume resampled(std::size_t channel, const Affine& affine);
 
-  /// For work on tiles of the nodes: the voxels of their cells, with the neighbours that a gradient needs.
-  TiledPart in_cells(const Volume& volume) const;
+  /// The same at affine(x + field(x)). The field lies on the fixed level's grid.
+  Volume warped(std::size_t channel, const Affine& affine, const Field& field, bool is_cubic = false);
 };
-
-/// `common` is as `features_at` takes it.
-Level make_level(const StageContext& context, const Metric& metric, const PreparedScan& scan, Resolution resolution,
-                 const std::optional<Window>& common = {});
 
 class Pyramid {
  public:
@@ -43,12 +29,16 @@ class Pyramid {
 
   const PreparedScan& scan() const { return scan_; }
 
-  /// It is made at the first call, and lives as long as the pyramid.
-  const Level& level(const StageContext& context, const Metric& metric, Resolution resolution);
+  /// It is made at the first call, and kept.
+  std::shared_ptr<const Level> level(const StageContext& context, const Metric& metric, Resolution resolution);
+
+  /// `affine` is about right, and tells a descriptor how the moving scan is turned.
+  LevelPair against(const StageContext& context, const Metric& metric, Resolution resolution,
+                    const PreparedScan& moving, const Affine& affine);
 
  private:
   const PreparedScan& scan_;
-  std::list<std::pair<const Metric*, Level>> levels_;
+  std::list<std::pair<const Metric*, std::shared_ptr<const Level>>> levels_;
 };
 
 }  // namespace fieldwalk::image

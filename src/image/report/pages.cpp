@@ -20,7 +20,14 @@ struct SlicePlane {
 constexpr std::array<SlicePlane, 3> all_planes{
     {{"Coronal", {1, 0, 0}, {0, 0, 1}}, {"Sagittal", {0, 1, 0}, {0, 0, 1}}, {"Axial", {1, 0, 0}, {0, -1, 0}}}};
 
-std::span<const SlicePlane> planes(bool is_brief) { return std::span(all_planes).first(is_brief ? 1 : 3); }
+/// A single slice is shown in the plane that is nearest its own.
+std::span<const SlicePlane> planes(const Grid& grid, bool is_brief) {
+  if (grid.size.z > 1) return std::span(all_planes).first(is_brief ? 1 : 3);
+  const auto facing = [&](const SlicePlane& plane) {
+    return fabs(dot(cross(plane.right, plane.up), transpose(grid.to_world.linear).z));
+  };
+  return {std::ranges::max_element(all_planes, {}, facing), 1};
+}
 
 bool is_in_mask(const HostVolume& mask, Vec3d position) {
   return mask.values.empty() || fabs(value_at(mask, position)) > 0.5;
@@ -37,11 +44,14 @@ class View {
     }
     if (points_.empty()) points_.push_back(grid.centre());
     const Box box = Box::around(points_);
-    box_ = {box.low - 15.0, box.high + 15.0};
+    const double margin = max(box.longest_side() / 20, probes.spacing().x);
+    box_ = {box.low - margin, box.high + margin};
     // The middle of the box is the heart, so the sagittal plane goes through one lung.
     through_ = {percentile_of([](Vec3d at) { return at.x; }, 25), percentile_of([](Vec3d at) { return at.y; }, 50),
                 percentile_of([](Vec3d at) { return at.z; }, 50)};
   }
+
+  double size() const { return box_.longest_side(); }
 
   double percentile_of(const std::function<double(Vec3d)>& value, double percent) const {
     std::vector<double> values;
@@ -86,7 +96,7 @@ std::vector<double> from_one(std::size_t count) {
 void add_convergence(report::Page& page, const std::vector<double>& history) {
   if (history.empty()) return;
   page.figure(report::Chart{"step", "metric", from_one(history.size()), {{"", history}}},
-              "Convergence. The metric jumps where a finer level begins.");
+              "Convergence. The metric jumps where a finer level or another stage begins.");
 }
 
 /// Within the mask, or everywhere if that has no values.
@@ -95,17 +105,17 @@ void add_field_maps(report::Page& page, const HostField& field, const HostVolume
   const View view(field.grid, mask);
   const auto add_maps = [&](std::string_view name, const std::function<double(Vec3d)>& value) {
     const report::Scale scale{view.percentile_of(value, 1), view.percentile_of(value, 99)};
-    for (const SlicePlane& plane : planes(is_brief)) {
+    for (const SlicePlane& plane : planes(field.grid, is_brief)) {
       page.figure(view.slice(plane, [&](Vec3d at) { return scale(is_in_mask(mask, at) ? value(at) : NAN); }),
                   fmt::format("{}: {}", plane.name, name), scale);
     }
     if (!is_brief) page.paragraph("");
   };
   if (!is_brief) {
-    page.heading("Ventilation and motion");
+    page.heading("Change of volume, and motion");
     page.paragraph(
-        "Colours run from the 1st to the 99th percentile. Level bands in the Jacobian may come from motion during a "
-        "scan, and not from ventilation.");
+        "Colours run from the 1st to the 99th percentile. In the lungs the Jacobian maps ventilation, but level bands "
+        "in it may come from motion during a scan.");
   }
   add_maps("Jacobian, or moving volume over fixed", [&](Vec3d at) { return value_at(jacobian, at); });
   add_maps("displacement, in mm", [&](Vec3d at) { return length(vector_at(field, at)); });
@@ -124,6 +134,61 @@ void add_landmarks(report::Page& page, const LandmarkErrors& errors) {
               "The target registration error: the distance from each transformed landmark to its partner");
 }
 
+void add_verdict(report::Page& page, const Registration& result) {
+  const Quality& quality = result.quality;
+  for (const std::string& warning : quality.warnings)
+    page.alert(fmt::format("This registration looks bad: {}.", warning));
+  if (quality.warnings.empty())
+    page.paragraph(
+        "No check found a fault. That does not prove accuracy: only landmarks can, with fieldwalk image evaluate.");
+  for (const std::string& doubt : quality.doubts) page.alert(fmt::format("Check the moving scan: {}.", doubt));
+  std::string choices = fmt::format("The preset is {}, since {}.", result.preset.name, result.preset.reason);
+  if (!result.metric.name.empty())
+    choices += fmt::format(" The metric is {}, since {}.", result.metric.name, result.metric.reason);
+  page.paragraph(choices + " This is research software, and no medical device.");
+}
+
+void add_ventilation(report::Page& page, const LungMeasures& lungs) {
+  page.heading("Lung volumes and regional ventilation");
+  page.paragraph(
+      fmt::format("The lungs hold {:.2f} L in the fixed scan and {:.2f} L in the moving one, with their tissue. Each "
+                  "region is a third of "
+                  "a lung's height in the fixed scan, and its change is the mean Jacobian less 1.",
+                  lungs.fixed_litres, lungs.moving_litres));
+  report::Page::Rows rows;
+  for (const LungRegion& region : lungs.regions) {
+    rows.push_back({region.name, fmt::format("{:.2f}", region.litres),
+                    fmt::format("{:+.0f}", 1000 * region.litres * region.volume_change),
+                    fmt::format("{:+.1f}", 100 * region.volume_change)});
+  }
+  page.table({"region", "volume, L", "change, ml", "change, %"}, rows);
+}
+
+/// The whole scan, with the outlines of the fixed mask and of any warped one.
+void add_masks(report::Page& page, const HostVolume& fixed, const HostVolume& mask, const Registration& result) {
+  const View view(fixed.grid, {});
+  const auto grey = grey_scale(view, fixed);
+  const auto is_outline = [step = view.size() / 300](const HostVolume& of, Vec3d at, const SlicePlane& plane) {
+    return !of.values.empty() && std::ranges::any_of(std::array{plane.right, plane.up}, [&](Vec3d way) {
+      return is_in_mask(of, at - way * (step / 2)) != is_in_mask(of, at + way * (step / 2));
+    });
+  };
+  page.heading("Masks, and the whole scan");
+  page.paragraph(
+      "The fixed mask is outlined in yellow. Where the moving one was matched to it, that is outlined in blue, after "
+      "the registration.");
+  for (const SlicePlane& plane : planes(fixed.grid, false)) {
+    page.figure(view.slice(plane,
+                           [&](Vec3d at) {
+                             if (is_outline(mask, at, plane)) return Colour{1, 0.85, 0};
+                             if (is_outline(result.quality.warped_mask, at, plane)) return Colour{0.1, 0.5, 1};
+                             const double own = grey(value_at(fixed, at));
+                             return Colour{own, grey(value_at(result.warped, at)), own};
+                           }),
+                plane.name);
+  }
+}
+
 }  // namespace
 
 void add_registration(report::Page& page, const Scan& fixed_scan, const HostVolume& moving, const Registration& result,
@@ -131,18 +196,15 @@ void add_registration(report::Page& page, const Scan& fixed_scan, const HostVolu
   const HostVolume& fixed = fixed_scan.image;
   const HostVolume no_mask;
   const HostVolume& mask = fixed_scan.mask ? *fixed_scan.mask : no_mask;
-  for (const std::string& warning : result.quality.warnings)
-    page.alert(fmt::format("This registration looks bad: {}.", warning));
-  if (result.quality.warnings.empty())
-    page.paragraph(
-        "No check found a fault. That does not prove accuracy: only landmarks can, with fieldwalk image evaluate.");
+  add_verdict(page, result);
+  if (result.quality.lungs && !is_brief) add_ventilation(page, *result.quality.lungs);
   const View view(fixed.grid, mask);
   const auto fixed_grey = grey_scale(view, fixed);
   const auto moving_grey = grey_scale(view, result.warped);
   const auto add_pairs = [&](const std::function<Colour(Vec3d, double, double)>& mix) {
     for (const bool is_after : {false, true}) {
       const HostVolume& other = is_after ? result.warped : moving;
-      for (const SlicePlane& plane : planes(is_brief)) {
+      for (const SlicePlane& plane : planes(fixed.grid, is_brief)) {
         page.figure(view.slice(plane,
                                [&](Vec3d at) {
                                  return mix(at, fixed_grey(value_at(fixed, at)), moving_grey(value_at(other, at)));
@@ -154,16 +216,17 @@ void add_registration(report::Page& page, const Scan& fixed_scan, const HostVolu
   };
   if (!is_brief) page.heading("Overlays");
   page.paragraph(
-      "The fixed scan is magenta and the moving scan is green. Where they agree, the picture is grey. Only the lungs "
-      "are matched. A solid band lies beyond one scan's field of view.");
+      "The fixed scan is magenta and the moving scan is green. Where they agree, the picture is grey. "
+      "A solid band lies beyond one scan's field of view.");
   add_pairs([](Vec3d /*at*/, double own, double other) { return Colour{own, other, own}; });
   if (!is_brief) {
     page.heading("Checkerboards");
-    add_pairs([](Vec3d at, double own, double other) {
-      const bool is_fixed = std::fmod(floor(at.x / 25) + floor(at.y / 25) + floor(at.z / 25), 2) == 0;
+    add_pairs([side = view.size() / 12](Vec3d at, double own, double other) {
+      const bool is_fixed = std::fmod(floor(at.x / side) + floor(at.y / side) + floor(at.z / side), 2) == 0;
       return is_fixed ? Colour{own, own, own} : Colour{0.9, 1, 0.9} * other;
     });
   }
+  if (!is_brief && !mask.values.empty()) add_masks(page, fixed, mask, result);
   add_field_maps(page, result.field, result.jacobian, mask, is_brief);
   add_convergence(page, result.metric_history);
 }

@@ -9,7 +9,7 @@
 
 namespace fieldwalk::image {
 
-inline constexpr const char* registration_title = "Lung registration";
+inline constexpr const char* registration_title = "Registration";
 
 /// The quality warnings, overlays, checkerboards, maps and convergence. `is_brief` keeps to one plane, for a series of
 /// phases.

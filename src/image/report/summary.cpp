@@ -52,6 +52,16 @@ Json results_json(const Registration& result) {
   const Quality& quality = result.quality;
   Json record{{"looks_bad", !quality.warnings.empty()}, {"local_correlation", or_null(quality.local_correlation)}};
   add_field_measures(record, quality.overlap, quality.jacobian);
+  record.update({{"preset", result.preset.name},
+                 {"preset_reason", result.preset.reason},
+                 {"metric", unless_empty(result.metric.name)},
+                 {"metric_reason", unless_empty(result.metric.reason)}});
+  if (!quality.lungs) return record;
+  record.update(
+      {{"fixed_lung_litres", quality.lungs->fixed_litres}, {"moving_lung_litres", quality.lungs->moving_litres}});
+  for (const LungRegion& region : quality.lungs->regions)
+    record["lung_regions"].push_back(
+        {{"name", region.name}, {"litres", region.litres}, {"volume_change", region.volume_change}});
   return record;
 }
 

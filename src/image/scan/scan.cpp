@@ -2,6 +2,7 @@
 
 #include "base/statistics.h"
 #include "compute/launch.h"
+#include "grid/smooth.h"
 #include "grid/tiles.h"
 #include "grid/warp.h"
 #include "image/scan/intensity.kernel.h"
@@ -11,18 +12,34 @@
 namespace fieldwalk::image {
 namespace {
 
-Window window_within_mask(const PreparedScan& scan) {
-  const Grid probes = scan.image.grid.resized(min(scan.image.grid.size, ints3(64, 64, 64)));
-  const HostArray<float> values = resample(scan.image, probes).values.download();
-  const HostArray<float> mask = scan.mask_on(probes).values.download();
+Grid probes_of(const Grid& grid) { return grid.resized(min(grid.size, ints3(64, 64, 64))); }
+
+std::optional<double> water_level_of(const HostArray<float>& values) {
+  const auto between = [&](double low, double high) {
+    return std::ranges::count_if(values, [=](float value) { return value > low && value < high; });
+  };
+  for (const double water : {0, 1024}) {
+    if (2 * between(water - 150, water + 150) > between(water - 400, INFINITY) &&
+        50 * between(water - 1100, water - 400) > std::ssize(values))
+      return water;
+  }
+  return {};
+}
+
+/// Values below `padding` are left out.
+Window window_within_mask(Device& device, const PreparedScan& scan, const HostVolume& probes, double padding) {
+  const HostArray<float> mask = scan.mask_on(device, probes.grid).values.download();
   std::vector<double> inside;
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    if (mask[i] > 0.5f && isfinite(values[i])) inside.push_back(values[i]);
+  for (std::size_t i = 0; i < mask.size(); ++i) {
+    if (mask[i] > 0.5f && isfinite(probes.values[i]) && probes.values[i] >= padding) inside.push_back(probes.values[i]);
   }
   if (inside.empty() && !scan.has_mask()) throw InputError("next to none of its voxels is a finite number");
   if (inside.empty()) throw InputError("the mask covers next to nothing of its scan; do they belong together?");
-  const double level = percentile(inside, 50);
-  return {level, percentile(inside, 0.2) - level, percentile(inside, 99.8) - level};
+  const double level = scan.has_surface() ? percentile(inside, 50) : 0;
+  Window window{level, percentile(inside, 0.2) - level, percentile(inside, 99.8) - level};
+  // A small object on an even background lies wholly beyond those percentiles.
+  if (window.low == window.high) window = {level, percentile(inside, 0) - level, percentile(inside, 100) - level};
+  return window;
 }
 
 Grid grid_around(const Grid& grid, const Surface& surface) {
@@ -34,15 +51,15 @@ Grid grid_around(const Grid& grid, const Surface& surface) {
 
 }  // namespace
 
-Volume PreparedScan::mask_on(const Grid& grid) const {
+Volume PreparedScan::mask_on(Device& device, const Grid& grid) const {
   if (has_mask()) return resample(mask, grid);
-  Volume ones = unset_volume(image.values.device(), grid);
+  Volume ones = unset_volume(device, grid);
   in_tiles({grid}, {writing(ones)},
            [](const Tile& /*tile*/, auto& values) { launch(values.device(), fill_with_ones, values.size(), values); });
   return ones;
 }
 
-Volume binary_mask(Device& device, const HostVolume& mask) {
+Volume binary_mask(Device& device, const HostVolume& mask, bool may_be_full) {
   Volume binary = upload(device, mask);
   TiledReduction sum(Reduction::sum, 1);
   in_tiles({mask.grid}, {updating(binary)}, [&](const Tile& /*tile*/, auto& values) {
@@ -51,15 +68,39 @@ Volume binary_mask(Device& device, const HostVolume& mask) {
   });
   const double inside = sum[0];
   if (inside == 0) throw InputError("the mask is empty: every voxel is 0");
-  if (inside == static_cast<double>(mask.grid.voxels()))
+  if (!may_be_full && inside == static_cast<double>(mask.grid.voxels()))
     throw InputError("the mask is full: no voxel is 0; is it a scan?");
   return binary;
 }
 
-void apply_own_window(PreparedScan& scan) {
-  scan.window = window_within_mask(scan);
-  const Grid grid = scan.has_surface() ? grid_around(scan.image.grid, scan.surface) : scan.image.grid;
-  scan.windowed = resample(windowed(scan.image, scan.window), grid);
+std::optional<double> water_level_of_ct(const Volume& scan) {
+  return water_level_of(resample(scan, probes_of(scan.grid)).values.download());
+}
+
+void apply_own_window(PreparedScan& scan, const Volume& image, double spacing) {
+  const HostVolume probes = download(resample(image, probes_of(image.grid)));
+  const double padding = water_level_of(probes.values).value_or(-INFINITY) + padding_below_water;
+  scan.window = window_within_mask(image.values.device(), scan, probes, padding);
+  Grid grid = scan.has_surface() ? grid_around(image.grid, scan.surface) : image.grid;
+  if (spacing > 0) grid = grid.coarsened(spacing);
+  scan.windowed = shrink(windowed(image, scan.window), grid);
+  // Noise and streaks go that low too, but not often.
+  if (200 * std::ranges::count_if(probes.values, [=](float value) { return value < padding; }) > probes.grid.voxels())
+    scan.padding = shrink(threshold(image, padding, 1, 0), grid);
+}
+
+void blank_unseen(const PreparedScan& scan, std::span<Volume> volumes) {
+  Device& device = scan.windowed.values.device();
+  const Grid grid = volumes.front().grid;
+  const bool is_padded = scan.padding.values.size() > 0;
+  if (!is_padded && scan.surface.cut_count() == 0) return;
+  const Volume padding = is_padded ? shrink(scan.padding, grid) : Volume{grid, Voxels::zeros(device, grid.voxels())};
+  for (Volume& volume : volumes) {
+    in_tiles({grid}, {reading(padding), updating(volume)}, [&](const Tile& tile, auto&... buffers) {
+      launch(device, blank_voxels, tile.size, tile.size, tile.first, grid.to_world, scan.surface.cut_count(),
+             scan.surface.cuts, buffers...);
+    });
+  }
 }
 
 Volume windowed(const Volume& volume, const Window& window) {

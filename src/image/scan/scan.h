@@ -15,6 +15,9 @@ struct Scan {
   std::string name = "the scan";
 };
 
+/// No tissue or air in a CT is this far under water, in Hounsfield units.
+inline constexpr double padding_below_water = -1200;
+
 /// An intensity window. `low` and `high` are measured from `level`.
 struct Window {
   double level, low, high;
@@ -28,20 +31,31 @@ struct PreparedScan {
   Surface surface;  ///< Of the mask.
   Window window;
   Volume windowed;  ///< Cropped to the surface, if there is one, with a margin in which a field can settle.
+  Volume padding;   ///< On that grid, 1 where a CT was filled in beyond its field of view. It is empty if none was.
 
   bool has_mask() const { return mask.values.size() > 0; }
   bool has_surface() const { return surface.vertices.size() > 0; }
 
   /// The mask on another grid, or ones if there is none.
-  Volume mask_on(const Grid& grid) const;
+  Volume mask_on(Device& device, const Grid& grid) const;
 };
 
-/// 1 where a mask is neither 0 nor NaN, and 0 elsewhere. Refuses a mask that is empty or full.
-Volume binary_mask(Device& device, const HostVolume& mask);
+inline Volume copy_of(const Volume& volume) {
+  return volume.values.size() > 0 ? Volume{volume.grid, volume.values.clone()} : Volume{};
+}
 
-/// Fills in `window` and `windowed`. The level is the median within the mask, and the ends are the percentiles 0.2 and
-/// 99.8.
-void apply_own_window(PreparedScan& scan);
+/// 1 where a mask is neither 0 nor NaN, and 0 elsewhere. Refuses a mask that is empty, or full unless it may be.
+Volume binary_mask(Device& device, const HostVolume& mask, bool may_be_full = false);
+
+/// The value of water, 0 or 1024, if the scan is a CT: it has air, and most of the rest is soft tissue.
+std::optional<double> water_level_of_ct(const Volume& scan);
+
+/// Fills in `window`, `windowed` and `padding` from `image`. The window's ends are the percentiles 0.2 and 99.8 within
+/// the mask. Its level is their median if the scan has a surface, and else 0. Voxels finer than `spacing` are merged.
+void apply_own_window(PreparedScan& scan, const Volume& image, double spacing = 0);
+
+/// Sets to NaN what the scan does not show: its padding, and what lies beyond its cut faces.
+void blank_unseen(const PreparedScan& scan, std::span<Volume> volumes);
 
 /// The volume less `level`, clamped between `low` and `high`, times `scale`. That removes padding, metal, NaN and an
 /// offset such as 1024.

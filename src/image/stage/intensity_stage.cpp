@@ -1,55 +1,41 @@
 #include "image/stage/intensity_stage.h"
 
-#include "grid/field.h"
+#include "grid/warp.h"
 
 namespace fieldwalk::image {
 namespace {
 
-/// The refinement and then the start. Each may keep from folding, and yet their samples together might not.
-Field compose_without_folding(const StageContext& context, DenseTransform& refinement, const Field& start) {
-  constexpr float damping = 0.8f;
-  for (int attempt = 0;; ++attempt) {
-    Field field = compose(refinement.displacements(context.device, start.grid), start);
-    if (min_jacobian(field) > 0.01 || attempt == 20) {
-      if (attempt > 0)
-        context.monitor.warn(fmt::format("the refinement was scaled by {:.2f}, so that the field does not fold",
-                                         std::pow(damping, attempt)));
-      return field;
-    }
-    scale(refinement.parameters, damping);
-  }
-}
-
 class IntensityStage final : public Stage {
  public:
-  IntensityStage(const Metric& metric, std::unique_ptr<Optimiser> optimiser, DenseTransformMaker make_transform)
-      : metric_(metric), optimiser_(std::move(optimiser)), make_transform_(make_transform) {}
+  IntensityStage(Optimiser optimiser, const Metric* metric) : optimiser_(std::move(optimiser)), metric_(metric) {}
 
   bool uses_intensities() const override { return true; }
 
-  void prepare_fixed(const StageContext& context, Pyramid& fixed) override {
-    optimiser_->prepare(context, metric_, fixed);
-  }
-
   void run(const StageContext& context, const ScanPair& pair, Estimate& estimate) const override {
-    const Field& start = estimate.field(context.device, pair.fixed.image.grid);
-    const std::unique_ptr<DenseTransform> refinement = make_transform_();
-    std::ranges::copy(optimiser_->minimise(context, {metric_, pair.fixed, pair.moving, start}, *refinement),
-                      std::back_inserter(estimate.metric_history));
-    estimate.set(context.timed("concatenation", [&] { return compose_without_folding(context, *refinement, start); }));
+    const Metric& metric = metric_ != nullptr ? *metric_ : metric_named(estimate.metric.name);
+    Problem problem{metric, pair.pyramid, pair.moving, estimate.transform(),
+                    estimate.affine().value_or(translation({}))};
+    // What only one contrast shows would be taken for a deformation.
+    if (estimate.contrast_differs) problem.least_reach = 1;
+    Solution solution = optimiser_(context, problem);
+    std::ranges::copy(solution.history, std::back_inserter(estimate.metric_history));
+    if (solution.affine) estimate.set(*solution.affine);
+    estimate.set(std::move(solution.transform));
   }
 
  private:
-  const Metric& metric_;
-  std::unique_ptr<Optimiser> optimiser_;
-  DenseTransformMaker make_transform_;
+  Optimiser optimiser_;
+  const Metric* metric_;
 };
 
 }  // namespace
 
-std::unique_ptr<Stage> intensity_stage(const Metric& metric, std::unique_ptr<Optimiser> optimiser,
-                                       DenseTransformMaker make_transform) {
-  return std::make_unique<IntensityStage>(metric, std::move(optimiser), make_transform);
+std::unique_ptr<Stage> intensity_stage(Optimiser optimiser, const Metric* metric) {
+  return std::make_unique<IntensityStage>(std::move(optimiser), metric);
+}
+
+Volume warped_by(const Transform& transform, const LevelPair& level) {
+  return warp(level.moving.front(), transform.displacements(level.fixed->device(), level.fixed->grid()), NAN);
 }
 
 }  // namespace fieldwalk::image

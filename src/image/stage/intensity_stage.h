@@ -1,6 +1,6 @@
-// The stage that refines the estimate by intensities. Its metric, its optimiser and its transform are chosen freely:
+// The stage that improves the estimate by intensities. Its metric and its optimiser are chosen freely:
 //
-//   intensity_stage<StationaryVelocityField>(metric_named("ssd"), demons())
+//   intensity_stage(gauss_newton({{5, 12}, {2.5, 7}}), &metric_named("mind"))
 #pragma once
 
 #include "image/optimiser/optimiser.h"
@@ -8,17 +8,10 @@
 
 namespace fieldwalk::image {
 
-using DenseTransformMaker = std::unique_ptr<DenseTransform> (*)();
+/// Without a metric it takes the estimate's.
+std::unique_ptr<Stage> intensity_stage(Optimiser optimiser, const Metric* metric = nullptr);
 
-/// It fits a new transform, and composes the estimate with that. If the whole would fold, the parameters are scaled
-/// down, with a warning. The metric must outlive the stage.
-std::unique_ptr<Stage> intensity_stage(const Metric& metric, std::unique_ptr<Optimiser> optimiser,
-                                       DenseTransformMaker make_transform);
-
-template <std::derived_from<DenseTransform> Model>
-std::unique_ptr<Stage> intensity_stage(const Metric& metric, std::unique_ptr<Optimiser> optimiser) {
-  return intensity_stage(metric, std::move(optimiser),
-                         []() -> std::unique_ptr<DenseTransform> { return std::make_unique<Model>(); });
-}
+/// The moving channel on the fixed level, where the transform puts it.
+Volume warped_by(const Transform& transform, const LevelPair& level);
 
 }  // namespace fieldwalk::image

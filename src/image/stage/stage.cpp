@@ -26,12 +26,12 @@ void Estimate::set(const Affine& map) {
   affine_ = map;
 }
 
-void Estimate::set(Field displacements) { transform_ = std::make_unique<DisplacementField>(std::move(displacements)); }
+void Estimate::set(Field displacements) { transform_ = std::make_unique<DenseTransform>(std::move(displacements)); }
 
 Field& Estimate::field(Device& device, const Grid& grid) {
-  const auto* held = dynamic_cast<const DisplacementField*>(transform_.get());
-  if (held == nullptr || held->parameters.grid != grid) set(transform_->displacements(device, grid));
-  return static_cast<DisplacementField&>(*transform_).parameters;
+  const auto* held = dynamic_cast<const DenseTransform*>(transform_.get());
+  if (held == nullptr || held->affine || held->field.grid != grid) set(transform_->displacements(device, grid));
+  return static_cast<DenseTransform&>(*transform_).field;
 }
 
 std::unique_ptr<Stage> initial_stage(InitialTransform initial) {

@@ -16,12 +16,18 @@ struct Correspondences {
   HostArray<Vec3d> keypoints, of_keypoints;
 };
 
+/// A preset or a metric, and a clause that says why it was taken.
+struct Choice {
+  std::string name, reason;
+};
+
 /// What the stages have found of one pair so far.
 class Estimate {
  public:
   /// Each replaces the whole transform. It is the identity at first.
   void set(const Affine& map);
   void set(Field displacements);
+  void set(std::unique_ptr<Transform> transform) { transform_ = std::move(transform); }
 
   const Transform& transform() const { return *transform_; }
 
@@ -32,6 +38,8 @@ class Estimate {
   Field& field(Device& device, const Grid& grid);
 
   Correspondences matches;
+  Choice metric;                       ///< For the stages that were given none.
+  bool contrast_differs = false;       ///< The scans show the tissues differently, as T1 and T2 do.
   std::vector<double> metric_history;  ///< Before each step of each optimiser.
 
  private:
@@ -42,6 +50,7 @@ class Estimate {
 struct ScanPair {
   const PreparedScan& fixed;
   const PreparedScan& moving;
+  Pyramid& pyramid;  ///< Of the fixed scan.
 };
 
 /// A stage overrides the steps that it takes part in. They are listed in the order in which they happen.
@@ -52,7 +61,7 @@ class Stage {
   Stage& operator=(const Stage&) = delete;
   virtual ~Stage() = default;
 
-  /// Scans are windowed, and their local correlation is reported, only if some stage does.
+  /// Scans are windowed only if some stage does.
   virtual bool uses_intensities() const { return false; }
 
   /// Adds to each scan, fixed or moving, before it is windowed.
@@ -63,8 +72,9 @@ class Stage {
 
   virtual void run(const StageContext& /*context*/, const ScanPair& /*pair*/, Estimate& /*estimate*/) const {}
 
-  /// Adds warnings, from the measures of the final field.
-  virtual void check(const ScanPair& /*pair*/, Quality& /*quality*/) const {}
+  /// Adds measures of the final transform, and warnings.
+  virtual void check(const StageContext& /*context*/, const ScanPair& /*pair*/, const Estimate& /*estimate*/,
+                     Quality& /*quality*/) const {}
 };
 
 using Stages = std::vector<std::unique_ptr<Stage>>;

@@ -32,7 +32,7 @@ Buffer<Vec3d> match_pair(const StageContext& context, const ScanPair& pair, Buff
 
 /// The spline through the correspondences, smoothed as little as keeps it clear of folding.
 Field spline_field(const StageContext& context, const Surface& surface, const Correspondences& matches,
-                   Index surface_pairs, const Grid& grid) {
+                   Index surface_pairs, const Grid& grid, bool is_guess) {
   require_before(matches.of_surface.size() > 0, "surface matching");
   return context.timed("tps", [&] {
     HostArray<Vec3d> from = matches.keypoints;
@@ -50,7 +50,9 @@ Field spline_field(const StageContext& context, const Surface& surface, const Co
       Field field = ThinPlateSpline::fit(context.device, context.monitor, from, to, smoothing)
                         .displacements(context.device, grid);
       if (min_jacobian(field) > 0.05 || smoothing > 1e6) return field;
-      context.monitor.warn("the spline nearly folded, so it was smoothed; check that the masks show the same anatomy");
+      if (!is_guess)
+        context.monitor.warn(
+            "the spline nearly folded, so it was smoothed; check that the masks show the same anatomy");
     }
   });
 }
@@ -104,7 +106,7 @@ class KeypointStage final : public StageOnSurfaces {
   void prepare_fixed(const StageContext& context, Pyramid& fixed) override {
     // Very large voxels show too few vessels to match.
     if (fixed.scan().image.grid.voxel_volume() > 100) return;
-    const Level& level = fixed.level(context, normalised_ssd_metric(), vessel_resolution);
+    const Level& level = *fixed.level(context, normalised_ssd_metric(), vessel_resolution);
     nodes_ = level.nodes;
     Keypoints keypoints = context.timed("keypoints", [&] { return Keypoints(level); });
     // Too few cannot outvote a false match.
@@ -114,10 +116,13 @@ class KeypointStage final : public StageOnSurfaces {
   void run(const StageContext& context, const ScanPair& pair, Estimate& estimate) const override {
     if (!keypoints_) return;
     const Surface& surface = pair.fixed.surface;
-    const Field by_surfaces = spline_field(context, surface, estimate.matches, surface_pairs_with_keypoints, nodes_);
+    const Field by_surfaces =
+        spline_field(context, surface, estimate.matches, surface_pairs_with_keypoints, nodes_, true);
     const Buffer<Vec3> shifts = context.timed("keypoints", [&] {
-      return keypoints_->match(features_at(context, normalised_ssd_metric(), pair.moving, vessel_resolution.voxels),
-                               by_surfaces);
+      return keypoints_->match(
+          pair.pyramid.against(context, normalised_ssd_metric(), vessel_resolution, pair.moving, translation({}))
+              .moving,
+          by_surfaces);
     });
     const auto partners_of = [&](const Buffer<Vec3d>& points, int k) {
       return move_points(by_surfaces, keypoints_->follow(points, shifts, k));
@@ -134,11 +139,18 @@ class KeypointStage final : public StageOnSurfaces {
 
 class SplineStage final : public StageOnSurfaces {
  public:
+  explicit SplineStage(bool is_guess) : is_guess_(is_guess) {}
+
   void run(const StageContext& context, const ScanPair& pair, Estimate& estimate) const override {
     const Correspondences matches = std::exchange(estimate.matches, {});
     const Index surface_pairs = matches.keypoints.empty() ? surface_only_pairs : surface_pairs_with_keypoints;
-    estimate.set(spline_field(context, pair.fixed.surface, matches, surface_pairs, pair.fixed.image.grid));
+    const Grid& grid = pair.fixed.image.grid;
+    estimate.set(spline_field(context, pair.fixed.surface, matches, surface_pairs,
+                              is_guess_ ? grid.coarsened(vessel_resolution.nodes) : grid, is_guess_));
   }
+
+ private:
+  bool is_guess_;
 };
 
 }  // namespace
@@ -149,6 +161,6 @@ std::unique_ptr<Stage> surface_extraction_stage(std::string organ) {
 std::unique_ptr<Stage> affine_icp_stage() { return std::make_unique<AffineIcpStage>(); }
 std::unique_ptr<Stage> surface_matching_stage() { return std::make_unique<SurfaceMatchingStage>(); }
 std::unique_ptr<Stage> keypoint_stage() { return std::make_unique<KeypointStage>(); }
-std::unique_ptr<Stage> spline_stage() { return std::make_unique<SplineStage>(); }
+std::unique_ptr<Stage> spline_stage(bool is_guess) { return std::make_unique<SplineStage>(is_guess); }
 
 }  // namespace fieldwalk::image

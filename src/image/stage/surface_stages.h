@@ -23,7 +23,8 @@ std::unique_ptr<Stage> surface_matching_stage();
 /// with too few.
 std::unique_ptr<Stage> keypoint_stage();
 
-/// Sets the transform to a thin-plate spline through the correspondences.
-std::unique_ptr<Stage> spline_stage();
+/// Sets the transform to a thin-plate spline through the correspondences. One that is only a guess for a later stage is
+/// tabulated coarsely, and smoothed without a warning.
+std::unique_ptr<Stage> spline_stage(bool is_guess = false);
 
 }  // namespace fieldwalk::image

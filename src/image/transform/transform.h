@@ -1,6 +1,8 @@
-// Transforms, which map points of the fixed scan to points of the moving one: an affine map, a displacement field, and
-// the flow of a stationary velocity field. The thin-plate spline has a file of its own.
+// Transforms, which map points of the fixed scan to points of the moving one: an affine map and a displacement field.
+// The thin-plate spline has a file of its own.
 #pragma once
+
+#include <optional>
 
 #include "grid/volume.h"
 
@@ -24,6 +26,9 @@ class Transform {
   Transform& operator=(Transform&&) = default;
 };
 
+/// About the vector, by its length in radians.
+Matrix3 rotation_by(Vec3d turn);
+
 class AffineTransform final : public Transform {
  public:
   explicit AffineTransform(const Affine& affine) : affine_(affine) {}
@@ -35,31 +40,16 @@ class AffineTransform final : public Transform {
   Affine affine_;
 };
 
-/// A transform whose parameters are a vector at each node of a grid, and which for small ones is x + parameters(x).
-/// An optimiser chooses the grid and the vectors.
-class DenseTransform : public Transform {
+/// A displacement field on a grid of its own, which is interpolated linearly, and then an affine map.
+class DenseTransform final : public Transform {
  public:
-  /// T(x) - x on the parameters' grid.
-  virtual Field node_displacements() const = 0;
+  explicit DenseTransform(Field own, const std::optional<Affine>& then = {}) : field(std::move(own)), affine(then) {}
 
   Field displacements(Device& device, const Grid& grid) const override;
   Buffer<Vec3d> map(const Buffer<Vec3d>& points) const override;
 
-  Field parameters;
-};
-
-/// The parameters are the displacements. Nothing keeps it from folding.
-class DisplacementField final : public DenseTransform {
- public:
-  explicit DisplacementField(Field field = {}) { parameters = std::move(field); }
-
-  Field node_displacements() const override { return {parameters.grid, parameters.values.clone()}; }
-};
-
-/// The flow of the parameters over unit time, which is a diffeomorphism (Arsigny and others 2006).
-class StationaryVelocityField final : public DenseTransform {
- public:
-  Field node_displacements() const override;
+  Field field;
+  std::optional<Affine> affine;
 };
 
 }  // namespace fieldwalk::image

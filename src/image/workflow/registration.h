@@ -1,28 +1,18 @@
-// Registers any number of moving scans to one fixed scan, by a list of stages, and measures each result.
+// Registers any number of moving scans to one fixed scan, by the preset that suits each pair.
 #pragma once
 
-#include "image/stage/stage.h"
+#include "image/workflow/pipeline.h"
 
 namespace fieldwalk::image {
-
-/// warped(x) = moving(x + field(x)). The inverse lies on the moving grid, and the rest on the fixed one.
-struct Registration {
-  HostField field, inverse;
-  HostVolume warped, jacobian;
-  std::optional<Affine> affine;  ///< From fixed to moving points, if a stage set one. The field includes it.
-  Quality quality;
-  std::vector<double> metric_history;  ///< Before each step of the refinement.
-};
 
 /// Settings that a caller filled in, once they have met the schema's rules. Throws a SettingError.
 Settings validated(Settings settings);
 
-/// The fixed scan's own work is done once, on construction.
+/// The fixed scan's own work is done once.
 class Registrar {
  public:
-  /// With the stages that the settings choose.
-  Registrar(Device& device, Monitor& monitor, const Scan& fixed, const Settings& settings,
-            InitialTransform initial = {});
+  /// With the stages that the settings and the scans choose.
+  Registrar(Device& device, Monitor& monitor, const Scan& fixed, Settings settings, InitialTransform initial = {});
   Registrar(Device& device, Monitor& monitor, const Scan& fixed, Settings settings, Stages stages);
   Registrar(const Registrar&) = delete;
   Registrar& operator=(const Registrar&) = delete;
@@ -32,19 +22,20 @@ class Registrar {
   Registration operator()(const Scan& moving) const;
 
   /// As it was given or found. It has no values if there is none.
-  HostVolume fixed_mask() const { return download(fixed_.mask); }
+  HostVolume fixed_mask() const { return download(pipeline_->fixed().mask); }
 
  private:
-  bool uses_intensities() const;
-  PreparedScan prepare(const Scan& scan) const;
-  Registration measure(const PreparedScan& moving, const Field& field) const;
+  PreparedScan uploaded(const Scan& scan) const;
+  Pipeline& general_pipeline() const;
 
   Settings settings_;
   StageContext context_;
-  Stages stages_;
-  PreparedScan fixed_;
-  Pyramid pyramid_;
-  const Level* correlation_level_ = nullptr;  ///< Null unless intensities are used.
+  InitialTransform initial_;
+  Scan fixed_name_;  ///< It has no voxels.
+  bool has_given_mask_;
+  Choice preset_;
+  std::unique_ptr<Pipeline> pipeline_;
+  mutable std::unique_ptr<Pipeline> fallback_;  ///< For a moving scan that is no chest CT, when the fixed one is.
 };
 
 }  // namespace fieldwalk::image

@@ -87,7 +87,7 @@ double volume_change(const Breath& breath, Vec3d position) {
 HostVolume scan_of(const HostVolume& blood, const Breath& breath, Uint64 seed) {
   HostVolume scan = tabulate_volume(blood.grid, [&](Vec3d position) {
     const Vec3d motion = breath.motion(position);
-    const double wall = chest_wall(position + motion * vec3d(1, 1, 0));
+    const double wall = chest_wall(position + motion * vec3d(1, 1, breath.slides ? 0 : 1));
     const double lung = edge(beyond_lungs(position + motion));
     if (lung == 0) return wall;
     const double tissue = 130 * (breath.changes_density ? volume_change(breath, position) : 1);
@@ -117,6 +117,14 @@ Phantom lung_phantom(int side, const Breath& breath) {
   const HostVolume blood = vessel_trees(grid);
   const Breath held{.depth = 0, .noise = breath.noise};
   return {breath, scan_of(blood, breath, 1), mask_of(grid, breath), scan_of(blood, held, 2), mask_of(grid, held)};
+}
+
+HostVolume in_mri_contrast(const HostVolume& ct) {
+  return tabulate_volume(ct.grid, [&](Vec3d at) {
+    const double density = value_at(ct, at);
+    const double signal = density < 40 ? 1 + density / 1040 : exp((40 - density) / 120);
+    return 400 * signal * (1 + 0.2 * std::sin(at.x / 150 + at.y / 110));
+  });
 }
 
 double Phantom::error_of(const HostField& field) const {

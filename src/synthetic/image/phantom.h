@@ -8,9 +8,10 @@ namespace fieldwalk::image {
 struct Breath {
   double depth = 25;  ///< How far the base of the lungs moves, in mm.
   bool changes_density = false;
-  double noise = 15;  ///< In Hounsfield units.
+  double noise = 15;   ///< In Hounsfield units.
+  bool slides = true;  ///< The ribs take only the outward part of the motion, so the lungs slide along them.
 
-  /// The true field within the lungs. The ribs take only its outward part, so the lungs slide along them.
+  /// The true field within the lungs.
   Vec3d motion(Vec3d position) const;
 };
 
@@ -28,5 +29,8 @@ struct Phantom {
 
 /// A cube of 320 mm, with this many voxels along each side.
 Phantom lung_phantom(int side, const Breath& breath = {});
+
+/// A CT's tissues as MRI might show them: air and bone are dark, soft tissue is bright, and the gain drifts.
+HostVolume in_mri_contrast(const HostVolume& ct);
 
 }  // namespace fieldwalk::image

@@ -32,7 +32,8 @@ TEST_P(ImageCommand, RegisterWritesAFieldThatWarpAppliesAlike) {
   run("image mask @m.nrrd -o @found.nii.gz");
   run("image warp @found.nii.gz --field @field.nrrd --interpolation nearest -o @labels.mha");
   EXPECT_EQ(io::read_image(folder / "labels.mha", monitor).element, io::Element::uint8);
-  EXPECT_NEAR(mean(io::read_volume(folder / "labels.mha", monitor).values) / mean(phantom.fixed_mask.values), 1, 0.15);
+  // The two lungs are alike in size, and are labelled 1 and 2.
+  EXPECT_NEAR(mean(io::read_volume(folder / "labels.mha", monitor).values) / mean(phantom.fixed_mask.values), 1.5, 0.2);
   run("image surface @fm.mha -o @lung.stl");
   EXPECT_NEAR(
       measure(io::read_stl(folder / "lung.stl")).volume / (512.0 * std::ranges::count(phantom.fixed_mask.values, 1)), 1,

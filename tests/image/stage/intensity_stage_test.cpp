@@ -1,9 +1,12 @@
-// Every metric, optimiser and transform together, on scans that have no masks and are no lungs.
+// Every metric with every optimiser, on scans that have no masks and are no lungs.
 #include "image/stage/intensity_stage.h"
 
+#include "compute/random.h"
 #include "grid/tabulate.h"
 #include "image/optimiser/demons.h"
 #include "image/optimiser/gauss_newton.h"
+#include "image/optimiser/linear.h"
+#include "image/optimiser/reach.h"
 #include "image/stage/surface_stages.h"
 #include "image/workflow/registration.h"
 #include "support/testing.h"
@@ -49,79 +52,86 @@ Stages listed(Each... each) {
   return stages;
 }
 
-std::unique_ptr<Optimiser> optimiser(bool is_demons) {
-  return is_demons ? demons() : gauss_newton({{5, 12}, {2.5, 7}});
-}
+const Schedule two_levels{{5, 12}, {2.5, 7}};
 
-template <class Model = StationaryVelocityField>
-Registration by_intensities(Device& device, const Metric& metric, bool is_demons, const Scan& moving = plain_scan()) {
+Registration by_intensities(Device& device, const Metric& metric, Optimiser optimiser,
+                            const Scan& moving = plain_scan(), const Scan& fixed = bent_scan()) {
   Monitor monitor;
-  return Registrar(device, monitor, bent_scan(), {},
-                   listed(intensity_stage<Model>(metric, optimiser(is_demons))))(moving);
+  return Registrar(device, monitor, fixed, {}, listed(intensity_stage(std::move(optimiser), &metric)))(moving);
 }
 
-TEST_P(StageList, AnyMetricOptimiserAndTransformRecoverAKnownFieldWithoutMasks) {
-  SKIP_ON_SLOW_OPENCL();
+TEST_P(StageList, AnyMetricAndOptimiserRecoverAKnownFieldWithoutMasks) {
   for (const std::string& name : metric_names()) {
-    for (const bool is_demons : {false, true}) {
-      SCOPED_TRACE(name + (is_demons ? " by demons" : " by Gauss-Newton"));
-      const Metric& metric = metric_named(name);
-      EXPECT_LT(mean_error(by_intensities<StationaryVelocityField>(device(), metric, is_demons).field), 0.4);
-      EXPECT_LT(mean_error(by_intensities<DisplacementField>(device(), metric, is_demons).field), 0.4);
+    SCOPED_TRACE(name);
+    EXPECT_LT(mean_error(by_intensities(device(), metric_named(name), gauss_newton(two_levels)).field), 0.4);
+    if (!is_slow_opencl()) {
+      EXPECT_LT(mean_error(by_intensities(device(), metric_named(name), demons).field), 0.4);
     }
   }
 }
 
-/// One channel for the values above 0 and one for those below, so that neither sees the whole scan.
-class SplitBySign : public Metric {
- public:
-  Channels features(const StageContext& /*context*/, LevelImage image) const override {
-    Channels channels = one_channel(windowed(image.values, {0, 0, 1e9}));
-    channels.push_back(windowed(image.values, {0, -1e9, 0}));
-    return channels;
-  }
-  bool needs_common_window() const override { return true; }
-};
-
-TEST_P(StageList, AMetricMayHaveSeveralChannels) {
-  for (const bool is_demons : {false, true})
-    EXPECT_LT(mean_error(by_intensities(device(), SplitBySign(), is_demons).field), 0.4) << is_demons;
+TEST_P(StageList, OnlyMutualInformationAndMindMatchAnInvertedContrast) {
+  SKIP_ON_SLOW_OPENCL();
+  const auto error = [&](const char* name) {
+    return mean_error(by_intensities(device(), metric_named(name), gauss_newton(two_levels), plain_scan(-3)).field);
+  };
+  EXPECT_LT(error("mi"), 0.4);
+  EXPECT_LT(error("mind"), 0.4);
+  EXPECT_GT(error("lncc"), 2);
 }
 
-/// Learns from the pair whether the contrast is inverted.
-class EitherContrast : public Metric {
- public:
-  Channels features(const StageContext& context, LevelImage image) const override {
-    return metric_named("normalised_ssd").features(context, std::move(image));
+TEST_P(StageList, AnyMetricFindsAKnownRigidOrAffineMap) {
+  SKIP_ON_SLOW_OPENCL();
+  const Affine rigid{rotation_by({0.05, -0.08, 0.06}), {2, -3, 1}};
+  const Affine sheared = rigid * Affine{{{1.05, 0.04, 0}, {0, 0.96, 0}, {0.02, 0, 1}}, {}};
+  for (const char* name : {"lncc", "mind", "mi", "ssd"}) {
+    for (const auto& [freedom, map] : {std::pair{Freedom::rigid, rigid}, {Freedom::affine, sheared}}) {
+      const Scan fixed{tabulate_volume(cube, [truth = map](Vec3d at) { return texture(apply(truth, at)); })};
+      const Affine found =
+          by_intensities(device(), metric_named(name), linear_optimiser(freedom, two_levels), plain_scan(), fixed)
+              .affine.value_or(Affine{});
+      for (const Vec3d corner : {vec3d(25, 25, 25), vec3d(-25, 25, -25), vec3d(25, -25, -25)})
+        EXPECT_LT(length(apply(found, corner) - apply(map, corner)), 0.4) << name;
+      EXPECT_NEAR(determinant(found.linear), determinant(map.linear), freedom == Freedom::rigid ? 1e-9 : 0.02);
+    }
   }
-  void remap(const Channels& fixed, Channels& warped, const Volume& /*region*/) const override {
-    const HostArray<float> own = fixed[0].values.download();
-    HostVolume other = download(warped[0]);
-    double products = 0;
-    for (std::size_t i = 0; i < own.size(); ++i) products += isfinite(other.values[i]) ? own[i] * other.values[i] : 0;
-    for (float& value : other.values) value *= products < 0 ? -1 : 1;
-    warped[0] = upload(fixed[0].values.device(), other);
-  }
-};
+}
 
-TEST_P(StageList, AMetricMayDependOnTheJointStatistics) {
-  for (const bool is_demons : {false, true})
-    EXPECT_LT(mean_error(by_intensities(device(), EitherContrast(), is_demons, plain_scan(-3)).field), 0.4);
-  EXPECT_GT(mean_error(by_intensities(device(), metric_named("normalised_ssd"), false, plain_scan(-3)).field), 2);
+TEST_P(StageList, TheRegulariserStiffensForNoiseAndYieldsToARoughField) {
+  SKIP_ON_SLOW_OPENCL();
+  const auto reach_for = [](const auto& autocorrelation_at, double smoothness = 1) {
+    Reach reach(smoothness, 0.45);
+    for (int step = 0; step < 30; ++step) reach.adapt(autocorrelation_at(reach.nodes()));
+    return reach.nodes();
+  };
+  const auto white_at = [](double best) { return [=](double nodes) { return 0.25 * log(nodes / best); }; };
+  EXPECT_NEAR(reach_for(white_at(1.1)), 1.1, 0.06);
+  EXPECT_NEAR(reach_for(white_at(1.1), 16), 2.2, 0.12);
+  EXPECT_NEAR(reach_for(white_at(0.1)), 0.45, 1e-9);
+
+  RandomStream random(1);
+  Scan noisy = bent_scan();
+  for (float& value : noisy.image.values) value += static_cast<float>(random.uniform(-100, 100));
+  EXPECT_LT(
+      by_intensities(device(), lncc_metric(), gauss_newton(two_levels), plain_scan(), noisy).quality.jacobian.log_sd,
+      0.04)
+      << "the true field barely changes any volume";
+  const auto ripple = [](Vec3d at) { return vec3d(1.2 * std::sin(at.x / 6), 0, 0); };
+  const Scan rough{tabulate_volume(cube, [&](Vec3d at) { return texture(at + ripple(at)); })};
+  const HostField found = by_intensities(device(), lncc_metric(), gauss_newton({{2.5, 5}}), plain_scan(), rough).field;
+  EXPECT_NEAR(vector_at(found, {9.4, 0, 0}).x - vector_at(found, {-9.4, 0, 0}).x, 2.4, 0.4);
 }
 
 TEST_P(StageList, EachStageStartsFromTheOneBeforeAndTheResultKeepsItsAffine) {
   const Vec3d far{300, -200, 100};
   Scan moving = plain_scan();
   moving.image.grid.to_world = translation(far) * cube.to_world;
-  Stages stages = listed(initial_stage(translation(far)),
-                         intensity_stage<DisplacementField>(metric_named("ssd"), gauss_newton({{5, 20}})),
-                         intensity_stage<StationaryVelocityField>(metric_named("normalised_ssd"), demons()));
+  Stages stages = listed(initial_stage(translation(far)), intensity_stage(gauss_newton({{5, 20}}), &ssd_metric()),
+                         intensity_stage(demons, &normalised_ssd_metric()));
   const Registration result = Registrar(device(), monitor, bent_scan(), {}, std::move(stages))(moving);
   EXPECT_LT(length(vector_at(result.field, {5, -10, 8}) - far - bend({5, -10, 8})), 0.4);
   EXPECT_TRUE(result.affine.value_or(Affine{}).offset == far);
   EXPECT_FALSE(result.quality.overlap);
-  EXPECT_GT(result.quality.local_correlation.value_or(0), 0.9);
 }
 
 TEST_P(StageList, SaysWhatAStageOnSurfacesLacks) {

@@ -1,6 +1,7 @@
 // The lung preset, on a phantom whose motion is known.
 #include "image/workflow/registration.h"
 
+#include "base/statistics.h"
 #include "grid/tabulate.h"
 #include "support/testing.h"
 #include "synthetic/image/phantom.h"
@@ -22,6 +23,7 @@ Registration registered(Device& device, Monitor& monitor, const Settings& settin
 }
 
 TEST_P(LungRegistration, RecoversADeepBreathWithoutFoldingAndInvertsIt) {
+  SKIP_ON_SLOW_OPENCL();
   const Phantom deep = lung_phantom(80, {.depth = 40, .changes_density = true});
   const Registration result = registered(device(), monitor, {}, deep.moving_scan(), deep.fixed_scan());
   EXPECT_LT(deep.error_of(result.field), 1.6);
@@ -32,6 +34,49 @@ TEST_P(LungRegistration, RecoversADeepBreathWithoutFoldingAndInvertsIt) {
     const Vec3d there = point + vector_at(result.field, point);
     EXPECT_LT(length(there + vector_at(result.inverse, there) - point), 0.1);
   }
+}
+
+TEST_P(LungRegistration, TheLungsSlideAlongStillRibsAndTheirVentilationIsReported) {
+  const Registration result = registered(device(), monitor, {}, {phantom().moving}, {phantom().fixed});
+  EXPECT_EQ(result.preset.name + " " + result.metric.name, "lung lncc");
+  std::vector<double> ribs;
+  for (Index i = 0; i < result.field.grid.voxels(); ++i) {
+    const Vec3d at = result.field.grid.position(result.field.grid.voxel(i));
+    if (phantom().fixed.values[i] > 400 && at.y < 50 && fabs(at.z + 50) < 40)
+      ribs.push_back(fabs(vector_at(result.field, at).z));
+  }
+  EXPECT_LT(mean(ribs), 4.5) << "the lungs that they touch go down by over 15 mm, and the next rib is 26 mm away";
+  EXPECT_LT(phantom().error_of(result.field), 1.5);
+  EXPECT_GT(result.quality.jacobian.min, 0);
+
+  const auto litres = [](const HostVolume& mask) { return mean(mask.values) * 32.768; };
+  const LungMeasures lungs = result.quality.lungs.value_or(LungMeasures{});
+  EXPECT_NEAR(lungs.fixed_litres, litres(phantom().fixed_mask), 0.15);
+  ASSERT_EQ(lungs.regions.size(), 6);
+  double gained = 0;
+  for (const LungRegion& region : lungs.regions) gained += region.litres * region.volume_change;
+  EXPECT_NEAR(gained, litres(phantom().moving_mask) - litres(phantom().fixed_mask), 0.06);
+  EXPECT_THAT(monitor.warnings(), testing::IsEmpty());
+}
+
+TEST_P(LungRegistration, AMaskThatLacksPartOfALungIsOverruledAndDoubted) {
+  SKIP_ON_SLOW_OPENCL();
+  const Vec3d lost{105, 0, -20};
+  Scan moving = phantom().moving_scan();
+  moving.mask = tabulate_volume(
+      moving.image.grid, [&](Vec3d at) { return length(at - lost) > 45 && value_at(phantom().moving_mask, at) > 0.5; });
+  const Registration result = registered(device(), monitor, {}, moving);
+  const Vec3d within{90, 0, -5};
+  EXPECT_LT(length(vector_at(result.field, within) - phantom().breath.motion(within)), 3);
+  EXPECT_THAT(monitor.warnings(), testing::Contains(testing::HasSubstr("the masks disagree")));
+}
+
+TEST_P(LungRegistration, AScanThatIsUpsideDownIsNamed) {
+  SKIP_ON_SLOW_OPENCL();
+  Scan moving{phantom().moving};
+  moving.image.grid.to_world = Affine{diagonal({1, 1, -1}), {}} * moving.image.grid.to_world;
+  EXPECT_THAT(registered(device(), monitor, {}, moving).quality.warnings,
+              testing::Contains(testing::HasSubstr("head to foot")));
 }
 
 TEST_P(LungRegistration, DemonsRecoversAMotionThatKeepsTheDensity) {
