@@ -51,7 +51,7 @@ class Case:
 
 
 def jacobian(field: Floats, spacing: Floats) -> Floats:
-    gradient = np.stack(np.gradient(field, *spacing[::-1], axis=(0, 1, 2))[::-1], -1)
+    gradient = np.stack([np.gradient(field, spacing[k], axis=2 - k) for k in range(3)], -1)
     return np.asarray(np.linalg.det(gradient + np.eye(3)))
 
 
@@ -117,7 +117,11 @@ def scores(case: Case, field: Floats) -> tuple[float, float, float]:
     spacing = np.array(case.fixed.GetSpacing())
     errors = np.linalg.norm(field - case.field, axis=-1)
     misses = (jacobian(field, spacing) - jacobian(case.field, spacing))[case.organ]
-    return errors[case.organ].mean(), errors[case.rest].mean() if case.rest.any() else np.nan, np.sqrt((misses**2).mean())
+    return (
+        errors[case.organ].mean(),
+        errors[case.rest].mean() if case.rest.any() else np.nan,
+        np.sqrt((misses**2).mean()),
+    )
 
 
 def main() -> None:

@@ -22,16 +22,25 @@ bool refines(const Grid& finer, const Grid& grid) {
 void refine_by_axes(const GridMap& map, int components, const Buffer<float>& values, Buffer<float>& resampled) {
   const AffineFloat& to_index = map.voxel_to_index;
   const Vec3 scales{to_index.x.x, to_index.y.y, to_index.z.z};
+  // The source may be whole while the result is a small tile, so the passes keep only what that tile reads.
+  const auto source_of = [&](Int3 voxel) {
+    return nearest_voxel(map.to_size, to_vec3(voxel + map.from_first) * scales + to_index.offset - map.to_first);
+  };
+  const Int3 one_end = source_of({});
+  const Int3 other_end = source_of(map.from_size - 1);
+  const VoxelBox read = box_within(map.to_size, min(one_end, other_end) - 1, max(one_end, other_end) + 1);
+  const Int3 skipped = read.first * ints3(0, 1, 1);
   Buffer<float> from = values.front(values.size());
-  Int3 size = map.to_size;
+  Int3 size = read.size;
   for (int axis = 0; axis < 3; ++axis) {
     AxisMap along{{},
                   size,
-                  size,
+                  axis == 0 ? map.to_size : size,
+                  skipped,
                   component(map.from_first, axis),
                   component(scales, axis),
                   component(to_index.offset, axis),
-                  component(map.to_first, axis)};
+                  component(map.to_first, axis) + static_cast<float>(component(skipped, axis))};
     component(along.axis, axis) = 1;
     component(along.size, axis) = component(map.from_size, axis);
     size = along.size;
@@ -49,7 +58,7 @@ OnGrid<Voxels, Components> resample_components(const OnGrid<Voxels, Components>&
   Device& device = from.values.device();
   OnGrid<Voxels, Components> to{grid, {device, Components * grid.voxels()}};
   const bool is_by_axes = !outside && refines(grid, from.grid) && 2 * from.grid.voxels() < grid.voxels();
-  in_tiles({.grid = grid, .scratch = is_by_axes ? Components : 0}, {sampling(from, grid), writing(to)},
+  in_tiles({.grid = grid, .scratch = is_by_axes ? 2 * Components : 0}, {sampling(from, grid), writing(to)},
            [&](const Tile& tile, auto&... buffers) {
              if (is_by_axes) return refine_by_axes(tile.map, Components, buffers...);
              launch(device, resample_linear, tile.size, tile.map, Components, outside ? 0 : 1, outside.value_or(0),

@@ -25,6 +25,7 @@ FW_VOXEL_KERNEL(resample_linear, Int3 voxel, GridMap map, int components, int ex
 /// (voxel + first) scale + offset - their_first. The launch stacks the components along z.
 struct AxisMap {
   Int3 axis, size, their_size;
+  Int3 skipped;  ///< The rows and planes that a pass along x leaves out.
   int first;
   float scale, offset, their_first;
 };
@@ -42,7 +43,8 @@ FW_VOXEL_KERNEL(interpolate_axis, Int3 voxel, AxisMap map, FW_IN(float) values, 
   FW_IN(float) part = values + voxel.z / map.size.z * voxel_count(from);
   FW_OUT(float) row = resampled + voxel_index(map.size, ints3(0, voxel.y, voxel.z));
   if (map.axis.x != 0) {
-    row[voxel.x] = interpolate_line(part + voxel_index(from, ints3(0, voxel.y, z)), 1, from.x, voxel.x, map);
+    row[voxel.x] =
+        interpolate_line(part + voxel_index(from, ints3(0, voxel.y, z) + map.skipped), 1, from.x, voxel.x, map);
   } else {
     row[voxel.x] = interpolate_line(part + voxel_index(from, ints3(0, voxel.y * map.axis.z, z * map.axis.y)) + voxel.x,
                                     voxel_index(from, map.axis), from.y * map.axis.y + from.z * map.axis.z,

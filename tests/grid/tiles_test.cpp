@@ -50,6 +50,14 @@ TEST_P(Tiles, StreamedResultsAreThoseOfWholeVolumes) {
   }
 }
 
+TEST_P(Tiles, AFieldThatStaysOnTheDeviceIsRefinedInSmallTiles) {
+  const Field coarse = upload(device(), tabulate_field(upright_grid({6, 6, 100}, 1), swirl));
+  const Grid fine = coarse.grid.resized({70, 70, 110});
+  const HostArray<float> whole = resample(coarse, fine).values.download();
+  const MemoryCap cap(device(), 2 << 20);
+  EXPECT_TRUE(resample(coarse, fine).values.download() == whole);
+}
+
 TEST_P(Tiles, WorkThatCannotFitSaysWhatItNeeds) {
   const MemoryCap cap(device(), 20 << 10);
   const Field field = upload(device(), tabulate_field(upright_grid({40, 40, 40}, 0.1), swirl));

@@ -29,9 +29,9 @@ void image_work(Device& device, Outputs& out) {
 
   std::vector<image::PointPair> pairs;
   for (const Vec3d& point : random_points(50, 3)) pairs.push_back({to_vec3(point), vec4(to_vec3(point * point), 1)});
-  Buffer<Vec3d> moved = upload(device, random_points(40, 4));
-  launch(device, image::apply_mean_displacements, 2, 40, 50, 4.0f, upload(device, pairs), moved);
-  out.add(moved.download());
+  Buffer<Vec4> parts(device, Index{40} * image::pair_parts);
+  launch(device, image::sum_displacements, Index{2} * image::pair_parts, 40, 50, 4.0f, upload(device, pairs), parts);
+  out.add(parts.download());
 
   auto counts = Buffer<float>::zeros(device, Index{2} * image::histogram_bins);
   launch(device, image::count_value_pairs, 2, 2, size, Int3{}, 5, scan, scan, scan, counts);

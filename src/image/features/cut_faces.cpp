@@ -53,6 +53,23 @@ std::optional<CutFace> face_in(std::span<const Vec3d> samples, const Grid& grid,
   return CutFace{plane.normal, plane.height - 3 * band, fraction};
 }
 
+/// Those on either side of the plane that best fits the surface around a seed.
+std::vector<CutFace> faces_around(std::span<const Vec3d> samples, const Grid& grid, Vec3d seed) {
+  std::optional<Plane> plane =
+      fit_plane(samples, [&](Vec3d point) { return dot(point - seed, point - seed) < 15 * 15; });
+  for (int round = 0; round < 3 && plane; ++round) {
+    const double band = half_step_height(grid, plane->normal);
+    plane = fit_plane(samples, [band, rough = *plane](Vec3d point) { return fabs(rough.above(point)) < band; });
+  }
+  if (!plane) return {};
+  std::vector<CutFace> faces;
+  for (const double side : {-1.0, 1.0}) {
+    if (const auto face = face_in(samples, grid, {plane->normal * side, plane->height * side}, min_face_fraction))
+      faces.push_back(*face);
+  }
+  return faces;
+}
+
 }  // namespace
 
 std::vector<CutFace> find_cut_faces(std::span<const Vec3d> samples, const Grid& grid) {
@@ -70,19 +87,17 @@ std::vector<CutFace> find_cut_faces(std::span<const Vec3d> samples, const Grid& 
     }
   }
   // A face of the smallest size holds several of these seeds.
-  for (std::size_t seed = 0; seed < samples.size(); seed += samples.size() / 400 + 1) {
-    if (is_known(samples[seed])) continue;
-    std::optional<Plane> plane =
-        fit_plane(samples, [&](Vec3d point) { return dot(point - samples[seed], point - samples[seed]) < 15 * 15; });
-    for (int round = 0; round < 3 && plane; ++round) {
-      const double band = half_step_height(grid, plane->normal);
-      plane = fit_plane(samples, [band, rough = *plane](Vec3d point) { return fabs(rough.above(point)) < band; });
-    }
-    if (!plane) continue;
-    for (const double side : {-1.0, 1.0}) {
-      const auto face = face_in(samples, grid, {plane->normal * side, plane->height * side}, min_face_fraction);
-      const auto is_same = [&](const CutFace& other) { return dot(other.outward, plane->normal) * side > 0.98; };
-      if (face && std::ranges::none_of(faces, is_same)) faces.push_back(*face);
+  const Index stride = std::ssize(samples) / 400 + 1;
+  std::vector<std::vector<CutFace>> of_seeds(ceil_div(std::ssize(samples), stride));
+#pragma omp parallel for schedule(dynamic)
+  for (Index i = 0; i < std::ssize(of_seeds); ++i) {
+    if (!is_known(samples[i * stride])) of_seeds[i] = faces_around(samples, grid, samples[i * stride]);
+  }
+  for (Index i = 0; i < std::ssize(of_seeds); ++i) {
+    if (is_known(samples[i * stride])) continue;
+    for (const CutFace& face : of_seeds[i]) {
+      if (std::ranges::none_of(faces, [&](const CutFace& other) { return dot(other.outward, face.outward) > 0.98; }))
+        faces.push_back(face);
     }
   }
   // A mask that is mostly flat faces, such as a box, would have nothing left to match.

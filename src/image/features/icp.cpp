@@ -82,13 +82,15 @@ Buffer<Vec3d> non_rigid_icp(const Surface& fixed, const Surface& moving, Buffer<
   Device& device = fixed.tree.device();
   const PairArgs args{centre_of(moving.tree.nodes.read(0)), moved.size(), fixed.cut_count(), moving.cut_count()};
   Buffer<PointPair> pairs(device, moved.size() + moving.samples.size());
+  Buffer<Vec4> parts(device, moved.size() * pair_parts);
   for (const double sigma : scales) {
     for (int iteration = 0; iteration < iterations_per_scale; ++iteration) {
       launch(device, list_point_pairs, pairs.size(), args, fixed.cuts, moving.cuts, fixed.samples, moved,
              closest_on(moving, moved), moving.samples, find_nearest(build_tree(moved), moving.samples, 1).indices,
              pairs);
-      launch(device, apply_mean_displacements, ceil_div(moved.size(), FW_LANES), moved.size(),
-             static_cast<int>(pairs.size()), static_cast<float>(1 / (sigma * sigma)), pairs, moved);
+      launch(device, sum_displacements, ceil_div(moved.size(), FW_LANES) * pair_parts, moved.size(),
+             static_cast<int>(pairs.size()), static_cast<float>(1 / (sigma * sigma)), pairs, parts);
+      launch(device, apply_mean_displacements, moved.size(), moved.size(), parts, moved);
     }
   }
   return moved;

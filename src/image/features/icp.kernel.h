@@ -52,17 +52,22 @@ FW_FN float approximate_gaussian(float squared_sigmas) {
   return second * second * (second * second);
 }
 
-/// Moves each point by the weighted mean displacement of the pairs around it.
-FW_GROUP_KERNEL(apply_mean_displacements, Index group, Index count, int pair_count, float over_sigma_squared,
-                FW_IN(PointPair) pairs, FW_OUT(Vec3d) moved) {
+/// The pairs are summed in this many parts, since the points alone are too few to fill a GPU.
+enum { pair_parts = 16 };
+
+/// Gives each point, for each part, the weighted sum of the displacements around it, and in w that of the weights.
+FW_GROUP_KERNEL(sum_displacements, Index group, Index count, int pair_count, float over_sigma_squared,
+                FW_IN(PointPair) pairs, FW_OUT(Vec4) parts) {
+  const Index first = group / pair_parts * FW_LANES;
+  const Index part = group % pair_parts;
   LaneVectors own, sums;
   float weights[FW_SLOTS];
   FW_EACH_LANE {
-    set_lane_vector(&own, slot, pairs[min(group * FW_LANES + lane, count - 1)].at);
+    set_lane_vector(&own, slot, pairs[min(first + lane, count - 1)].at);
     set_lane_vector(&sums, slot, vec3(0, 0, 0));
-    weights[slot] = 1e-3f;
+    weights[slot] = 0;
   }
-  for (int i = 0; i < pair_count; ++i) {
+  for (Index i = pair_count * part / pair_parts; i < pair_count * (part + 1) / pair_parts; ++i) {
     const PointPair pair = pairs[i];
     if (pair.displacement.w == 0) continue;
     FW_EACH_LANE {
@@ -73,9 +78,18 @@ FW_GROUP_KERNEL(apply_mean_displacements, Index group, Index count, int pair_cou
     }
   }
   FW_EACH_LANE {
-    const Index i = group * FW_LANES + lane;
-    if (i < count) moved[i] += to_vec3d(lane_vector(&sums, slot) / weights[slot]);
+    if (first + lane < count) parts[part * count + first + lane] = vec4(lane_vector(&sums, slot), weights[slot]);
   }
+}
+
+FW_KERNEL(apply_mean_displacements, Index item, Index count, FW_IN(Vec4) parts, FW_OUT(Vec3d) moved) {
+  Vec3 sum = vec3(0, 0, 0);
+  float weight = 1e-3f;
+  for (int part = 0; part < pair_parts; ++part) {
+    sum += xyz(parts[part * count + item]);
+    weight += parts[part * count + item].w;
+  }
+  moved[item] += to_vec3d(sum / weight);
 }
 
 }  // namespace fieldwalk::image

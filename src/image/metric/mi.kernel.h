@@ -9,7 +9,7 @@ enum { histogram_side = 48, histogram_bins = histogram_side * histogram_side };
 
 /// From a value between 0 and 1.
 FW_FN float histogram_place(float value) { return min(positive_part(value), 1.0f) * (histogram_side - 1); }
-FW_FN int nearest_bin(float value) { return (int)(histogram_place(value) + 0.5f); }
+FW_FN int nearest_bin(float value) { return (int)floor(histogram_place(value) + 0.5f); }
 
 /// Each group counts its share of every `stride`th voxel along each axis, in a histogram of its own. The counts are
 /// whole numbers, so their totals do not depend on the order.
@@ -60,10 +60,10 @@ FW_VOXEL_KERNEL(linearise_information, Int3 cell, GridMap map, Cells cells, FW_I
                               vec3(histogram_place(warped[at]), histogram_place(fixed[at]), 0));
     FW_IN(float) corner = table + bins.first;
     sums.structure_tensor =
-        plus_outer_product(sums.structure_tensor, g, corner[table_information * (int)histogram_bins]);
-    sums.descent += g * bilinear(corner + table_score * (int)histogram_bins, bins);
-    sums.cost += bilinear(corner + table_surprise * (int)histogram_bins, bins);
-    sums.cost_if_unrelated += bilinear(corner + table_prior_surprise * (int)histogram_bins, bins);
+        plus_outer_product(sums.structure_tensor, g, corner[table_information * (Index)histogram_bins]);
+    sums.descent += g * bilinear(corner + table_score * (Index)histogram_bins, bins);
+    sums.cost += bilinear(corner + table_surprise * (Index)histogram_bins, bins);
+    sums.cost_if_unrelated += bilinear(corner + table_prior_surprise * (Index)histogram_bins, bins);
   }
   totals[voxel_index(cells.count, cell + map.from_first)] = in_world(sums, map, box);
 }

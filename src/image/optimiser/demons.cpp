@@ -115,14 +115,15 @@ Field compose_without_folding(const StageContext& context, Field& velocity, cons
 
 Solution demons(const StageContext& context, const Problem& problem) {
   const PreparedScan& fixed = problem.fixed.scan();
-  const Field start = problem.start.displacements(context.device, fixed.image.grid);
-  const Volume moving = context.timed(
-      "warp", [&] { return warp(demons_input(problem, problem.moving), resample(start, fixed.windowed.grid)); });
+  // It is made anew each time, so that the levels have its memory.
+  const auto start = [&](const Grid& grid) { return problem.start.displacements(context.device, grid); };
+  const Volume moving =
+      context.timed("warp", [&] { return warp(demons_input(problem, problem.moving), start(fixed.windowed.grid)); });
   Solution solution;
   Field velocity =
       context.timed("diffeomorphic", [&] { return demons_pyramid(context, problem, moving, solution.history); });
-  solution.transform = std::make_unique<DenseTransform>(
-      context.timed("concatenation", [&] { return compose_without_folding(context, velocity, start); }));
+  solution.transform = std::make_unique<DenseTransform>(context.timed(
+      "concatenation", [&] { return compose_without_folding(context, velocity, start(fixed.image.grid)); }));
   return solution;
 }
 

@@ -10,7 +10,8 @@ namespace fieldwalk::image {
 enum { tensor_terms = 16 * 6, descent_terms = 4 * 3, linear_terms = tensor_terms + descent_terms + 2 };
 
 FW_FN float place_term(Vec3 place, int term) {
-  return term == 0 ? 1.0f : term == 1 ? place.x : term == 2 ? place.y : place.z;
+  if (term < 2) return term == 0 ? 1.0f : place.x;
+  return term == 2 ? place.y : place.z;
 }
 
 /// An item sums one row of cells along x, for one product. `rows` has a row for each term.
@@ -26,7 +27,7 @@ FW_KERNEL(sum_linear_terms, Index item, Int3 size, AffineFloat to_place, FW_IN(C
   const Index lines = (Index)size.y * size.z;
   const Int3 row = ints3((int)lines, 1, 1);
   const Int3 at = ints3(line, 0, 0);
-  store_vector(rows + 6 * product * lines, row, at, total.structure_tensor.squares);
+  store_vector(rows + lines * 6 * product, row, at, total.structure_tensor.squares);
   store_vector(rows + (6 * product + 3) * lines, row, at, total.structure_tensor.products);
   if (product < 4) store_vector(rows + (tensor_terms + 3 * product) * lines, row, at, total.descent);
   if (product == 0) {
