@@ -1,14 +1,32 @@
 // Binds fieldwalk/sph.h.
+#include <nanobind/stl/pair.h>
+
 #include "binding.h"
 
 namespace fieldwalk::python {
 namespace {
 
-template <class Source>
-void start(sph::Simulation* self, const Device& device, const Source& source, const v1::detail::Value& given) {
+void start(sph::Simulation* self, const Device& device, const sph::Particles& particles,
+           const v1::detail::Value& given) {
   sph::Settings settings;
   v1::detail::assign(settings, given);
-  new (self) sph::Simulation(device, source, settings);
+  new (self) sph::Simulation(device, particles, settings);
+}
+
+void start_from_file(sph::Simulation* self, const Device& device, const Path& file, const v1::detail::Value& given) {
+  new (self) sph::Simulation(device, file, v1::detail::settings_for(file, given));
+}
+
+/// The Python Simulation keeps the function alive, so that the collector sees a function that refers to it.
+void add_rates(sph::Simulation& simulation, nb::handle function) {
+  const RunningCall call;
+  simulation.add_rates([function](const sph::StepState& state) -> sph::Rates {
+    const nb::gil_scoped_acquire gil;
+    RunningCall::leave_if_exiting();
+    const auto [accelerations, heating] = nb::cast<std::pair<std::optional<Array>, std::optional<Array>>>(function(
+        state.time, state.positions, state.velocities, state.masses, state.densities, state.internal_energies));
+    return {accelerations.value_or(Array()), heating.value_or(Array())};
+  });
 }
 
 }  // namespace
@@ -22,17 +40,22 @@ void bind_sph(nb::module_& module) {
       .def_rw("velocities", &Particles::velocities)
       .def_rw("internal_energies", &Particles::internal_energies)
       .def_rw("ids", &Particles::ids)
-      .def_rw("time", &Particles::time);
+      .def_rw("time", &Particles::time)
+      .def_rw("sink_count", &Particles::sink_count);
   nb::class_<Snapshot, Particles>(module, "Snapshot")
       .def_ro("densities", &Snapshot::densities)
       .def_ro("smoothing_lengths", &Snapshot::smoothing_lengths)
       .def_ro("accelerations", &Snapshot::accelerations)
       .def_ro("potentials", &Snapshot::potentials);
   nb::class_<Simulation>(module, "Simulation")
-      .def("__init__", &start<Particles>, without_gil)
-      .def("__init__", &start<Path>, without_gil)
+      .def("__init__", &start, without_gil)
+      .def("__init__", &start_from_file, without_gil)
       .def("run", &Simulation::run, without_gil)
       .def("step", &Simulation::step, without_gil)
+      .def("update", &Simulation::update, without_gil)
+      .def("add_particles", &Simulation::add_particles, without_gil)
+      .def("remove_particles", &Simulation::remove_particles, without_gil)
+      .def("add_rates", &add_rates)
       .def("time", &Simulation::time, without_gil)
       .def("steps", &Simulation::steps, without_gil)
       .def("snapshot", &Simulation::snapshot, without_gil)

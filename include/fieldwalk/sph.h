@@ -7,6 +7,7 @@
 #include <fieldwalk/table.h>
 
 #include <filesystem>
+#include <functional>
 
 namespace fieldwalk::v1::sph {
 
@@ -18,6 +19,7 @@ struct Particles {
   Array internal_energies;  ///< Per unit mass.
   Array ids;                ///< From 1 by default.
   double time = 0;
+  std::int64_t sink_count = 0;  ///< How many of the last particles are sinks. Any turns the setting `sinks` on.
 };
 
 /// In the order of the input.
@@ -25,6 +27,22 @@ struct Snapshot : Particles {
   Array densities, smoothing_lengths;  ///< Of the gas alone.
   Array accelerations, potentials;     ///< By gravity alone, and empty without it.
 };
+
+/// The particles at the end of a step, without the sinks. On CUDA the arrays lie on the GPU, and else on the host.
+struct StepState {
+  double time = 0;
+  Array positions, velocities, masses;
+  Array densities, internal_energies;  ///< Of the gas, which comes first.
+};
+
+/// What a caller adds to a step. Either may be left empty, and they may lie on the host or on the simulation's GPU.
+struct Rates {
+  Array accelerations;  ///< Of each particle of the state.
+  Array heating;        ///< du/dt of the gas.
+};
+
+/// Those that a snapshot of fieldwalk's records, or else the defaults.
+FIELDWALK_API Settings read_settings(const std::filesystem::path& file);
 
 /// Self-gravitating gas. Copies share one simulation. After a cancelled call it can be inspected, and can go on.
 class FIELDWALK_API Simulation {
@@ -43,6 +61,15 @@ class FIELDWALK_API Simulation {
 
   void run(double until);  ///< To an absolute time.
   void step(std::int64_t count = 1);
+
+  // These find the forces anew. What they change in the energy counts as radiated, and one that throws changes nothing.
+  /// Replaces the arrays that are given, which must be as long as a snapshot's. `ids` and `time` are not read.
+  void update(const Particles& changed);
+  /// Each goes after the others of its kind. By default, identifiers go on from the largest.
+  void add_particles(const Particles& added);
+  void remove_particles(const Array& ids);
+  /// The function is called once now, and at every step. It must not use the simulation's device through this library.
+  void add_rates(std::function<Rates(const StepState&)> function);
 
   double time() const;
   std::int64_t steps() const;
@@ -65,4 +92,7 @@ class FIELDWALK_API Simulation {
 
 namespace fieldwalk::v1::detail {
 FIELDWALK_API void assign(sph::Settings& settings, const Value& given);
+
+/// The settings that a file records, under the given ones.
+FIELDWALK_API sph::Settings settings_for(const std::filesystem::path& file, const Value& given);
 }  // namespace fieldwalk::v1::detail

@@ -83,10 +83,12 @@ Buffer<Vec3d> device_points(fieldwalk::Device& device, std::string_view name, co
                             fmt::format("a coordinate must be finite, and within {:g} of 0", farthest));
 }
 
-Buffer<double> device_amounts(fieldwalk::Device& device, std::string_view name, const Array& array, Index count) {
+Buffer<double> device_amounts(fieldwalk::Device& device, std::string_view name, const Array& array, Index count,
+                              bool is_signed) {
   require_shape(name, array, {count});
-  return import_rows<double>(device, import_numbers, name, array, 0, std::numeric_limits<double>::max(),
-                             "a value must be finite, and not negative");
+  constexpr double largest = std::numeric_limits<double>::max();
+  return import_rows<double>(device, import_numbers, name, array, is_signed ? -largest : 0, largest,
+                             is_signed ? "a value must be finite" : "a value must be finite, and not negative");
 }
 
 Array array_of(const HostArray<Vec3d>& points) {

@@ -37,8 +37,9 @@ inline constexpr double farthest_coordinate = 1e18;
 Buffer<Vec3d> device_points(fieldwalk::Device& device, std::string_view name, const Array& array, Index dimensions = 3,
                             double farthest = farthest_coordinate);
 
-/// A list of `count` numbers that are finite and not negative.
-Buffer<double> device_amounts(fieldwalk::Device& device, std::string_view name, const Array& array, Index count);
+/// A list of `count` numbers that are finite, and unless `is_signed` not negative.
+Buffer<double> device_amounts(fieldwalk::Device& device, std::string_view name, const Array& array, Index count,
+                              bool is_signed = false);
 
 /// An array that owns these values.
 template <class T>

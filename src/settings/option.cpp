@@ -59,6 +59,18 @@ Option& Option::negated() {
   return *this;
 }
 
+Option& Option::or_word(std::string name, bool& is_word) {
+  word = std::move(name);
+  get = [&is_word, number = get](const Option& rules) { return is_word ? text_value(rules.word) : number(rules); };
+  set = [&is_word, number = set](const Option& rules, const Value& value, const ValuePlace& place) {
+    is_word = value.kind == Value::Kind::text;
+    if (!is_word) return number(rules, value, place);
+    require_setting(lower_case(value.text) == rules.word, place.path,
+                    fmt::format("must be a number, without quotes, or '{}'", rules.word));
+  };
+  return *this;
+}
+
 Option& Option::positional() {
   is_positional = true;
   return *this;

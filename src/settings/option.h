@@ -43,6 +43,8 @@ class Option {
   Option& alias(std::string old_key);
   /// The key is true where the field is false, as `no_gravity` is for `gravity`.
   Option& negated();
+  /// A number that may also be this word. `is_word` says which it is, and must outlive the option.
+  Option& or_word(std::string name, bool& is_word);
 
   // These concern only the command line.
   Option& positional();
@@ -55,7 +57,7 @@ class Option {
   Type type = Type::number;
   bool is_list = false, is_required = false, is_negated = false, is_positional = false, is_greedy = false;
   int min_count = 0, max_count = std::numeric_limits<int>::max();
-  std::string own_flag;
+  std::string own_flag, word;
   std::vector<std::string> choices, needed_keys, excluded_keys, aliases;
 
   /// They read and write the field. An unset optional, an empty text and an empty list are none.

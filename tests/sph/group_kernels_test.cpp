@@ -15,6 +15,13 @@ void sph_work(Device& device, Outputs& out) {
   out.add(snapshot.densities);
   out.add(snapshot.accelerations);
   out.add(gas.checkpoint().fields[sph::field::rates]);
+  const sph::Simulation disc(device, monitor, sph::plummer(40, 36),
+                             {.neighbours = 20,
+                              .scheme = sph::Scheme::high_order,
+                              .adaptive_softening = true,
+                              .potentials = {{.mass = 1}},
+                              .disc_alpha = 0.1});
+  out.add(disc.checkpoint().fields[sph::field::rates]);
   snapshot.particles.positions.resize(36);
   snapshot.particles.masses.resize(36);
   out.add(sph::render(device, snapshot, {.width = 2, .height = 2, .pixels = 12}).values);

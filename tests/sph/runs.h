@@ -46,6 +46,24 @@ inline Log run(Simulation simulation, const Schedule& schedule) {
   return {snapshots, history.log, simulation.clock()};
 }
 
+/// The accelerations, and du/dt in w, in the user's units.
+inline HostArray<Vec4> rates_of(const Simulation& simulation) {
+  const Checkpoint state = simulation.checkpoint();
+  return converted(state.fields[field::rates], [&](Vec4 own) {
+    return vec4(xyz(own) * static_cast<float>(state.units.acceleration()),
+                own.w * static_cast<float>(state.units.specific_energy() / state.units.time()));
+  });
+}
+
+/// Gas of density 1 and sound speed 1 on a body-centred lattice, in a periodic box of length 1.
+inline Problem tube(int cells, Settings settings = {}) {
+  const double side = 5.0 / cells;
+  settings.gravity = false;
+  settings.box = sides_of({1, side, side});
+  return {particles_at(tiled({{0.25, 0.25, 0.25}, {0.75, 0.75, 0.75}}, {cells, 5, 5}, 1.0 / cells), side * side, 0.9),
+          settings};
+}
+
 inline Settings with_max_step(Settings settings, double max_step) {
   settings.max_step = max_step;
   return settings;

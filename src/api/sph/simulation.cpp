@@ -6,8 +6,11 @@
 #include "api/arrays.h"
 #include "io/toml_file.h"
 #include "run/json.h"
+#include "sph/io/cooling_table.h"
 #include "sph/io/gadget_hdf5.h"
 #include "sph/io/run_folder.h"
+#include "sph/physics/callers_rates.h"
+#include "sph/report/recorded_settings.h"
 #include "sph/report/run_report.h"
 
 namespace fieldwalk::v1::sph {
@@ -21,7 +24,7 @@ namespace engine = fieldwalk::sph;
 /// HDF5 is for one thread at a time, whatever the device.
 std::mutex hdf5_turns;
 
-engine::Particles particles_of(const Particles& given) {
+engine::Particles particles_of(const Particles& given, Uint64 first_id = 1) {
   engine::Particles particles{.time = given.time, .positions = host_points("positions", given.positions)};
   const Index count = particles.size();
   require_shape("masses", given.masses, {count});
@@ -34,9 +37,12 @@ engine::Particles particles_of(const Particles& given) {
   if (!given.internal_energies.shape.empty())
     require_shape("internal_energies", given.internal_energies, {min(count, given.internal_energies.size())});
   particles.internal_energies = host_values<double>("internal_energies", given.internal_energies);
-  particles.counts = {given.internal_energies.size(), count - given.internal_energies.size()};
+  const Index gas = given.internal_energies.size();
+  if (given.sink_count < 0 || given.sink_count > count - gas)
+    throw fieldwalk::InputError("sink_count is {}, but {} particles are no gas", given.sink_count, count - gas);
+  particles.counts = {gas, count - gas - given.sink_count, 0, 0, 0, given.sink_count};
   particles.ids.resize(count);
-  std::iota(particles.ids.begin(), particles.ids.end(), 1);
+  std::iota(particles.ids.begin(), particles.ids.end(), first_id);
   if (!given.ids.shape.empty()) {
     require_shape("ids", given.ids, {count});
     particles.ids = host_values<Uint64>("ids", given.ids);
@@ -51,15 +57,74 @@ void refuse_a_schedule(const Value& given) {
   }
 }
 
+io::RunNotes notes_in(const std::filesystem::path& file) {
+  const std::scoped_lock turn(hdf5_turns);
+  return io::read_notes(file);
+}
+
+/// Settings as a struct cannot tell a default from a choice, so they take nothing from the file.
+void warn_of_forgotten(Monitor& monitor, const io::Path& file, const std::string& record, const Settings& given,
+                       const Settings& used) {
+  Value forgotten = engine::inherited_values(file, record, table_value());
+  const auto says = [](const Value& table, const Value& value) {
+    const Value* own = find_item(table, value.key);
+    return own != nullptr && is_same(*own, value);
+  };
+  const Value chosen = engine::inherited_values(file, engine::record_of(given), table_value());
+  std::erase_if(forgotten.items, [&](const Value& value) {
+    return find_item(chosen, value.key) != nullptr || says(values_of(used), value);
+  });
+  if (!forgotten.items.empty())
+    monitor.warn(fmt::format("{} records settings that this run leaves at their defaults: {}", file.string(),
+                             engine::listed_values(forgotten)));
+}
+
+engine::CallersRates call_for_rates(Context& context, const std::function<Rates(const StepState&)>& function,
+                                    engine::PredictedState state) {
+  fieldwalk::Device& device = *context.device();
+  const std::string& name = device.info().id;
+  const int gpu = name.starts_with("cuda:") ? std::stoi(name.substr(5)) : -1;
+  const Index count = state.masses.size();
+  const Index gas = state.densities.size();
+  const StepState arrays{state.time,
+                         array_of(context, state.positions, gpu),
+                         array_of(context, state.velocities, gpu),
+                         array_of(context, std::move(state.masses), {count}, gpu),
+                         array_of(context, std::move(state.densities), {gas}, gpu),
+                         array_of(context, std::move(state.internal_energies), {gas}, gpu)};
+  // The caller's library has streams of its own.
+  device.synchronise();
+  const Rates given = function(arrays);
+  device.synchronise();
+  engine::CallersRates rates;
+  if (!given.accelerations.shape.empty()) {
+    require_shape("accelerations", given.accelerations, {count, 3});
+    rates.accelerations = device_points(device, "accelerations", given.accelerations, 3, 1e100);
+  }
+  if (!given.heating.shape.empty()) rates.heating = device_amounts(device, "heating", given.heating, gas, true);
+  return rates;
+}
+
 }  // namespace
 
 struct Simulation::State {
   State(Context& owner, const io::ParticleFile& input, const io::Path& source, const Settings& settings)
       : context(owner),
-        units(input.notes.units),
+        units(settings.units ? settings.units : input.notes.units),
         monitor(watched(input.notes, source, settings)),
-        run(*context.device(), monitor, input.particles, settings) {
+        run(*context.device(), monitor, input.particles, with_tables(settings)) {
+    warn_of_forgotten(monitor, source, input.notes.settings, settings, run.settings());
     run.synchronise();
+  }
+
+  Settings with_tables(Settings settings) {
+    io::read_cooling_table(settings, units, monitor);
+    return settings;
+  }
+
+  template <class Change>
+  void edit(const Change& change) {
+    context.call("changing", [&] { run.edit(change); }, Context::Cancel::between_steps);
   }
 
   Monitor watched(const io::RunNotes& notes, const io::Path& source, const Settings& settings) {
@@ -85,13 +150,15 @@ struct Simulation::State {
   std::optional<io::PhysicalUnits> units;
   Monitor monitor;
   engine::Run run;
+  int callers_terms = 0;
 };
 
 Simulation::Simulation(const Device& device, const Particles& particles, const Settings& settings) {
   Context& context = *Context::of(device);
-  state_ = context.call("starting", [&] {
-    return context.make<State>(context, io::ParticleFile{particles_of(particles)}, "", settings);
-  });
+  Settings own = settings;
+  own.sinks = own.sinks || particles.sink_count > 0;
+  state_ = context.call(
+      "starting", [&] { return context.make<State>(context, io::ParticleFile{particles_of(particles)}, "", own); });
 }
 
 Simulation::Simulation(const Device& device, const std::filesystem::path& file, const Settings& settings) {
@@ -130,6 +197,62 @@ void Simulation::step(Index count) {
       "evolving", [&] { state_->advance({.steps = state_->run.steps() + count}); }, Context::Cancel::between_steps);
 }
 
+void Simulation::update(const Particles& changed) {
+  state_->edit([&](engine::Simulation& simulation) {
+    engine::Particles particles = simulation.snapshot(false).particles;
+    const auto replace = [](const char* name, const Array& given, auto& values) {
+      if (given.shape.empty()) return;
+      if constexpr (std::is_same_v<decltype(values[0]), Vec3d&>) {
+        require_shape(name, given, {std::ssize(values), 3});
+        values = host_points(name, given);
+      } else {
+        require_shape(name, given, {std::ssize(values)});
+        values = host_values<double>(name, given);
+      }
+    };
+    if (!changed.internal_energies.shape.empty() && simulation.settings().eos != Eos::adiabatic)
+      throw fieldwalk::InputError("internal_energies follow from the equation of state, unless it is adiabatic");
+    replace("positions", changed.positions, particles.positions);
+    replace("velocities", changed.velocities, particles.velocities);
+    replace("masses", changed.masses, particles.masses);
+    replace("internal_energies", changed.internal_energies, particles.internal_energies);
+    simulation.change_particles(particles);
+  });
+}
+
+void Simulation::add_particles(const Particles& added) {
+  state_->edit([&](engine::Simulation& simulation) {
+    if (added.sink_count > 0 && !simulation.settings().sinks)
+      throw fieldwalk::InputError("sinks can be added only to a simulation that has the setting {}", Key{"sinks"});
+    HostArray<Uint64> ids = simulation.snapshot(false).particles.ids;
+    std::ranges::sort(ids);
+    const engine::Particles particles = particles_of(added, ids.back() + 1);
+    for (const Uint64 id : particles.ids) {
+      if (std::ranges::binary_search(ids, id)) throw fieldwalk::InputError("there is a particle {} already", id);
+    }
+    simulation.add_particles(particles);
+  });
+}
+
+void Simulation::remove_particles(const Array& ids) {
+  state_->edit([&](engine::Simulation& simulation) {
+    const HostArray<Uint64> removed = host_values<Uint64>("ids", ids);
+    HostArray<Uint64> present = simulation.snapshot(false).particles.ids;
+    std::ranges::sort(present);
+    for (const Uint64 id : removed) {
+      if (!std::ranges::binary_search(present, id)) throw fieldwalk::InputError("there is no particle {}", id);
+    }
+    simulation.remove_particles({removed.begin(), removed.end()});
+  });
+}
+
+void Simulation::add_rates(std::function<Rates(const StepState&)> function) {
+  state_->edit([&](engine::Simulation& simulation) {
+    simulation.add_term(engine::callers_term(++state_->callers_terms,
+                                             std::bind_front(call_for_rates, std::ref(state_->context), function)));
+  });
+}
+
 double Simulation::time() const {
   return state_->context.call("", [&] { return state_->time(); });
 }
@@ -141,9 +264,9 @@ Index Simulation::steps() const {
 Snapshot Simulation::snapshot() const {
   engine::Snapshot now = state_->context.call("", [&] { return state_->run.snapshot(state_->run.settings().gravity); });
   engine::Particles& own = now.particles;
-
+  const Index sink_count = state_->run.settings().sinks ? own.counts[engine::sink_type] : 0;
   return {{array_of(own.positions), array_of(std::move(own.masses)), array_of(own.velocities),
-           array_of(std::move(own.internal_energies)), array_of(std::move(own.ids)), own.time},
+           array_of(std::move(own.internal_energies)), array_of(std::move(own.ids)), own.time, sink_count},
           array_of(std::move(now.densities)),
           array_of(std::move(now.smoothing_lengths)),
           array_of(now.accelerations),
@@ -163,7 +286,9 @@ std::string Simulation::report() const {
     const engine::Run& run = state_->run;
     const std::optional<Vec3d> box = engine::vector_of(run.settings().box);
     engine::Overview present;
-    add_moment(present, device, smoothed(device, run.snapshot(false).particles, box), box);
+    const engine::Particles particles = run.snapshot(false).particles;
+    add_moment(present, device, smoothed(device, particles, box), box,
+               std::span(particles.positions).last(run.settings().sinks ? particles.counts[engine::sink_type] : 0));
     return report_on_run(run.result(), present).html();
   });
 }
@@ -174,12 +299,23 @@ void Simulation::save(const std::filesystem::path& file, bool overwrite) const {
     const engine::Snapshot now = state_->run.snapshot(false);
     io::PartialFile partial(file);
     const std::scoped_lock turn(hdf5_turns);
-    io::write_gadget_hdf5(partial.path(), now, state_->run.settings(), state_->units);
+    io::write_gadget_hdf5(partial.path(), now, state_->run.settings(), state_->units,
+                          engine::record_of(state_->run.settings()));
     partial.publish();
   });
 }
 
+Settings read_settings(const std::filesystem::path& file) { return settings_for(file, table_value()); }
+
 }  // namespace fieldwalk::v1::sph
+
+fieldwalk::v1::sph::Settings fieldwalk::v1::detail::settings_for(const std::filesystem::path& file,
+                                                                 const Value& given) {
+  sph::Settings settings;
+  assign(settings, fieldwalk::sph::inherited_values(file, sph::notes_in(file).settings, given));
+  assign(settings, given);
+  return settings;
+}
 
 void fieldwalk::v1::detail::assign(sph::Settings& settings, const Value& given) {
   sph::refuse_a_schedule(given);

@@ -16,10 +16,10 @@ void time_steps(const Bench& bench, sph::Simulation& simulation, Index count, co
   const Stopwatch watch;
   for (int step = 0; step < steps; ++step) take_global_step(simulation);
   const double seconds = watch.seconds() / steps;
-  bench.report(
-      {name,
-       fmt::format("Evrard's sphere of {}, 100 neighbours, the mean of {} steps from t = {:g}", count, steps, start),
-       static_cast<double>(count), "updates", seconds, check_step(simulation, energy, 1000)});
+  bench.report({name,
+                fmt::format("Evrard's sphere of {}, {:g} neighbours, the mean of {} steps from t = {:g}", count,
+                            simulation.settings().neighbours.value_or(0), steps, start),
+                static_cast<double>(count), "updates", seconds, check_step(simulation, energy, 1000)});
 }
 
 }  // namespace
@@ -51,9 +51,10 @@ void gravity(Bench& bench) {
 }
 
 void gas(Bench& bench) {
+  // The peers' softening is fixed too, so a warning of that is not wanted.
+  Monitor silent;
   const auto sphere = [&](Index count) {
-    return sph::Simulation(bench.device, bench.monitor, sph::evrard_sphere(count),
-                           {.neighbours = 100, .max_step = 0.01});
+    return sph::Simulation(bench.device, silent, sph::evrard_sphere(count), {.neighbours = 100, .max_step = 0.01});
   };
   {
     const Index count = bench.shrunk(1'000'000);
@@ -62,6 +63,13 @@ void gas(Bench& bench) {
     sph::History history;
     evolve(small, bench.monitor, {.until = 0.8}, history);
     time_steps(bench, small, count, "sph-collapsed");
+  }
+  for (const bool adapts : {false, true}) {
+    const Index count = bench.shrunk(1'000'000);
+    bench.device.pool().reset_peak();
+    sph::Simulation gas(bench.device, bench.monitor, sph::evrard_sphere(count),
+                        {.scheme = sph::Scheme::high_order, .adaptive_softening = adapts});
+    time_steps(bench, gas, count, adapts ? "sph-adaptive" : "high-order");
   }
   const Index count = bench.shrunk(8'000'000);
   sph::Simulation large = sphere(count);

@@ -76,7 +76,13 @@ CLI::Option* add_typed(CLI::App& parser, const Option& option, Value& given, Val
   return added->allow_extra_args(option.is_positional || option.is_greedy);
 }
 
+Value number_or_text(std::string word) {
+  const std::optional<double> number = parse_number(word);
+  return number ? number_value(*number) : text_value(std::move(word));
+}
+
 CLI::Option* add_option(CLI::App& parser, const Option& option, Value& given) {
+  if (!option.word.empty()) return add_typed(parser, option, given, number_or_text)->type_name("FLOAT|" + option.word);
   switch (option.type) {
     case Option::Type::flag:
       return parser.add_flag_callback(

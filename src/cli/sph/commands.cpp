@@ -7,9 +7,11 @@
 #include "cli/job.h"
 #include "io/toml_file.h"
 #include "sph/integrate/memory_need.h"
+#include "sph/io/cooling_table.h"
 #include "sph/io/gadget_hdf5.h"
 #include "sph/io/run_folder.h"
 #include "sph/report/maps.h"
+#include "sph/report/recorded_settings.h"
 #include "sph/report/run_report.h"
 #include "sph/report/summary.h"
 #include "sph/setup/problems.h"
@@ -43,6 +45,36 @@ sph::RunSettings settings_over(const sph::RunSettings& base, Arguments arguments
   drop_replaced_end(arguments.settings, options.given);
   schema_of(arguments).assign(options.given);
   return arguments.settings;
+}
+
+/// The same over those that the particles' file records.
+template <class Arguments>
+sph::RunSettings settings_after(Monitor& monitor, const io::RunNotes& notes, const Arguments& arguments,
+                                const Options& options) {
+  Value given = arguments.config.empty() ? table_value() : io::TomlFile(arguments.config).values();
+  for (const Value& flag : options.given.items) set_item(given, flag.key, flag);
+  const Value inherited = sph::inherited_values(arguments.file, notes.settings, given);
+  if (!inherited.items.empty())
+    monitor.warn(fmt::format("{} records these settings, and they hold here too: {}", arguments.file.string(),
+                             sph::listed_values(inherited)));
+  sph::RunSettings base;
+  schema_of(base.gas).assign(inherited);
+  sph::RunSettings settings = settings_over(base, arguments, options);
+  io::read_cooling_table(settings.gas, notes.units, monitor);
+  return settings;
+}
+
+/// Some settings can be checked only with the particles. A fault in one of the config file's gets its line.
+template <class Work>
+auto with_config_lines(const io::Path& config, const Work& work) {
+  try {
+    return work();
+  } catch (const SettingError& error) {
+    if (config.empty()) throw;
+    const io::TomlFile file(config);
+    if (error.path().line_in(file.values()) > 0) file.with_lines([] { throw; });
+    throw;
+  }
 }
 
 /// This rank's particles. A run that cannot fit on the device is refused before they are read.
@@ -98,8 +130,9 @@ void run_init(const Options& options, const InitArguments& arguments) {
   const std::string advice =
       fmt::format("{} particles; to run them:\n  fieldwalk sph run {}{} -o {}", problem.particles.size(),
                   options.output.string(), flags_for(problem), arguments.problem);
-  job.finish(
-      [&](const io::Path& path) { io::write_gadget_hdf5(path, {std::move(problem.particles)}, problem.settings); });
+  job.finish([&](const io::Path& path) {
+    io::write_gadget_hdf5(path, {std::move(problem.particles)}, problem.settings, {}, sph::record_of(problem.settings));
+  });
   if (!options.quiet) tell(advice + '\n');
 }
 
@@ -125,6 +158,8 @@ void run_evolution(const Options& options, const EvolutionArguments& arguments) 
     settings = settings_over(before, arguments, options);
     check_unchanged(before, settings);
     earlier = std::move(saved.state);
+  } else {
+    settings = settings_after(job.monitor(), input.notes, arguments, options);
   }
   io::warn_of_notes(job.monitor(), arguments.file, input.notes, settings.gas);
   settings.gas.max_step = checked_max_step(settings.schedule, settings.gas, input.particles.time);
@@ -133,12 +168,17 @@ void run_evolution(const Options& options, const EvolutionArguments& arguments) 
   // The device is free again before the report needs it.
   const sph::RunResult result = [&] {
     sph::Run run = job.compute([&] {
-      return sph::Run(job.device(), job.monitor(), std::exchange(input.particles, {}), settings.gas, std::move(earlier),
-                      comm);
+      return with_config_lines(arguments.config, [&] {
+        return sph::Run(job.device(), job.monitor(), std::exchange(input.particles, {}), settings.gas,
+                        std::move(earlier), comm);
+      });
     });
     job.settings = settings_json(sph::RunSettings{run.settings(), settings.schedule});
     advance_and_write(job, run, settings.schedule,
-                      {job, folder, {run.settings(), job.settings.dump(), input.notes.units, fingerprint}});
+                      {job,
+                       folder,
+                       {run.settings(), job.settings.dump(), sph::record_of(run.settings()),
+                        settings.gas.units ? settings.gas.units : input.notes.units, fingerprint}});
     return run.result();
   }();
   job.results = results_json(result);
@@ -152,15 +192,15 @@ void run_evolution(const Options& options, const EvolutionArguments& arguments) 
 
 void run_forces(const Options& options, const ForcesArguments& arguments) {
   io::check_destination(options.output, options.overwrite);
-  const sph::Settings settings = settings_over({}, arguments, options).gas;
-  if (arguments.direct_sums && !settings.gravity) throw InputError("--check compares gravity, which is turned off");
   Job job(options);
-  const io::ParticleFile input = read_own_particles(job, arguments.file, settings);
+  const io::ParticleFile input = read_own_particles(job, arguments.file, settings_over({}, arguments, options).gas);
+  const sph::Settings settings = settings_after(job.monitor(), input.notes, arguments, options).gas;
+  if (arguments.direct_sums && !settings.gravity) throw InputError("--check compares gravity, which is turned off");
   io::warn_of_notes(job.monitor(), arguments.file, input.notes, settings);
   const sph::ForcesResult result = compute_forces(job.device(), job.monitor(), input.particles, settings, job.comm());
   job.rank_results = load_json(result.load);
   job.finish([&](const io::Path& path) {
-    io::write_gadget_hdf5(path, result.snapshot, result.settings, input.notes.units, input.layout);
+    io::write_gadget_hdf5(path, result.snapshot, result.settings, input.notes.units, input.notes.settings);
   });
   if (!arguments.direct_sums) return;
   const sph::GravityErrors errors =
@@ -184,14 +224,18 @@ void run_render(const Options& options, const RenderArguments& arguments) {
   sph::Frames frames;
   for (const auto& [number, path] : sources) {
     job.monitor().progress("rendering", static_cast<double>(frames.maps.size()) / static_cast<double>(sources.size()));
-    io::ParticleFile file = io::read_particles(path);
-    add_frame(frames, job.device(), std::move(file.particles),
-              file.notes.is_surely_periodic ? file.notes.box : std::nullopt, arguments.settings);
+    const io::ParticleFile file = io::read_particles(path);
+    add_frame(frames, job.device(), file.particles, file.notes.is_surely_periodic ? file.notes.box : std::nullopt,
+              find_item(sph::inherited_values(path, file.notes.settings, table_value()), "sinks") != nullptr,
+              arguments.settings);
   }
-  const report::Scale scale = scale_for(frames.maps, arguments.settings.range);
+  const bool is_density = shows_density(arguments.settings);
+  const sph::MapScale scale = scale_for(frames.maps, is_density, arguments.settings.range);
+  std::string quantity = is_density ? "density" : arguments.settings.field;
+  if (!frames.view.is_slice) quantity.insert(0, is_density ? "column " : "mean ");
   auto map = frames.maps.begin();
   const auto write_next = [&](const io::Path& path) {
-    io::write_bytes(path, encode_png(paint_frame(*map++, frames.view, scale)));
+    io::write_bytes(path, encode_png(paint_frame(*map++, frames.view, scale, quantity)));
   };
   if (!folder) return job.finish(write_next);
   for (const auto& [number, path] : sources) write_next(folder->stage(fmt::format("frame_{:03}.png", number)));
@@ -201,7 +245,7 @@ void run_render(const Options& options, const RenderArguments& arguments) {
 
 std::vector<std::string> make_sph_demo(const io::Path& folder) {
   io::write_gadget_hdf5(folder / "evrard.hdf5", {sph::evrard_sphere(20'000)}, {});
-  return {"sph", "run", folder / "evrard.hdf5", "--until", "1.2", "--snapshot-every", "0.4"};
+  return {"sph", "run", folder / "evrard.hdf5", "--until", "1.2", "--snapshot-every", "0.4", "--softening", "adaptive"};
 }
 
 }  // namespace fieldwalk::cli

@@ -16,7 +16,9 @@ void InitArguments::describe(Schema& schema) {
 
 void GasArguments::describe_files(Schema& schema) {
   schema.add("file", file, "Particles, in any of GADGET's formats").positional().required();
-  schema.add("config", config, "A TOML file of settings, which options override");
+  schema.add(
+      "config", config,
+      "A TOML file of settings, which options override; it alone takes potentials, cooling, turbulence and units");
 }
 
 void EvolutionArguments::describe(Schema& schema) {
@@ -45,7 +47,7 @@ Tool sph_tool() {
                                    run_evolution, Sharing::all_ranks),
        command<ForcesArguments>("forces", "Add densities, accelerations and potentials to particles",
                                 "The HDF5 snapshot", run_forces, Sharing::all_ranks),
-       command<RenderArguments>("render", "Draw the density, with a colour bar",
+       command<RenderArguments>("render", "Draw the density or another field, with a colour bar",
                                 "A PNG file, or a folder for the frames of a run", run_render)},
       make_sph_demo};
 }

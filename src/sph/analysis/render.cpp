@@ -82,4 +82,28 @@ DensityMap render(Device& device, const Snapshot& gas, const View& view) {
   return map;
 }
 
+DensityMap render_mean(Device& device, Snapshot gas, const HostArray<double>& values, const View& view) {
+  DensityMap map = render(device, gas, view);
+  if (values.empty()) return map;
+  // The sums take weights that are not negative, in single precision.
+  const double least = min(std::ranges::min(values), 0.0);
+  for (std::size_t i = 0; i < values.size(); ++i) gas.particles.masses[i] *= values[i] - least;
+  const bool is_even = std::ranges::max(gas.particles.masses) == 0;
+  const DensityMap weighted = is_even ? map : render(device, gas, view);
+  const double unit = max(max(std::ranges::max(values), -least), 1e-300);
+  const double factor = is_even ? 0 : weighted.unit / map.unit;
+  for (std::size_t i = 0; i < map.values.size(); ++i)
+    map.values[i] =
+        map.values[i] > 0 ? static_cast<float>((factor * weighted.values[i] / map.values[i] + least) / unit) : NAN;
+  map.unit = unit;
+  return map;
+}
+
+void mark(DensityMap& map, const View& view, std::span<const Vec3d> positions) {
+  for (const Vec3d& position : positions) {
+    const Vec3d seen = as_seen(position - view.centre, view.axis);
+    map.marks.push_back({0.5 + seen.x / view.width, 0.5 + seen.y / view.height});
+  }
+}
+
 }  // namespace fieldwalk::sph

@@ -26,8 +26,14 @@ struct DensityMap {
   double time = 0;
   HostArray<float> values;  ///< In `unit`, from the bottom row up.
   double unit = 1;
+  std::vector<std::array<double, 2>> marks;  ///< As fractions of the way to the right, and upwards.
 };
 
 DensityMap render(Device& device, const Snapshot& gas, const View& view);
+
+/// The mean of a value for each particle, weighted by that density. It is NaN where there is no gas.
+DensityMap render_mean(Device& device, Snapshot gas, const HostArray<double>& values, const View& view);
+
+void mark(DensityMap& map, const View& view, std::span<const Vec3d> positions);
 
 }  // namespace fieldwalk::sph

@@ -1,6 +1,7 @@
 #include "sph/gravity/direct_sum.h"
 
 #include "base/statistics.h"
+#include "sph/gravity/gravity.h"
 
 namespace fieldwalk::sph {
 namespace {
@@ -28,24 +29,37 @@ struct Probe {
   Index place;  ///< Among the particles of its own rank.
 };
 
-Probe probe_at(const Particles& particles, Index place, const Settings& settings) {
-  return {particles.positions[place], softening_of(settings, particles.type_of(place)), place};
+double softening_at(const Snapshot& snapshot, Index place, const Settings& settings) {
+  const int type = snapshot.particles.type_of(place);
+  if (type != 0 || !settings.adaptive_softening) return softening_of(settings, type);
+  return max(settings.type_softenings[0].value_or(0),
+             softening_per_smoothing_length(settings) * snapshot.smoothing_lengths[place]);
 }
 
 /// The softened law comes from integrating the spline's mass, not from the tree's polynomials.
-DirectGravity gravity_at(const Probe& probe, bool is_own, const Particles& particles, const Settings& settings) {
+void add_source(DirectGravity& sum, Vec3d offset, double strength, double softening) {
+  const double support = softening_support * softening;
+  const double r = length(offset);
+  const double enclosed = r < support ? kernel_moment(2, 0, r / support) : 1;
+  if (r < support) sum.potential -= strength * kernel_moment(1, r / support, 1) / support;
+  if (r == 0) return;
+  sum.acceleration += offset * (strength * enclosed / (r * r * r));
+  sum.potential -= strength * enclosed / r;
+}
+
+DirectGravity gravity_at(const Probe& probe, bool is_own, const Snapshot& snapshot, const Settings& settings) {
+  const Particles& particles = snapshot.particles;
   DirectGravity sum{};
   for (Index i = 0; i < particles.size(); ++i) {
     if (is_own && i == probe.place) continue;
-    const double support = softening_support * max(probe.softening, softening_of(settings, particles.type_of(i)));
+    const double softening = softening_at(snapshot, i, settings);
     const double strength = gravitational_constant(settings) * particles.masses[i];
     const Vec3d offset = particles.positions[i] - probe.position;
-    const double r = length(offset);
-    const double enclosed = r < support ? kernel_moment(2, 0, r / support) : 1;
-    if (r < support) sum.potential -= strength * kernel_moment(1, r / support, 1) / support;
-    if (r == 0) continue;
-    sum.acceleration += offset * (strength * enclosed / (r * r * r));
-    sum.potential -= strength * enclosed / r;
+    if (settings.adaptive_softening) {
+      for (const double own : {probe.softening, softening}) add_source(sum, offset, strength / 2, own);
+    } else {
+      add_source(sum, offset, strength, max(probe.softening, softening));
+    }
   }
   return sum;
 }
@@ -58,7 +72,8 @@ double direct_density(const Particles& particles, Index target, double smoothing
     Vec3d offset = particles.positions[i] - particles.positions[target];
     for (int axis = 0; settings.box && axis < 3; ++axis)
       component(offset, axis) = std::remainder(component(offset, axis), (*settings.box)[axis]);
-    sum += particles.masses[i] * profile(shape_of(settings), static_cast<float>(length(offset) / smoothing_length));
+    sum += particles.masses[settings.scheme == Scheme::classic ? i : target] *
+           profile(shape_of(settings), static_cast<float>(length(offset) / smoothing_length));
   }
   return sum / (profile_volume(shape_of(settings)) * std::pow(smoothing_length, 3));
 }
@@ -67,14 +82,16 @@ GravityErrors gravity_errors(const Snapshot& snapshot, const Settings& settings,
   const Index size = snapshot.particles.size();
   count = min(comm.distribution().of(count).count, size);
   std::vector<Probe> own(count);
-  for (Index i = 0; i < count; ++i)
-    own[i] = probe_at(snapshot.particles, count == size ? i : probe_place(size, i), settings);
+  for (Index i = 0; i < count; ++i) {
+    const Index place = count == size ? i : probe_place(size, i);
+    own[i] = {snapshot.particles.positions[place], softening_at(snapshot, place, settings), place};
+  }
   const PerRank<Probe> probes = comm.all_gather_v<Probe>(own);
   const Index first = probes.of(comm.rank()).data() - probes.values.data();
   std::vector<DirectGravity> parts(probes.values.size());
 #pragma omp parallel for schedule(dynamic)
   for (Index i = 0; i < std::ssize(parts); ++i)
-    parts[i] = gravity_at(probes.values[i], i >= first && i < first + count, snapshot.particles, settings);
+    parts[i] = gravity_at(probes.values[i], i >= first && i < first + count, snapshot, settings);
   const PerRank<DirectGravity> of_ranks = comm.all_to_all<DirectGravity>(parts, probes.counts);
 
   const auto relative = [](double error, double exact) {

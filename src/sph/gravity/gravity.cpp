@@ -1,6 +1,7 @@
 #include "sph/gravity/gravity.h"
 
 #include "compute/launch.h"
+#include "sph/gravity/adaptive_softening.kernel.h"
 #include "sph/gravity/gravity.kernel.h"
 #include "sph/gravity/moments.kernel.h"
 #include "sph/gravity/plain_gravity.kernel.h"
@@ -15,26 +16,45 @@ Softenings softenings_of(Device& device, const Layout& layout, const Model& mode
   for (int type = 0; type < particle_types; ++type) {
     if (layout.totals[type] > 0) present.push_back(of_type(type));
   }
+  if (present.empty()) return {of_type(0)};
   const auto [min_length, max_length] = std::ranges::minmax(present);
-  if (min_length == max_length) return {min_length};
+  if (min_length == max_length && !is_adaptive(model.settings)) return {min_length};
   HostArray<float> each;
   for (int type = 0; type < particle_types; ++type) each.insert(each.end(), layout.rows(type).count, of_type(type));
   return {min_length, upload(device, each), true};
 }
 
+float least_gas_softening(const Model& model) {
+  const Settings& settings = model.settings;
+  const double least = is_adaptive(settings) ? settings.type_softenings[0].value_or(0) : softening_of(settings, 0);
+  return static_cast<float>(least / model.units.length);
+}
+
+float softening_per_smoothing_length(const Settings& settings) {
+  if (!is_adaptive(settings)) return 0;
+  // The spline then spreads a mass as widely as the kernel does. These are the kernels' standard deviations.
+  constexpr std::array widths{0.27386, 0.25820, 0.22646};
+  return static_cast<float>(widths.at(shape_of(settings)) / widths[cubic] / softening_support);
+}
+
+void adapt(Softenings& softenings, const Buffer<float>& smoothing_lengths, const Model& model) {
+  launch(smoothing_lengths.device(), adapt_softenings, smoothing_lengths.size(),
+         softening_per_smoothing_length(model.settings), least_gas_softening(model), smoothing_lengths,
+         softenings.each);
+}
+
 GravityArgs gravity_args(const Softenings& softenings, const Model& model) {
   const Settings& settings = model.settings;
-  const Units& units = model.units;
   // A group opens what any place in its box needs, so a lone particle must ask for more to be as accurate.
   const float tolerance = model.walk == Walk::tuned ? 1.25e-4f : 7e-5f;
   // Where forces cancel no tolerance can be met, so the walk stops opening at a narrowest angle.
-  return {
-      .G = static_cast<float>(gravitational_constant(settings) * units.mass / units.length / units.specific_energy()),
-      .support = static_cast<float>(softening_support * softenings.common),
-      .tolerance = settings.theta ? 0 : tolerance,
-      .min_radii = static_cast<float>(1 / max(settings.theta.value_or(0.8), 1e-12)),
-      .max_radii = 6,
-      .series_tolerance = 2e-5f};
+  return {.G = static_cast<float>(model.G()),
+          .support = static_cast<float>(softening_support * softenings.common),
+          .tolerance = settings.theta ? 0 : tolerance,
+          .min_radii = static_cast<float>(1 / max(settings.theta.value_or(0.8), 1e-12)),
+          .max_radii = 6,
+          .series_tolerance = 2e-5f,
+          .softening_parts = is_adaptive(settings) ? 2 : 1};
 }
 
 Moments moments_of(const Bodies& bodies, const Softenings& softenings) {
@@ -74,8 +94,18 @@ void update_gravity(Buffer<Vec4>& gravity, const Bodies& bodies, const Softening
     launch(device, kernel, size, args, tree.nodes, moments.poles, moments.third_moment_bound, tree.leaves, tree.order,
            bodies.offsets_and_masses, bodies.targets, moments.supports, moments.widest, moments.narrowest, gravity);
   };
-  if (model.walk == Walk::tuned) walk(walk_gravity, tree.leaves.size());
-  if (model.walk == Walk::plain) walk(walk_gravity_plainly, tree.leaves.size() * FW_LANES);
+  if (model.walk == Walk::plain) {
+    walk(walk_gravity_plainly, tree.leaves.size() * FW_LANES);
+  } else if (args.softening_parts == 1) {
+    walk(walk_gravity, tree.leaves.size());
+  } else {
+    walk(walk_adaptive_gravity, tree.leaves.size());
+  }
+  if (softenings.pressures == nullptr) return;
+  launch(device, sum_softening_pressures, tree.leaves.size(), args.G,
+         static_cast<float>(softening_support) * least_gas_softening(model),
+         static_cast<int>(softenings.pressures->size()), tree.nodes, tree.leaves, tree.order, bodies.offsets_and_masses,
+         bodies.targets, moments.supports, *softenings.pressures);
 }
 
 }  // namespace fieldwalk::sph

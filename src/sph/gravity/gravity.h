@@ -14,9 +14,18 @@ struct Softenings {
   float common = 0;
   Buffer<float> each;      ///< Empty if all particles have the common one.
   bool are_mixed = false;  ///< On any rank.
+  /// For adaptive ones: `update_gravity` gives the targets among the gas the pressure that conserves energy.
+  Buffer<float>* pressures = nullptr;
 };
 
 Softenings softenings_of(Device& device, const Layout& layout, const Model& model);
+
+/// A gas particle's softening is the larger of the first, and the second times its smoothing length.
+float least_gas_softening(const Model& model);
+float softening_per_smoothing_length(const Settings& settings);
+
+/// Gives the gas those that follow these smoothing lengths.
+void adapt(Softenings& softenings, const Buffer<float>& smoothing_lengths, const Model& model);
 
 GravityArgs gravity_args(const Softenings& softenings, const Model& model);
 

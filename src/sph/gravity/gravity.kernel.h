@@ -142,7 +142,7 @@ FW_FN int add_leaf(LaneFields* own, FW_LOCAL GravityLists* lists, int listed, in
     for (Uint32 left = soft; left; left &= left - 1) {
       const int j = lowest_bit(left);
       const float inverse_support = tree.supports ? fast_divide(1, tree.supports[first_point(leaf) + j]) : INFINITY;
-      add_softened_body(own, lists->staged[j], inverse_support, at == target_group.at ? j : -1);
+      add_softened_body(own, lists->staged[j], inverse_support, at == target_group.at ? j : -1, args.softening_parts);
     }
     FW_EACH_LANE {
       if (lane < leaf.count && !has_lane(soft, lane))
@@ -156,14 +156,17 @@ FW_FN int add_leaf(LaneFields* own, FW_LOCAL GravityLists* lists, int listed, in
   return add_listed_bodies(own, lists->bodies, listed + leaf.count, bodies_at_once);
 }
 
+#define FW_GRAVITY_ARRAYS                                                                              \
+  FW_IN(Node)                                                                                          \
+  nodes, FW_IN(Multipole) poles, FW_IN(float) third_moment_bound, FW_IN(int) leaves, FW_IN(int) order, \
+      FW_IN(Vec4) bodies, FW_IN(Uint32) leaf_targets, FW_IN(float) supports, FW_IN(float) widest,      \
+      FW_IN(float) narrowest, FW_OUT(Vec4) gravity
+
 /// `gravity` comes with an earlier result, which sets the tolerance.
-FW_GROUP_KERNEL(walk_gravity, Index group, GravityArgs args, FW_IN(Node) nodes, FW_IN(Multipole) poles,
-                FW_IN(float) third_moment_bound, FW_IN(int) leaves, FW_IN(int) order, FW_IN(Vec4) bodies,
-                FW_IN(Uint32) leaf_targets, FW_IN(float) supports, FW_IN(float) widest, FW_IN(float) narrowest,
-                FW_OUT(Vec4) gravity) {
-  FW_SHARED GravityLists lists;
+FW_FN void walk_as_group(int parts, FW_LOCAL GravityLists* lists, Index group, GravityArgs args, FW_GRAVITY_ARRAYS) {
   const Uint32 targets = leaf_targets[group];
   if (targets == 0) return;
+  args.softening_parts = parts;
   const Sources tree = {nodes, poles, third_moment_bound, bodies, supports, widest, narrowest};
   const Node leaf = nodes[leaves[group]];
   const NodeRange whole = {0, -1};
@@ -178,9 +181,9 @@ FW_GROUP_KERNEL(walk_gravity, Index group, GravityArgs args, FW_IN(Node) nodes, 
     set_lane_vector(&own.acceleration, slot, vec3(0, 0, 0));
     own.minus_potential[slot] = 0;
     clear_expansion(&far, slot);
-    if (lane == 0) lists.ranges[0] = whole;
+    if (lane == 0) lists->ranges[0] = whole;
   }
-  const float min_acceleration = -largest_of_lanes(lists.scratch, negated_acceleration);
+  const float min_acceleration = -largest_of_lanes(lists->scratch, negated_acceleration);
   const float radius = max(length(unpack(leaf.extent)), 1e-20f);
   const TargetGroup target_group = {leaf,
                                     leaves[group],
@@ -197,29 +200,29 @@ FW_GROUP_KERNEL(walk_gravity, Index group, GravityArgs args, FW_IN(Node) nodes, 
     LaneNodes batch;
     sync_lanes();
     FW_EACH_LANE {
-      const NodeRange range = lists.ranges[size - count + min(lane, count - 1)];
+      const NodeRange range = lists->ranges[size - count + min(lane, count - 1)];
       load_node(&batch, slot, range, tree, target_group, args);
-      lists.batch[lane] = range.at;
+      lists->batch[lane] = range.at;
     }
     sync_lanes();
-    const OpeningMasks masks = classify_nodes(&lists.votes, &far, &batch, count, target_group, args);
-    size = list_ranges(&lists, size - count, &batch, count, masks.opened_nodes);
+    const OpeningMasks masks = classify_nodes(&lists->votes, &far, &batch, count, target_group, args);
+    size = list_ranges(lists, size - count, &batch, count, masks.opened_nodes);
 
     for (Uint32 left = masks.near & ~masks.softened; left; left &= left - 1)
-      add_node(&own, poles[lists.batch[lowest_bit(left)]], centre_place(leaf));
+      add_node(&own, poles[lists->batch[lowest_bit(left)]], centre_place(leaf));
     for (Uint32 left = masks.near & masks.softened; left; left &= left - 1) {
-      const int at = lists.batch[lowest_bit(left)];
-      add_softened_node(&own, poles[at], centre_place(leaf), widest_support(args, widest, at));
+      const int at = lists->batch[lowest_bit(left)];
+      add_softened_node(&own, poles[at], centre_place(leaf), widest_support(args, widest, at), args.softening_parts);
     }
     for (Uint32 left = masks.opened_leaves; left; left &= left - 1) {
       const int lane = lowest_bit(left);
       listed =
-          add_leaf(&own, &lists, listed, lists.batch[lane], has_lane(masks.softened, lane), tree, target_group, args);
+          add_leaf(&own, lists, listed, lists->batch[lane], has_lane(masks.softened, lane), tree, target_group, args);
     }
   }
-  add_listed_bodies(&own, lists.bodies, listed, 1);
+  add_listed_bodies(&own, lists->bodies, listed, 1);
 
-  const Series series = series_of(lists.scratch, &far);
+  const Series series = series_of(lists->scratch, &far);
   FW_EACH_LANE {
     add_field(&own, slot, series_field(series, lane_vector(&own.offset, slot), target_group.radius));
   }
@@ -228,6 +231,20 @@ FW_GROUP_KERNEL(walk_gravity, Index group, GravityArgs args, FW_IN(Node) nodes, 
       gravity[order[first_point(leaf) + lane]] =
           scaled_field(vec4(lane_vector(&own.acceleration, slot), own.minus_potential[slot]), args.G);
   }
+}
+
+// A kernel for each count of softening parts is a tenth faster than one for both.
+
+FW_GROUP_KERNEL(walk_gravity, Index group, GravityArgs args, FW_GRAVITY_ARRAYS) {
+  FW_SHARED GravityLists lists;
+  walk_as_group(1, &lists, group, args, nodes, poles, third_moment_bound, leaves, order, bodies, leaf_targets, supports,
+                widest, narrowest, gravity);
+}
+
+FW_GROUP_KERNEL(walk_adaptive_gravity, Index group, GravityArgs args, FW_GRAVITY_ARRAYS) {
+  FW_SHARED GravityLists lists;
+  walk_as_group(2, &lists, group, args, nodes, poles, third_moment_bound, leaves, order, bodies, leaf_targets, supports,
+                widest, narrowest, gravity);
 }
 
 }  // namespace fieldwalk::sph

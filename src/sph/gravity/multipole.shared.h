@@ -24,6 +24,13 @@ FW_FN Place mass_place(Multipole pole) {
   return place;
 }
 
+FW_FN Multipole scaled_pole(Multipole pole, float factor) {
+  pole.mass *= factor;
+  pole.squares = pack(unpack(pole.squares) * factor);
+  pole.products = pack(unpack(pole.products) * factor);
+  return pole;
+}
+
 /// The softened Green's function and its derivatives.
 /// The potential of a unit mass is -d0 / s, where s is the larger of the distance r and the spline's support. Applying
 /// -(1 / r) d/dr to d0 / s again and again gives d1 / s^3, d2 / s^5 and d3 / s^7.
@@ -54,6 +61,15 @@ FW_FN GreenDerivatives softened(float distance_squared, float inverse_support) {
                                   64.0f / 3 - 48 * u + u2 * (38.4f - 32.0f / 3 * u) - v3 * (1.0f / 15),
                                   48 * v - 76.8f + 32 * u - 0.2f * v3 * v2, 48 * v3 - 32 * v - v3 * v2 * v2};
   return outer;
+}
+
+/// The derivative of a unit mass's potential by the support, times its square, at u supports. It is d0 - u^2 d1.
+FW_FN float potential_by_support(float u) {
+  const float outer = max(1 - u, 0.0f);
+  const float inner = max(0.5f - u, 0.0f);
+  const float outer_squared = outer * outer;
+  const float inner_squared = inner * inner;
+  return outer_squared * outer_squared * (16 - 12.8f * outer) - inner_squared * inner_squared * (32 - 51.2f * inner);
 }
 
 /// The acceleration, and in w minus the potential, from a mass at `offset`.

@@ -1,7 +1,7 @@
 // The gravity that each particle of a group sums for itself: of near nodes, and of the bodies in opened leaves.
 #pragma once
 
-#include "sph/gravity/multipole.shared.h"
+#include "sph/gravity/opening.shared.h"
 #include "sph/particles/group.shared.h"
 
 namespace fieldwalk::sph {
@@ -25,23 +25,28 @@ FW_FN void add_node(LaneFields* own, Multipole pole, Place origin) {
   }
 }
 
-FW_FN void add_softened_node(LaneFields* own, Multipole pole, Place origin, float support) {
+FW_FN void add_softened_node(LaneFields* own, Multipole pole, Place origin, float support, int parts) {
   const Vec3 centre = offset_between(origin, mass_place(pole));
   const float inverse_support = fast_divide(1, support);
-  FW_EACH_LANE {
-    const Vec3 offset = centre - lane_vector(&own->offset, slot);
-    add_field(
-        own, slot,
-        multipole_field(offset, pole, softened(dot(offset, offset), min(own->inverse_support[slot], inverse_support))));
+  const Multipole share = scaled_pole(pole, share_of_part(parts));
+  for (int part = 0; part < parts; ++part) {
+    FW_EACH_LANE {
+      const Vec3 offset = centre - lane_vector(&own->offset, slot);
+      const float inverse = pair_inverse_support(parts, part, own->inverse_support[slot], inverse_support);
+      add_field(own, slot, multipole_field(offset, share, softened(dot(offset, offset), inverse)));
+    }
   }
 }
 
 /// The lane `self` leaves the body out, since it is its own.
-FW_FN void add_softened_body(LaneFields* own, Vec4 body, float inverse_support, int self) {
-  FW_EACH_LANE {
-    const Vec3 offset = xyz(body) - lane_vector(&own->offset, slot);
-    const GreenDerivatives green = softened(dot(offset, offset), min(own->inverse_support[slot], inverse_support));
-    add_field(own, slot, point_field(offset, lane == self ? 0.0f : body.w, green));
+FW_FN void add_softened_body(LaneFields* own, Vec4 body, float inverse_support, int self, int parts) {
+  const float mass = body.w * share_of_part(parts);
+  for (int part = 0; part < parts; ++part) {
+    FW_EACH_LANE {
+      const Vec3 offset = xyz(body) - lane_vector(&own->offset, slot);
+      const float inverse = pair_inverse_support(parts, part, own->inverse_support[slot], inverse_support);
+      add_field(own, slot, point_field(offset, lane == self ? 0.0f : mass, softened(dot(offset, offset), inverse)));
+    }
   }
 }
 

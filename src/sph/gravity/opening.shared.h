@@ -12,6 +12,7 @@ struct GravityArgs {
   /// A node is always opened within the first number of its radii, and never past the second.
   float min_radii, max_radii;
   float series_tolerance;  ///< As `tolerance`, for a node's Taylor series.
+  int softening_parts;     ///< See `pair_inverse_support`.
 };
 
 /// A node's error goes as its third moment over the fifth power of its distance. So the tolerance is met where the
@@ -33,7 +34,16 @@ FW_FN float narrowest_support(GravityArgs args, FW_IN(float) narrowest, int at) 
   return narrowest ? -narrowest[at] : args.support;
 }
 
-/// A pair takes the wider of its two softenings, so a node of mixed ones cannot act whole within its widest.
+/// With one part, a pair takes the wider of its two softenings. With two, it takes the mean of the forces under each,
+/// which changes smoothly with adaptive ones.
+FW_FN float pair_inverse_support(int parts, int part, float own, float other) {
+  if (parts == 1) return min(own, other);
+  return part == 0 ? own : other;
+}
+
+FW_FN float share_of_part(int parts) { return parts == 1 ? 1.0f : 0.5f; }
+
+/// A node of mixed softenings cannot act whole within its widest.
 FW_FN bool must_open(GravityArgs args, float distance_squared, float radius, float widest, float narrowest,
                      float accurate_distance_squared) {
   const float min_distance = max(radius * args.min_radii, narrowest < widest ? radius + widest : 0.0f);

@@ -14,7 +14,7 @@ FW_KERNEL(walk_gravity_plainly, Index item, GravityArgs args, FW_IN(Node) nodes,
   const Node target_leaf = nodes[leaves[item / FW_LANES]];
   const int i = first_point(target_leaf) + (int)(item % FW_LANES);
   const Vec3 own = xyz(bodies[i]);
-  const float own_support = supports ? supports[i] : args.support;
+  const float own_inverse = fast_divide(1, supports ? supports[i] : args.support);
   const float opening_tolerance = opening_tolerance_of(args, length(xyz(gravity[order[i]])));
   Vec4 sum = vec4(vec3(0, 0, 0), 0);
   for (int at = 0; at >= 0;) {
@@ -23,18 +23,22 @@ FW_KERNEL(walk_gravity_plainly, Index item, GravityArgs args, FW_IN(Node) nodes,
     const float support = widest_support(args, widest, at);
     const bool is_near = must_open(args, dot(centre, centre), pole.radius + slack_of(target_leaf), support,
                                    narrowest_support(args, narrowest, at), third_moment_bound[at] * opening_tolerance);
-    if (!is_near) {
+    const int parts = args.softening_parts;
+    for (int part = 0; part < parts && !is_near; ++part) {
+      const float inverse = pair_inverse_support(parts, part, own_inverse, fast_divide(1, support));
       const Vec4 field =
-          multipole_field(centre, pole, softened(dot(centre, centre), fast_divide(1, max(own_support, support))));
+          multipole_field(centre, scaled_pole(pole, share_of_part(parts)), softened(dot(centre, centre), inverse));
       sum = vec4(xyz(sum) + xyz(field), sum.w + field.w);
-    } else if (pole.more < 0) {
+    }
+    for (int part = 0; part < parts && is_near && pole.more < 0; ++part) {
       const Node leaf = nodes[at];
       const Vec3 shift = offset_between(centre_place(target_leaf), centre_place(leaf)) - own;
       for (int j = first_point(leaf); j < first_point(leaf) + leaf.count; ++j) {
         const Vec3 offset = xyz(bodies[j]) + shift;
-        const float inverse_support = fast_divide(1, supports ? max(own_support, supports[j]) : own_support);
-        const Vec4 field =
-            point_field(offset, j == i ? 0.0f : bodies[j].w, softened(dot(offset, offset), inverse_support));
+        const float inverse =
+            pair_inverse_support(parts, part, own_inverse, supports ? fast_divide(1, supports[j]) : own_inverse);
+        const Vec4 field = point_field(offset, j == i ? 0.0f : bodies[j].w * share_of_part(parts),
+                                       softened(dot(offset, offset), inverse));
         sum = vec4(xyz(sum) + xyz(field), sum.w + field.w);
       }
     }

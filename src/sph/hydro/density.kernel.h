@@ -31,6 +31,13 @@ FW_FN void weigh_bodies(int shape, FW_LOCAL const Vec4* staged, Uint32 left, con
   }
 }
 
+FW_FN void give_unit_masses(FW_LOCAL Vec4* staged) {
+  FW_EACH_LANE {
+    staged[lane].w = 1;
+  }
+  sync_lanes();
+}
+
 /// Solves for each target's H, starting from `smoothing_lengths`. Like `densities`, that is in the order of the input.
 FW_GROUP_KERNEL(solve_density, Index group, DensityArgs args, FW_IN(Node) nodes, FW_IN(int) leaves, FW_IN(int) order,
                 FW_IN(Vec4) bodies, FW_IN(Uint32) leaf_targets, FW_OUT(float) smoothing_lengths,
@@ -69,6 +76,7 @@ FW_GROUP_KERNEL(solve_density, Index group, DensityArgs args, FW_IN(Node) nodes,
            at = nodes[at].next) {
         const Node leaf = nodes[at];
         stage_bodies(staged, leaf, origin, bodies);
+        if (args.by_number) give_unit_masses(staged);
         const Uint32 near = bodies_in_reach(&votes, staged, leaf.count, target_leaf, longest);
         FW_WITH_SHAPE(args.shape, weigh_bodies(shape, staged, near, &own, inverse_h, weight, growth))
       }

@@ -1,11 +1,28 @@
 #include "sph/hydro/hydro.h"
 
+#include "compute/algorithms.h"
 #include "compute/launch.h"
 #include "sph/hydro/density.kernel.h"
+#include "sph/hydro/high_order.kernel.h"
 #include "sph/hydro/plain_hydro.kernel.h"
 #include "sph/hydro/pressure.kernel.h"
 
 namespace fieldwalk::sph {
+namespace {
+
+PressureArgs pressure_args(const Model& model) {
+  const Settings& settings = model.settings;
+  const auto conductivity = static_cast<float>(settings.eos == Eos::adiabatic ? settings.conductivity : 0);
+  // Under gravity a difference in pressure may be at rest, so it cannot drive the conduction.
+  return {model.period(),
+          shape_of(settings),
+          static_cast<float>(settings.beta),
+          settings.gravity ? 0 : conductivity,
+          settings.gravity ? conductivity : 0,
+          static_cast<float>(cbrt(settings.neighbours.value_or(0) / (4 * FW_PI / 3)))};
+}
+
+}  // namespace
 
 Density first_guess(const Tree& gas, const Settings& settings) {
   Device& device = gas.device();
@@ -21,12 +38,17 @@ Density density_of(const Bodies& gas, const Model& model, Density guess, float e
   const Tree& tree = gas.tree;
   Device& device = tree.device();
   const Period period = model.period();
-  // The caps meet piles of coincident particles and systems of too few. Lengths here are near 1: see Units.
+  // The caps meet piles of coincident particles and systems of too few.
   // Single precision must hold 1 / H^4, however far a particle has run away.
   constexpr float longest = 1e8f;
   const float max_h = settings.box ? -0.499f * largest_component(-to_vec3(period.sides))
                                    : clamp(8 * max(length(unpack(tree.nodes.read(0).extent)), extent), 1.0f, longest);
-  const DensityArgs args{period, shape_of(settings), static_cast<float>(settings.neighbours.value_or(0)), 1e-7f, max_h};
+  const DensityArgs args{period,
+                         shape_of(settings),
+                         static_cast<float>(settings.neighbours.value_or(0)),
+                         shortest_smoothing_length,
+                         max_h,
+                         settings.scheme == Scheme::high_order};
   if (guess.smoothing_lengths.size() == 0) guess = first_guess(tree, settings);
   const auto solve = [&](const auto& kernel, Index size) {
     launch(device, kernel, size, args, tree.nodes, tree.leaves, tree.order, gas.offsets_and_masses, gas.targets,
@@ -37,27 +59,40 @@ Density density_of(const Bodies& gas, const Model& model, Density guess, float e
   return guess;
 }
 
-Buffer<GasRates> gas_rates_of(const Bodies& gas, const GasMoment& moment, const Model& model, Buffer<int>& is_woken) {
-  const Settings& settings = model.settings;
+SortedGas sort_gas(const Bodies& gas, const GasMoment& moment, const Model& model) {
   const Tree& tree = gas.tree;
   Device& device = tree.device();
   const Index count = tree.points.size();
-  Buffer<HydroParticle> particles(device, count);
-  Buffer<float> smoothing_lengths = padded<float>(device, count);
-  Buffer<float> max_timestep = padded<float>(device, count);
-  launch(device, prepare_hydro, count, model.eos(), shape_of(settings), tree.order, moment.motions,
-         moment.density.smoothing_lengths, moment.density.densities, moment.density.omegas, moment.states,
-         moment.max_timestep, particles, smoothing_lengths, max_timestep);
-  const PressureArgs args{model.period(), shape_of(settings), static_cast<float>(settings.beta),
-                          static_cast<float>(settings.eos == Eos::adiabatic ? settings.conductivity : 0),
-                          settings.gravity};
-  Buffer<GasRates> rates(device, count);
+  SortedGas sorted{{device, count}, padded<float>(device, count), padded<float>(device, count)};
+  launch(device, prepare_hydro, count, model.eos(), shape_of(model.settings),
+         model.settings.scheme == Scheme::high_order, tree.order, tree.points, moment.motions,
+         moment.density.smoothing_lengths, moment.density.densities, moment.density.omegas, moment.softening_pressures,
+         moment.states, moment.max_timestep, sorted.particles, sorted.smoothing_lengths, sorted.max_timestep);
+  sorted.node_reaches = node_maxima(tree, sorted.smoothing_lengths);
+  return sorted;
+}
+
+void update_gradients(Buffer<GasGradients>& gradients, const Bodies& gas, const SortedGas& sorted, const Model& model) {
+  const Tree& tree = gas.tree;
+  launch(tree.device(), fit_gradients, tree.leaves.size(), pressure_args(model), tree.nodes, tree.leaves, tree.order,
+         gas.offsets_and_masses, gas.targets, sorted.particles, gradients);
+}
+
+Buffer<GasRates> gas_rates_of(const Bodies& gas, const SortedGas& sorted, const Buffer<GasGradients>& gradients,
+                              const Model& model, Buffer<int>& is_woken) {
+  const Tree& tree = gas.tree;
+  Buffer<GasRates> rates(tree.device(), tree.points.size());
   const auto sum = [&](const auto& kernel, Index size, const auto&... more) {
-    launch(device, kernel, size, args, tree.nodes, node_maxima(tree, smoothing_lengths), tree.leaves, tree.order,
-           gas.offsets_and_masses, gas.targets, particles, smoothing_lengths, more..., rates, is_woken);
+    launch(tree.device(), kernel, size, pressure_args(model), tree.nodes, sorted.node_reaches, tree.leaves, tree.order,
+           gas.offsets_and_masses, gas.targets, sorted.particles, sorted.smoothing_lengths, more..., rates, is_woken);
   };
-  if (model.walk == Walk::tuned) sum(sum_pressure, tree.leaves.size(), max_timestep);
-  if (model.walk == Walk::plain) sum(sum_pressure_plainly, tree.leaves.size() * FW_LANES);
+  if (model.settings.scheme == Scheme::high_order) {
+    sum(sum_faces, tree.leaves.size(), sorted.max_timestep, gather(gradients, tree.order));
+  } else if (model.walk == Walk::tuned) {
+    sum(sum_pressure, tree.leaves.size(), sorted.max_timestep);
+  } else {
+    sum(sum_pressure_plainly, tree.leaves.size() * FW_LANES);
+  }
   return rates;
 }
 
@@ -65,7 +100,7 @@ Buffer<double> retained_energies(const DeviceFields& fields, const Model& model)
   const Buffer<double>& integrated = fields[field::internal_energy];
   Buffer<double> retained(integrated.device(), integrated.size());
   launch(retained.device(), list_retained_energies, retained.size(), model.eos(), integrated, fields[field::gas_state],
-         retained);
+         fields[field::position], retained);
   return retained;
 }
 

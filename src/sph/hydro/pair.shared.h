@@ -12,8 +12,9 @@ namespace fieldwalk::sph {
 struct PressureArgs {
   Period period;
   int shape;
-  float beta, conductivity;
-  int has_gravity;
+  float beta;
+  float conduction_by_pressure, conduction_by_speed;  ///< One of them is 0.
+  float spacings;                                     ///< How many mean spacings a smoothing length spans.
 };
 
 /// What a pair needs of each of its particles.
@@ -22,7 +23,7 @@ struct HydroParticle {
   float sound_speed;
   float inverse_h, density;
   float gradient_norm;  ///< 1 / (profile_volume H^4), which takes dw/dq to dW/dr.
-  float pressure_term;  ///< `gradient_norm` P / (omega density^2).
+  float pressure_term;  ///< Takes the kernel's slope to a force. See `prepare_hydro`.
   float alpha, energy, pressure;
   float max_timestep;
 } __attribute__((aligned(16)));
@@ -64,6 +65,18 @@ FW_FN float artificial_viscosity(float alpha_i, float alpha_j, float c_i, float 
   return 0.5f * (alpha_i + alpha_j) * (0.5f * (c_i + c_j) + beta * w) * w;
 }
 
+FW_FN float conduction_speed(PressureArgs args, float pressure_jump, float inverse_densities, float radial_velocity) {
+  const float jump_speed = fast_sqrt(2 * fabs(pressure_jump) * inverse_densities);
+  return args.conduction_by_pressure * jump_speed + args.conduction_by_speed * fabs(radial_velocity);
+}
+
+/// Notes what a neighbour demands of the next step.
+FW_FN void add_signal(LaneHydro* own, int slot, HydroParticle other, bool is_near, float approach_speed) {
+  const float signal = own->sound_speed[slot] + other.sound_speed + 3 * approach_speed;
+  own->signal[slot] = max(own->signal[slot], is_near ? signal : 0.0f);
+  own->neighbour_timestep[slot] = min(own->neighbour_timestep[slot], is_near ? other.max_timestep : INFINITY);
+}
+
 FW_FN void add_pair(int shape, LaneHydro* own, int slot, Vec4 body, HydroParticle other, PressureArgs args) {
   const Vec3 away = lane_vector(&own->offset, slot) - xyz(body);
   const float squared = dot(away, away);
@@ -73,7 +86,6 @@ FW_FN void add_pair(int shape, LaneHydro* own, int slot, Vec4 body, HydroParticl
   const Vec3 velocity = lane_vector(&own->velocity, slot) - unpack(other.velocity);
   const float radial_velocity = dot(velocity, away) * inverse_r;
   const float approach_speed = max(-radial_velocity, 0.0f);
-  const float sound_speeds = own->sound_speed[slot] + other.sound_speed;
   const float inverse_densities = fast_divide(1, own->density[slot] + other.density);
   // The pair's mean -dW/dr, over its mean density.
   const float mean_gradient =
@@ -81,9 +93,8 @@ FW_FN void add_pair(int shape, LaneHydro* own, int slot, Vec4 body, HydroParticl
   const float viscosity_term = artificial_viscosity(own->alpha[slot], other.alpha, own->sound_speed[slot],
                                                     other.sound_speed, args.beta, approach_speed) *
                                mean_gradient;
-  // Under gravity a difference in pressure may be at rest, so it cannot drive the conduction.
-  const float jump_speed = fast_sqrt(2 * fabs(own->pressure[slot] - other.pressure) * inverse_densities);
-  const float conduction = args.conductivity * (args.has_gravity ? fabs(radial_velocity) : jump_speed) * mean_gradient;
+  const float conduction =
+      conduction_speed(args, own->pressure[slot] - other.pressure, inverse_densities, radial_velocity) * mean_gradient;
 
   add_lane_vector(
       &own->acceleration, slot,
@@ -94,8 +105,7 @@ FW_FN void add_pair(int shape, LaneHydro* own, int slot, Vec4 body, HydroParticl
   own->divergence[slot] += body.w * own_derivative * radial_velocity;
   own->du_dt[slot] +=
       body.w * (0.5f * viscosity_term * approach_speed + conduction * (other.energy - own->energy[slot]));
-  own->signal[slot] = max(own->signal[slot], mean_gradient > 0 ? sound_speeds + 3 * approach_speed : 0.0f);
-  own->neighbour_timestep[slot] = min(own->neighbour_timestep[slot], mean_gradient > 0 ? other.max_timestep : INFINITY);
+  add_signal(own, slot, other, mean_gradient > 0, approach_speed);
 }
 
 FW_FN bool is_neighbour(const LaneHydro* own, int slot, Vec4 body, HydroParticle other) {
@@ -106,6 +116,36 @@ FW_FN bool is_neighbour(const LaneHydro* own, int slot, Vec4 body, HydroParticle
 
 FW_FN bool wakes(const LaneHydro* own, int slot, Vec4 body, HydroParticle other) {
   return other.max_timestep > (int)waking_ratio * own->max_timestep[slot] && is_neighbour(own, slot, body, other);
+}
+
+/// No lane wakes a particle whose step is shorter than this.
+FW_FN float waking_timestep_of(FW_LOCAL float* scratch, const LaneHydro* own) {
+  float negated[FW_SLOTS];
+  FW_EACH_LANE {
+    negated[slot] = -own->max_timestep[slot];
+  }
+  return -largest_of_lanes(scratch, negated) * (int)waking_ratio;
+}
+
+/// Every writer of a flag gives it the same value, so their order does not matter.
+FW_FN void wake_bodies(const LaneHydro* own, FW_LOCAL const Vec4* staged, FW_IN(HydroParticle) particles,
+                       FW_IN(int) order,
+                       Uint32 left, FW_OUT(int) is_woken) {
+  for (; left; left &= left - 1) {
+    const int j = lowest_bit(left);
+    FW_EACH_LANE {
+      if (wakes(own, slot, staged[j], particles[j])) is_woken[order[j]] = 1;
+    }
+  }
+}
+
+/// Many bodies are near a group's box, but near none of its particles.
+FW_FN bool is_any_neighbour(FW_LOCAL Votes* votes, const LaneHydro* own, Vec4 body, HydroParticle other) {
+  int is_near[FW_SLOTS];
+  FW_EACH_LANE {
+    is_near[slot] = is_neighbour(own, slot, body, other);
+  }
+  return ballot(votes, is_near) != 0;
 }
 
 FW_FN GasRates finished_rates(const LaneHydro* own, int slot) {

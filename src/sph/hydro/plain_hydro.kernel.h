@@ -35,8 +35,10 @@ FW_KERNEL(solve_density_plainly, Index item, DensityArgs args, FW_IN(Node) nodes
            at = nodes[at].next) {
         const Node leaf = nodes[at];
         const Vec3 shift = offset_between(origin, centre_place(leaf));
-        for (int j = first_point(leaf); j < first_point(leaf) + leaf.count; ++j)
-          add_weight(args.shape, shifted(bodies[j], shift), own, inverse_h, &weight, &growth);
+        for (int j = first_point(leaf); j < first_point(leaf) + leaf.count; ++j) {
+          const Vec4 body = vec4(xyz(bodies[j]) + shift, args.by_number ? 1.0f : bodies[j].w);
+          add_weight(args.shape, body, own, inverse_h, &weight, &growth);
+        }
       }
     }
     refine_smoothing_length(&search, args, bodies[i].w, weight, growth);

@@ -7,19 +7,26 @@
 
 namespace fieldwalk::sph {
 
-/// `motions` holds velocities, and internal energies in w.
-FW_KERNEL(prepare_hydro, Index item, EquationOfState eos, int shape, FW_IN(int) order, FW_IN(Vec4) motions,
-          FW_IN(float) smoothing_lengths, FW_IN(float) densities, FW_IN(float) omegas, FW_IN(GasState) states,
-          FW_IN(float) max_timestep, FW_OUT(HydroParticle) particles, FW_OUT(float) sorted_lengths,
-          FW_OUT(float) sorted_timesteps) {
+/// Omega is 0 where the smoothing length was capped.
+FW_FN float safe_omega(float omega) { return omega > 0 ? max(omega, 0.05f) : 1.0f; }
+
+/// `motions` holds velocities, and internal energies in w. `softening_pressures` may be null.
+FW_KERNEL(prepare_hydro, Index item, EquationOfState eos, int shape, int is_high_order, FW_IN(int) order,
+          FW_IN(Vec3d) points, FW_IN(Vec4) motions, FW_IN(float) smoothing_lengths, FW_IN(float) densities,
+          FW_IN(float) omegas, FW_IN(float) softening_pressures, FW_IN(GasState) states, FW_IN(float) max_timestep,
+          FW_OUT(HydroParticle) particles, FW_OUT(float) sorted_lengths, FW_OUT(float) sorted_timesteps) {
   const int i = order[item];
-  const Thermal thermal = thermal_state(eos, motions[i].w, densities[i]);
+  const Vec3d position = eos.kind == locally_isothermal ? points[item] : vec3d(0, 0, 0);
+  const Thermal thermal = thermal_state(eos, motions[i].w, densities[i], position);
   const float inverse_h = 1 / smoothing_lengths[i];
   const float gradient_norm = inverse_h * inverse_h * inverse_h * inverse_h / profile_volume(shape);
-  const float omega = omegas[i] > 0 ? max(omegas[i], 0.05f) : 1.0f;
+  // The high-order scheme has faces for the thermal pressure. Softening's needs the exact gradient of the density.
+  const float pushing =
+      (is_high_order ? 0.0f : thermal.pressure_over_density) + (softening_pressures ? softening_pressures[i] : 0.0f);
+  const float pressure_term = gradient_norm / densities[i] * pushing / safe_omega(omegas[i]);
   const HydroParticle particle = {
       pack(xyz(motions[i])), thermal.sound_speed, inverse_h,
-      densities[i],          gradient_norm,       gradient_norm / densities[i] * thermal.pressure_over_density / omega,
+      densities[i],          gradient_norm,       pressure_term,
       states[i].alpha,       thermal.energy,      thermal.pressure_over_density * densities[i],
       max_timestep[i]};
   particles[item] = particle;
@@ -27,9 +34,15 @@ FW_KERNEL(prepare_hydro, Index item, EquationOfState eos, int shape, FW_IN(int) 
   sorted_timesteps[item] = max_timestep[i];
 }
 
+/// The work of softening's pressure is potential energy, and no heat.
+FW_KERNEL(remove_softening_work, Index item, FW_IN(float) softening_pressures, FW_IN(float) omegas,
+          FW_OUT(GasRates) rates) {
+  rates[item].change.w += softening_pressures[item] / safe_omega(omegas[item]) * rates[item].divergence;
+}
+
 FW_KERNEL(list_retained_energies, Index item, EquationOfState eos, FW_IN(double) integrated, FW_IN(GasState) states,
-          FW_OUT(double) retained) {
-  retained[item] = retained_energy(eos, integrated[item], states[item].density);
+          FW_IN(Vec3d) positions, FW_OUT(double) retained) {
+  retained[item] = retained_energy(eos, integrated[item], states[item].density, positions[item]);
 }
 
 FW_FN void add_pairs(int shape, FW_LOCAL Votes* votes, LaneHydro* own, FW_LOCAL const Vec4* staged,
@@ -37,26 +50,9 @@ FW_FN void add_pairs(int shape, FW_LOCAL Votes* votes, LaneHydro* own, FW_LOCAL 
   for (; left; left &= left - 1) {
     const Vec4 body = staged[lowest_bit(left)];
     const HydroParticle other = particles[lowest_bit(left)];
-    // Many bodies are near the group's box, but near none of its particles.
-    int is_near[FW_SLOTS];
-    FW_EACH_LANE {
-      is_near[slot] = is_neighbour(own, slot, body, other);
-    }
-    if (!ballot(votes, is_near)) continue;
+    if (!is_any_neighbour(votes, own, body, other)) continue;
     FW_EACH_LANE {
       add_pair(shape, own, slot, body, other, args);
-    }
-  }
-}
-
-/// Every writer of a flag gives it the same value, so their order does not matter.
-FW_FN void wake_bodies(const LaneHydro* own, FW_LOCAL const Vec4* staged, FW_IN(HydroParticle) particles,
-                       FW_IN(int) order,
-                       Uint32 left, FW_OUT(int) is_woken) {
-  for (; left; left &= left - 1) {
-    const int j = lowest_bit(left);
-    FW_EACH_LANE {
-      if (wakes(own, slot, staged[j], particles[j])) is_woken[order[j]] = 1;
     }
   }
 }
@@ -73,15 +69,14 @@ FW_GROUP_KERNEL(sum_pressure, Index group, PressureArgs args, FW_IN(Node) nodes,
   if (targets == 0) return;
   const Node target_leaf = nodes[leaves[group]];
   LaneHydro own;
-  float reaches[FW_SLOTS], negated_timesteps[FW_SLOTS];
+  float reaches[FW_SLOTS];
   FW_EACH_LANE {
     const int i = target_of(target_leaf, targets, lane);
     begin_sums(&own, slot, bodies[i], particles[i]);
     reaches[slot] = smoothing_lengths[i];
-    negated_timesteps[slot] = -own.max_timestep[slot];
   }
   const float reach = largest_of_lanes(scratch, reaches);
-  const float waking_timestep = -largest_of_lanes(scratch, negated_timesteps) * (int)waking_ratio;
+  const float waking_timestep = waking_timestep_of(scratch, &own);
 
   for (int image = 0; image < args.period.images; ++image) {
     const Place origin = image_of(target_leaf, args.period, image);

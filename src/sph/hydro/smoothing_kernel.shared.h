@@ -46,6 +46,14 @@ FW_FN float minus_dw_dq(int shape, float q) {
   return within * square * outer * (shape == wendland2 ? 20 : square * (56.0f / 3 + 280.0f / 3 * within));
 }
 
+/// That over q, which is finite at 0.
+FW_FN float minus_dw_dq_over_q(int shape, float q) {
+  const float outer = max(1 - q, 0.0f);
+  const float cube = outer * outer * outer;
+  if (shape == cubic) return q < 0.5f ? 12 - 18 * q : fast_divide(6 * outer * outer, max(q, 0.5f));
+  return shape == wendland2 ? 20 * cube : cube * outer * outer * (112 - 280.0f / 3 * outer);
+}
+
 /// How many neighbours a particle itself counts for.
 FW_FN float own_neighbours(int shape) { return (float)(4 * FW_PI / 3) / profile_volume(shape); }
 

@@ -11,6 +11,7 @@ struct DensityArgs {
   Period period;
   int shape;
   float neighbours, min_h, max_h;
+  int by_number;  ///< Each neighbour counts with the mass of the particle itself.
 };
 
 enum { max_refinements = 200 };
@@ -25,6 +26,8 @@ struct SmoothingSearch {
 /// A step of Newton's method on the logarithms, or of bisection if that would leave the bracket. `growth` is the
 /// derivative of the weight by ln H.
 FW_FN void refine_smoothing_length(SmoothingSearch* search, DensityArgs args, float mass, float weight, float growth) {
+  weight *= args.by_number ? mass : 1.0f;
+  growth *= args.by_number ? mass : 1.0f;
   const float target = args.neighbours * mass / own_neighbours(args.shape);
   const float smoothing_length = search->smoothing_length;
   const float step = clamp(log(target / weight) * weight / max(growth, 1e-6f * weight), -0.7f, 0.7f);

@@ -25,12 +25,12 @@ double end_of_step(double time, double longest, double event) {
 
 class Scheduler {
  public:
-  Scheduler(Simulation& simulation, const Schedule& schedule, History& history, const Sink& sink)
+  Scheduler(Simulation& simulation, const Schedule& schedule, History& history, const Outlet& outlet)
       : simulation_(simulation),
         schedule_(schedule),
         max_step_(max_step_of(schedule, simulation.settings(), history.log.empty() ? simulation.time() : history.time)),
         history_(history),
-        sink_(sink) {
+        outlet_(outlet) {
     if (history.log.empty()) put_out(simulation.time(), true, true);
   }
 
@@ -64,7 +64,7 @@ class Scheduler {
   }
 
   void save_checkpoint() {
-    if (sink_) sink_({}, simulation_.checkpoint());
+    if (outlet_) outlet_({}, simulation_.checkpoint());
     since_checkpoint_ = {};
   }
 
@@ -87,7 +87,7 @@ class Scheduler {
   /// A longer run would not take this step. So the checkpoint is from before it, and resuming leaves no trace of it.
   void cut_to(double time) {
     std::optional<Checkpoint> before;
-    if (sink_) before = simulation_.checkpoint();
+    if (outlet_) before = simulation_.checkpoint();
     simulation_.step_all_to(time);
     put_out(schedule_.until.value_or(time), true, true, std::move(before));
   }
@@ -95,13 +95,13 @@ class Scheduler {
   void put_out(double time, bool has_totals, bool has_snapshot, std::optional<Checkpoint> earlier = {}) {
     if (!history_.log.empty() && has_reached(history_.time, time)) return;
     history_.time = time;
-    if (has_totals) history_.log.emplace_back(simulation_.totals()).time = time;
+    if (has_totals) log_totals(history_, simulation_, time);
     if (!has_snapshot) return;
     ++history_.snapshots;
-    if (!sink_) return;
+    if (!outlet_) return;
     Snapshot snapshot = simulation_.snapshot(false);
     snapshot.particles.time = time;
-    sink_(std::move(snapshot), earlier ? std::move(*earlier) : simulation_.checkpoint());
+    outlet_(std::move(snapshot), earlier ? std::move(*earlier) : simulation_.checkpoint());
     since_checkpoint_ = {};
   }
 
@@ -109,11 +109,17 @@ class Scheduler {
   const Schedule& schedule_;
   std::optional<double> max_step_;
   History& history_;
-  const Sink& sink_;
+  const Outlet& outlet_;
   Stopwatch since_checkpoint_;
 };
 
 }  // namespace
+
+void log_totals(History& history, Simulation& simulation, double time) {
+  history.log.emplace_back(simulation.totals()).time = time;
+  for (const Sink& sink : simulation.sinks()) history.sinks.push_back({time, sink});
+  simulation.review();
+}
 
 std::optional<double> max_step_of(const Schedule& schedule, const Settings& settings, double start) {
   if (settings.max_step || !schedule.until) return settings.max_step;
@@ -140,8 +146,10 @@ std::optional<double> checked_max_step(const Schedule& schedule, const Settings&
   return max_step;
 }
 
-void evolve(Simulation& simulation, Monitor& monitor, const Schedule& schedule, History& history, const Sink& sink) {
-  Scheduler run(simulation, schedule, history, sink);
+void evolve(Simulation& simulation, Monitor& monitor, const Schedule& schedule, History& history,
+            const Outlet& outlet) {
+  if (simulation.clock().steps == 0) simulation.refuse_piles();
+  Scheduler run(simulation, schedule, history, outlet);
   while (!run.is_over()) {
     std::exception_ptr cancellation;
     try {

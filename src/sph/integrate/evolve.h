@@ -34,20 +34,28 @@ std::optional<double> max_step_of(const Schedule& schedule, const Settings& sett
 /// The same, once the schedule is known to be sound.
 std::optional<double> checked_max_step(const Schedule& schedule, const Settings& settings, double start);
 
+struct SinkRecord {
+  double time;
+  Sink sink;
+};
+
 /// What a run has put out so far. Totals are taken at the start, at the end and at each multiple of the longest step,
 /// or without one, whenever all particles meet.
 struct History {
   std::vector<Totals> log;
   Index snapshots = 0;
-  double time = 0;  ///< Of the last of either.
+  double time = 0;                ///< Of the last of either.
+  std::vector<SinkRecord> sinks;  ///< With each of the totals, in the user's units.
 };
 
+void log_totals(History& history, Simulation& simulation, double time);
+
 /// Takes a checkpoint, with the snapshot that is due then, if any. The history already counts both.
-using Sink = std::function<void(std::optional<Snapshot>, Checkpoint)>;
+using Outlet = std::function<void(std::optional<Snapshot>, Checkpoint)>;
 
 /// Runs to the schedule's end. An empty history begins a run, and any other resumes one. If the monitor cancels the
-/// run, a last checkpoint goes to the sink first.
+/// run, a last checkpoint goes to the outlet first.
 void evolve(Simulation& simulation, Monitor& monitor, const Schedule& schedule, History& history,
-            const Sink& sink = {});
+            const Outlet& outlet = {});
 
 }  // namespace fieldwalk::sph

@@ -6,7 +6,8 @@ std::size_t bytes_needed(const Layout& layout, const Settings& settings) {
   const auto gas = static_cast<double>(layout.totals[0]);
   const double others = static_cast<double>(layout.size()) - gas;
   const bool has_two_trees = settings.gravity && others > 0;
-  const double alone = gas * (has_two_trees ? 470 : 410) + others * (settings.gravity ? 290 : 190);
+  const double scheme = settings.scheme == Scheme::high_order ? 2 * sizeof(GasGradients) : 0;
+  const double alone = gas * ((has_two_trees ? 470 : 410) + scheme) + others * (settings.gravity ? 290 : 190);
   if (layout.distribution.ranks == 1) return static_cast<std::size_t>(alone);
   // A rank also has a tree that holds its halo, and copies of its arrays with room for that. Migration needs less: it
   // holds each particle twice at most.

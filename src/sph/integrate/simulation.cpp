@@ -5,6 +5,8 @@
 #include "compute/launch.h"
 #include "sph/integrate/memory_need.h"
 #include "sph/integrate/verlet.kernel.h"
+#include "sph/physics/potentials.h"
+#include "sph/sinks/accretion.h"
 
 namespace fieldwalk::sph {
 
@@ -18,7 +20,8 @@ Simulation::Simulation(Device& device, Monitor& monitor, const Particles& partic
     restore(*options.checkpoint, particles);
   } else {
     model_.units = units_for(summary.core.radius, summary.mass, summary.speed_squared, model_.settings);
-    start(particles);
+    const std::optional<Particles> others = without_sinks(particles, sinks_);
+    start(others ? *others : particles);
   }
 }
 
@@ -26,11 +29,18 @@ void Simulation::load(Catalogue catalogue, DeviceFields fields) {
   fields_ = std::move(fields);
   domain_.reset(std::move(catalogue), fields_);
   terms_.clear();
-  for (TermFactory* make : term_factories_) {
+  for (const auto& make : term_factories_) {
     if (std::unique_ptr<Term> term = make(model_, layout())) terms_.push_back(std::move(term));
   }
   for (const auto& term : terms_) term->add_fields(device_, model_, layout(), fields_);
   balance();
+}
+
+std::optional<Particles> Simulation::without_sinks(const Particles& particles, Sinks& sinks) const {
+  if (!settings().sinks) return {};
+  Particles others = particles;
+  take_sinks(others, sinks, model_.units, comm());
+  return others;
 }
 
 DeviceFields Simulation::first_fields(const Particles& particles) const {
@@ -47,6 +57,8 @@ DeviceFields Simulation::first_fields(const Particles& particles) const {
   fields.add(field::internal_energy, upload(device_, scaled(particles.internal_energies, 1 / units.specific_energy())));
   fields.add(field::gas_state, Buffer<GasState>::zeros(device_, particles.gas()));
   fields.add(field::is_woken, Buffer<int>::zeros(device_, particles.gas()));
+  if (settings().sinks)
+    fields.add(exact_mass_field, slice(upload(device_, scaled(particles.masses, 1 / units.mass)), 0, particles.gas()));
   return fields;
 }
 
@@ -68,7 +80,11 @@ void Simulation::start(const Particles& particles) {
 
 void Simulation::restore(const Checkpoint& checkpoint, const Particles& first) {
   clock_ = checkpoint.clock;
+  bodies_ = {};
+  gas_apart_ = {};
   model_.units = checkpoint.units;
+  sinks_ = checkpoint.sinks;
+  radiated_ = checkpoint.radiated;
   DeviceFields fields = upload_fields(device_, checkpoint.fields);
   if (!checkpoint.catalogue) fields.add(field::mass, upload(device_, in_single(first.masses, model_.units.mass)));
   load(checkpoint.catalogue ? *checkpoint.catalogue : catalogue_of(first), std::move(fields));
@@ -76,47 +92,41 @@ void Simulation::restore(const Checkpoint& checkpoint, const Particles& first) {
   plan_steps();
 }
 
-void Simulation::add_particles(const Particles& added) {
-  check_particles(added);
-  Catalogue catalogue = domain_.catalogue();
-  HostFields fields = checkpoint().fields;
-  add_rows(catalogue, fields, catalogue_of(added), download_fields(first_fields(added)));
-  restart(std::move(catalogue), fields);
-}
-
-void Simulation::remove_particles(const std::vector<Uint64>& ids) {
-  Catalogue catalogue = domain_.catalogue();
-  HostFields fields = checkpoint().fields;
-  remove_rows(catalogue, fields, ids);
-  restart(std::move(catalogue), fields);
-}
-
-void Simulation::restart(Catalogue catalogue, const HostFields& fields) {
-  if (!is_synchronised()) throw RunError("particles can be added or removed only while all are at one time");
-  if (comm().all_reduce_sum(std::ssize(catalogue.ids)) == 0) throw InputError("no particles would be left");
-  // In a cycle of no length, a step moves nothing.
-  clock_.cycle_start = clock_.cycle_end;
-  fields_ = {};
-  load(std::move(catalogue), upload_fields(device_, fields));
-  advance(1, {}, true);
-  plan_steps();
-}
-
 Checkpoint Simulation::checkpoint() const {
-  return {clock_, model_.units, layout(), domain_.catalogue(),
-          domain_.bring_home(fields_, views_for(Output::checkpoint, fields_))};
+  auto [own_layout, catalogue, fields] = domain_.bring_home(fields_, views_for(Output::checkpoint, fields_));
+  return {clock_, model_.units, own_layout, std::move(catalogue), std::move(fields), sinks_, radiated_};
+}
+
+std::vector<Sink> Simulation::sinks() const {
+  std::vector<Sink> sinks = sinks_.all;
+  for (Sink& sink : sinks) sink = in_user_units(sink, model_.units);
+  return sinks;
+}
+
+void Simulation::review() {
+  for (const auto& term : terms_) term->review(monitor_, model_, domain_, fields_);
 }
 
 Totals Simulation::totals() const {
   constexpr Index particles_per_partial_sum = 16;
   const Index partials = ceil_div(size(), particles_per_partial_sum);
   EnergySums energies{device_, model_, fields_, size(), domain_.gas(), partials, {device_, total_rows * partials}};
+  const Buffer<double> none;
   launch(device_, sum_motion, partials, partials, size(), fields_[field::mass], fields_[field::position],
-         fields_[field::velocity], energies.rows);
+         fields_[field::velocity], fields_.has(field::radiated.name) ? fields_[field::radiated] : none, energies.rows);
   for (const auto& term : terms_) term->add_energy(energies);
   std::vector<double> sums = reduce_rows(energies.rows, Reduction::sum, total_rows);
   comm().all_reduce_sum_each<double>(sums);
-  const auto vector_from = [&](int row) { return vec3d(sums[row], sums[row + 1], sums[row + 2]); };
+  Vec3d linear = vec3d(sums[momentum_row], sums[momentum_row + 1], sums[momentum_row + 2]);
+  Vec3d angular = vec3d(sums[angular_momentum_row], sums[angular_momentum_row + 1], sums[angular_momentum_row + 2]);
+  for (const Sink& sink : sinks_.all) {
+    sums[mass_row] += sink.mass;
+    sums[kinetic_row] += 0.5 * sink.mass * dot(sink.velocity, sink.velocity);
+    sums[potential_row] += sink.mass * (sink.potential + external_potential_at(model_, sink.position) +
+                                        0.5 * potential_of(sinks_.all, model_, sink.position, &sink));
+    linear += sink.velocity * sink.mass;
+    angular += cross(sink.position, sink.velocity) * sink.mass + sink.spin;
+  }
   const Units& units = model_.units;
   const double momentum = units.mass * units.speed;
   const double energy = momentum * units.speed;
@@ -124,9 +134,10 @@ Totals Simulation::totals() const {
           sums[kinetic_row] * energy,
           sums[thermal_row] * energy,
           sums[potential_row] * energy,
-          sums[radiated_row] * energy,
-          vector_from(momentum_row) * momentum,
-          vector_from(angular_momentum_row) * (momentum * units.length)};
+          (sums[radiated_row] + radiated_) * energy,
+          linear * momentum,
+          angular * (momentum * units.length),
+          sums[mass_row] * units.mass};
 }
 
 Snapshot Simulation::snapshot(bool with_gravity) const {
@@ -138,13 +149,12 @@ Snapshot Simulation::snapshot(bool with_gravity) const {
   want(field::gas_state);
   if (with_gravity) want(field::gravity);
   wanted.add(field::internal_energy, retained_energies(fields_, model_));
-  HostFields fields = domain_.bring_home(fields_, wanted);
+  auto [own_layout, catalogue, fields] = domain_.bring_home(fields_, wanted);
 
   const Units& units = model_.units;
-  const Catalogue& catalogue = domain_.catalogue();
   Snapshot snapshot{{time(), catalogue.counts, scaled(fields.remove(field::position), units.length),
-                     scaled(fields.remove(field::velocity), units.speed), catalogue.masses, catalogue.ids,
-                     scaled(fields.remove(field::internal_energy), units.specific_energy())}};
+                     scaled(fields.remove(field::velocity), units.speed), std::move(catalogue.masses),
+                     std::move(catalogue.ids), scaled(fields.remove(field::internal_energy), units.specific_energy())}};
   // A mass that no term has changed keeps the precision in which it was given.
   const HostArray<float> masses = fields.remove(field::mass);
   for (std::size_t i = 0; i < masses.size(); ++i) {
@@ -160,6 +170,9 @@ Snapshot Simulation::snapshot(bool with_gravity) const {
     snapshot.potentials = converted(gravity, [&](Vec4 own) { return own.w * units.specific_energy(); });
   }
   snapshot.particles.extra_fields = std::move(fields);
+  snapshot.particles.datasets = std::move(catalogue.datasets);
+  snapshot.layout = own_layout;
+  if (settings().sinks) append_sinks(snapshot, sinks_, units);
   return snapshot;
 }
 

@@ -1,5 +1,6 @@
 // The integrator: particles on a device, advanced by velocity Verlet on block or global steps, with the wake-up of
-// Saitoh and Makino (2009). simulation.cpp starts it and reads from it, and stepping.cpp advances it.
+// Saitoh and Makino (2009). simulation.cpp starts it and reads from it, stepping.cpp advances it, and editing.cpp
+// changes it between steps.
 #pragma once
 
 #include "sph/physics/term.h"
@@ -10,6 +11,7 @@ struct Totals {
   double time = 0, kinetic = 0, thermal = 0, potential = 0;
   double radiated = 0;  ///< The energy that the gas has given away.
   Vec3d momentum, angular_momentum;
+  double mass = 0;  ///< Checkpoints do not keep it.
 
   double energy() const { return kinetic + thermal + potential; }
   double conserved_energy() const { return energy() + radiated; }
@@ -23,7 +25,7 @@ struct SimulationOptions {
   const Checkpoint* checkpoint = nullptr;  ///< To go on from, of a run that started from the same particles.
   Communicator* comm = &Communicator::self();
   Walk walk = Walk::tuned;
-  std::vector<TermFactory*> terms{FW_TERMS};
+  std::vector<std::function<TermFactory>> terms{FW_TERMS};
 };
 
 /// An error names the particle if a rate is not finite, or if the next step could not advance the time. Before the
@@ -46,16 +48,29 @@ class Simulation {
   const Clock& clock() const { return clock_; }
   double time() const { return clock_.time_at(clock_.phase); }
 
-  /// Whether all particles are at the same time, which the next six need.
+  /// Whether all particles are at the same time, which the next ones need, up to `begin_cycle`.
   bool is_synchronised() const { return clock_.phase == 1; }
   /// The longest step that is safe for all, which may be infinite.
   double longest_step() const { return longest_step_; }
   Totals totals() const;
   Snapshot snapshot(bool with_gravity = true) const;
-  /// Each rank adds its own. Like the next, this passes every field through the host, and finds the forces anew.
+  /// In the user's units.
+  std::vector<Sink> sinks() const;
+  /// Lets the terms warn of what makes their results doubtful.
+  void review();
+  /// Coincident particles feel the same forces, so they would never part, and their steps would be next to nothing.
+  void refuse_piles() const;
+
+  // These pass every field through the host, and find the forces anew. The change in energy counts as radiated. On a
+  // lone rank, one that fails changes nothing.
+  /// Each rank adds its own.
   void add_particles(const Particles& added);
   /// Every rank must be given all the identifiers.
   void remove_particles(const std::vector<Uint64>& ids);
+  /// Takes the positions, velocities, masses and internal energies of a snapshot of this moment, on a lone rank.
+  void change_particles(const Particles& changed);
+  void add_term(std::function<TermFactory> factory);
+
   /// Lets each particle take its own steps, until all meet again at `end`.
   void begin_cycle(double end);
 
@@ -74,9 +89,15 @@ class Simulation {
   void load(Catalogue catalogue, DeviceFields fields);
   DeviceFields first_fields(const Particles& particles) const;
   void start(const Particles& particles);
+  /// Returns nothing if the run has no sinks, and else the other particles.
+  std::optional<Particles> without_sinks(const Particles& particles, Sinks& sinks) const;
   void restore(const Checkpoint& checkpoint, const Particles& first);
-  void restart(Catalogue catalogue, const HostFields& fields);
+  void edit(const std::function<void(Checkpoint&)>& change);
+  void find_forces_anew(const Checkpoint& state);
   void balance();
+  void build_domain_tree();
+  void accrete_gas();
+  void kick_sinks(double dt);
   void balance_if_due();
 
   /// Ends the steps of the active particles, or of all if `is_active` is empty.
@@ -86,7 +107,10 @@ class Simulation {
   void fit_trees(const Buffer<Vec3d>& positions, const Buffer<float>& is_active);
   void compute_rates(Step& step);
   void kick(Step& step);
+  double shortest_step() const;
+  void find_step_ends();
   void plan_steps();
+  void warn_of_runaway();
   [[noreturn]] void refuse_to_go_on() const;
 
   const Bodies& gas_bodies() const { return is_gas_apart() ? gas_apart_ : bodies_; }
@@ -99,16 +123,20 @@ class Simulation {
   Device& device_;
   Monitor& monitor_;
   Model model_;
-  std::vector<TermFactory*> term_factories_;
+  std::vector<std::function<TermFactory>> term_factories_;
   std::vector<std::unique_ptr<Term>> terms_;
   Domain domain_;
   Index peak_size_ = 0;
 
   Clock clock_;
   DeviceFields fields_;
+  Sinks sinks_;
+  double radiated_ = 0;  ///< As in a Checkpoint.
 
   Bodies bodies_;     ///< All particles, for gravity and as the rank's DomainTree.
   Bodies gas_apart_;  ///< The gas, unless that is the same.
+  bool has_warned_of_runaway_ = false;
+  bool has_lost_gas_ = false;  ///< Within this step, so the trees must be built anew.
   Buffer<double> step_ends_;
   double next_phase_ = 1, longest_step_ = 0;
 };

@@ -4,6 +4,8 @@
 #include "sph/integrate/simulation.h"
 #include "sph/integrate/verlet.kernel.h"
 #include "sph/parallel/domain.kernel.h"
+#include "sph/sinks/accretion.h"
+#include "sph/sinks/orbits.h"
 
 namespace fieldwalk::sph {
 namespace {
@@ -19,9 +21,14 @@ StepFactors static_factors(double phase, double span) { return {phase, {span}, {
 }  // namespace
 
 void Simulation::advance(double phase, const Buffer<float>& is_active, bool is_first) {
-  const bool has_new_trees = is_first || is_time_to_sort(clock_, layout().size());
+  const bool has_new_trees =
+      is_first || std::exchange(has_lost_gas_, false) || is_time_to_sort(clock_, layout().size());
   const StepFactors factors = static_factors(phase, cycle_span());
-  clock_.phase = phase;
+  const double elapsed = (phase - std::exchange(clock_.phase, phase)) * cycle_span();
+  kick_sinks(elapsed / 2);
+  radiated_ += follow_orbits(sinks_.all, elapsed, model_);
+  for (Sink& sink : sinks_.all) sink.acceleration = {};
+  sinks_.max_timestep = INFINITY;
 
   Buffer<Vec3d> positions;
   const DomainTree domain_tree = timed_stage(device_, monitor_, "tree", [&] {
@@ -35,16 +42,35 @@ void Simulation::advance(double phase, const Buffer<float>& is_active, bool is_f
     return domain_.domain_tree_of(bodies_.tree);
   });
 
-  Step step{device_,  monitor_,      model_,    domain_,   fields_,     factors, time(),
-            is_first, has_new_trees, is_active, positions, domain_tree, bodies_, gas_bodies()};
+  Step step{device_,       monitor_,  model_,    domain_,     fields_, factors,      time(), is_first,
+            has_new_trees, is_active, positions, domain_tree, bodies_, gas_bodies(), sinks_};
   compute_rates(step);
   kick(step);
+  kick_sinks(elapsed / 2);
   peak_size_ = max(peak_size_, size() + step.copies);
 
   if (!has_new_trees) return;
   fields_[field::tree_position] = std::move(positions);
   clock_.sorted_at_step = clock_.steps;
   clock_.sorted_at_update = clock_.updates;
+}
+
+void Simulation::kick_sinks(double dt) {
+  for (Sink& sink : sinks_.all) sink.velocity += sink.acceleration * dt;
+}
+
+void Simulation::accrete_gas() {
+  if (!settings().sinks || layout().totals[0] == 0) return;
+  const StepFactors factors = static_factors(clock_.phase, cycle_span());
+  const std::optional<double> lost = timed_stage(device_, monitor_, "sinks", [&] {
+    return accrete(sinks_, {model_, domain_, fields_, factors, drift(factors, false)});
+  });
+  if (!lost) return;
+  radiated_ += *lost;
+  bodies_ = {};
+  gas_apart_ = {};
+  if (!comm().is_serial()) build_domain_tree();
+  has_lost_gas_ = true;
 }
 
 Buffer<Vec3d> Simulation::drift(const StepFactors& factors, bool wraps) {
@@ -79,10 +105,10 @@ void Simulation::compute_rates(Step& step) {
 
 void Simulation::kick(Step& step) {
   for (const auto& term : terms_) term->finish(step);
-  launch(device_, kick_velocities, size(), step.factors, step.gas(), step.softenings.common, step.softenings.each,
-         step.is_active, step.positions, step.body_acceleration(), step.hydro_rates, fields_[field::gas_state],
-         fields_[field::phase], fields_[field::position], fields_[field::velocity], fields_[field::rates],
-         fields_[field::max_timestep]);
+  launch(device_, kick_velocities, size(), step.factors, step.gas(), static_cast<float>(settings().step_accuracy),
+         step.softenings.common, step.softenings.each, step.is_active, step.positions, step.body_acceleration(),
+         step.hydro_rates, fields_[field::gas_state], fields_[field::phase], fields_[field::position],
+         fields_[field::velocity], fields_[field::rates], fields_[field::max_timestep]);
   launch(device_, apply_timestep_limits, step.source_timesteps.size(), step.is_active, step.source_timesteps,
          fields_[field::max_timestep]);
 }
@@ -102,8 +128,21 @@ void Simulation::begin_cycle(double end) {
   plan_steps();
 }
 
+void Simulation::warn_of_runaway() {
+  constexpr double least_fraction = 4e-6;
+  if (!is_adaptive(settings()) || next_phase_ - clock_.phase > least_fraction ||
+      std::exchange(has_warned_of_runaway_, true))
+    return;
+  monitor_.warn(fmt::format(
+      "at time {:g} the steps have shrunk to {:.2g}; if gas is collapsing without limit, give {}, or {} as a floor",
+      time(), next_time() - time(), Key{"sink_density"}, Key{"softening_gas"}));
+}
+
 void Simulation::step() {
+  warn_of_runaway();
   balance_if_due();
+  accrete_gas();
+  if (has_lost_gas_) find_step_ends();
   Buffer<float> is_active(device_, size());
   launch(device_, mark_active, size(), domain_.gas(), next_phase_, step_ends_, fields_[field::is_woken], is_active);
   ++clock_.steps;
@@ -115,6 +154,7 @@ void Simulation::step() {
 void Simulation::step_all_to(double time) {
   if (is_synchronised()) begin_cycle(time);
   balance_if_due();
+  accrete_gas();
   ++clock_.steps;
   clock_.updates += layout().size();
   advance((time - clock_.cycle_start) / (clock_.cycle_end - clock_.cycle_start), {});
@@ -128,6 +168,10 @@ void Simulation::balance() {
   bodies_ = {};
   gas_apart_ = {};
   domain_.balance(clock_, cycle_span(), fields_);
+  build_domain_tree();
+}
+
+void Simulation::build_domain_tree() {
   // Leaves are sent whole, so small ones send less.
   bodies_ = bodies_in(build_tree(fields_[field::position], FW_LANES / 2, domain_.frame()), fields_[field::mass], {});
 }
@@ -138,21 +182,42 @@ void Simulation::balance_if_due() {
   plan_steps();
 }
 
+double Simulation::shortest_step() const {
+  return 1e-14 * max(max(fabs(time()) / model_.units.time(), cycle_span()), 1.0);
+}
+
+void Simulation::find_step_ends() {
+  step_ends_ = {device_, size()};
+  launch(device_, end_steps, size(), cycle_span(), shortest_step(), fields_[field::phase], fields_[field::max_timestep],
+         step_ends_);
+}
+
 void Simulation::plan_steps() {
-  const double time_unit = model_.units.time();
-  const double shortest = 1e-14 * max(max(fabs(time()) / time_unit, cycle_span()), 1.0);
+  if (!(sinks_.max_timestep > shortest_step()))
+    throw RunError("at time {:g}, a sink needs a step too short to advance the time", time());
   if (is_synchronised()) {
-    longest_step_ = reduce(fields_[field::max_timestep], Reduction::min) * time_unit;
-    if (!(longest_step_ > shortest * time_unit)) refuse_to_go_on();
-    longest_step_ = comm().all_reduce_min(longest_step_);
+    const double longest = reduce(fields_[field::max_timestep], Reduction::min);
+    if (!(longest > shortest_step())) refuse_to_go_on();
+    longest_step_ = comm().all_reduce_min(min(longest, sinks_.max_timestep)) * model_.units.time();
     return;
   }
-  step_ends_ = {device_, size()};
-  launch(device_, end_steps, size(), cycle_span(), shortest, fields_[field::phase], fields_[field::max_timestep],
-         step_ends_);
+  find_step_ends();
   next_phase_ = reduce(step_ends_, Reduction::min);
   if (next_phase_ < 0) refuse_to_go_on();
-  next_phase_ = comm().all_reduce_min(next_phase_);
+  next_phase_ = comm().all_reduce_min(
+      min(next_phase_, end_of_block_step(clock_.phase, sinks_.max_timestep, cycle_span(), shortest_step())));
+}
+
+void Simulation::refuse_piles() const {
+  const HostArray<GasState> states = fields_[field::gas_state].download();
+  const auto is_piled = [](const GasState& own) { return own.smoothing_length <= shortest_smoothing_length; };
+  const auto first = std::ranges::find_if(states, is_piled);
+  if (first == states.end()) return;
+  throw InputError(
+      "{} gas particles lie in piles, first of all particle {}: so many share a point that no smoothing length holds "
+      "{:g} neighbours; move them apart, or merge each pile into one particle",
+      std::ranges::count_if(states, is_piled), domain_.id_of(fields_, first - states.begin()),
+      settings().neighbours.value_or(0));
 }
 
 void Simulation::refuse_to_go_on() const {

@@ -8,13 +8,17 @@
 
 namespace fieldwalk::sph {
 
-/// Ends each step at the next multiple of the longest power of a half that is safe, in a cycle that lasts `span`.
+/// A step ends at the next multiple of the longest power of a half that is safe, in a cycle that lasts `span`.
+FW_FN double end_of_block_step(double phase, double max_timestep, double span, double shortest) {
+  const double fraction = min(max_timestep / span, 1.0);
+  double step = 1;
+  while (step > fraction && max_timestep > shortest) step *= 0.5;
+  return max_timestep > shortest ? (floor(phase / step) + 1) * step : -1.0;
+}
+
 FW_KERNEL(end_steps, Index item, double span, double shortest, FW_IN(double) phases, FW_IN(float) max_timestep,
           FW_OUT(double) ends) {
-  const double fraction = min(max_timestep[item] / span, 1.0);
-  double step = 1;
-  while (step > fraction && max_timestep[item] > shortest) step *= 0.5;
-  ends[item] = max_timestep[item] > shortest ? (floor(phases[item] / step) + 1) * step : -1.0;
+  ends[item] = end_of_block_step(phases[item], max_timestep[item], span, shortest);
 }
 
 FW_KERNEL(mark_active, Index item, Index gas, double phase, FW_IN(double) ends, FW_IN(int) is_woken,
@@ -44,7 +48,7 @@ FW_KERNEL(merge_sources, Index item, Index gas, FW_IN(Vec4) gravity, FW_OUT(Vec4
 }
 
 /// Both half kicks of the active particles, which ends their steps.
-FW_KERNEL(kick_velocities, Index item, StepFactors step, Index gas, float softening, FW_IN(float) softenings,
+FW_KERNEL(kick_velocities, Index item, StepFactors step, Index gas, float eta, float softening, FW_IN(float) softenings,
           FW_IN(float) is_active, FW_IN(Vec3d) drifted, FW_IN(Vec4) body_acceleration, FW_IN(GasRates) hydro,
           FW_IN(GasState) states, FW_OUT(double) phases, FW_OUT(Vec3d) positions, FW_OUT(Vec3d) velocities,
           FW_OUT(Vec4) rates, FW_OUT(float) max_timestep) {
@@ -59,7 +63,6 @@ FW_KERNEL(kick_velocities, Index item, StepFactors step, Index gas, float soften
   phases[item] = step.phase;
 
   // GADGET's criterion, dt = sqrt(2 eta length / a), with the finest length that is resolved.
-  const float eta = 0.025f;
   const float finest =
       min(softenings ? softenings[item] : softening, is_gas ? states[item].smoothing_length : INFINITY);
   const float next_dt = min(sqrt(2 * eta * finest / length(acceleration)), is_gas ? max_timestep[item] : INFINITY);
@@ -74,12 +77,13 @@ FW_KERNEL(apply_timestep_limits, Index item, FW_IN(float) is_active, FW_IN(float
 
 /// Starts the rows of TotalRow. The terms add to those of their energies.
 FW_KERNEL(sum_motion, Index item, Index partials, Index count, FW_IN(float) masses, FW_IN(Vec3d) positions,
-          FW_IN(Vec3d) velocities, FW_OUT(double) rows) {
+          FW_IN(Vec3d) velocities, FW_IN(double) radiated, FW_OUT(double) rows) {
   double sums[total_rows] = {0};
   for (Index i = item; i < count; i += partials) {
     const Vec3d v = velocities[i];
     const Vec3d spin = cross(positions[i], v);
-    const double own[total_rows] = {0.5 * dot(v, v), 0, 0, 0, v.x, v.y, v.z, spin.x, spin.y, spin.z};
+    const double own[total_rows] = {0.5 * dot(v, v), 0,      0, radiated ? radiated[i] : 0.0, v.x, v.y, v.z, spin.x,
+                                    spin.y,          spin.z, 1};
     for (int row = 0; row < total_rows; ++row) sums[row] += masses[i] * own[row];
   }
   for (int row = 0; row < total_rows; ++row) rows[row * partials + item] = sums[row];

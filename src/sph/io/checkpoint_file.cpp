@@ -16,11 +16,12 @@ constexpr Index log_width = 11;
 using HostField = sph::Field<HostArray>;
 
 // The words of the list of fields, in the order of Field::Values, Scope and Output.
-constexpr std::array element_names{"int32", "uint64", "float32", "float64", "3xfloat64", "4xfloat32", "9xfloat32"};
+constexpr std::array element_names{"int32",     "uint64",    "float32",   "float64",
+                                   "3xfloat64", "4xfloat32", "9xfloat32", "16xfloat32"};
 constexpr std::array scope_names{"all", "gas"};
 constexpr std::array output_names{"none", "checkpoint", "snapshot"};
 static_assert(element_names.size() == std::variant_size_v<HostField::Values>);
-static_assert(sizeof(sph::GasState) == 9 * sizeof(float));
+static_assert(sizeof(sph::GasState) == 9 * sizeof(float) && sizeof(sph::GasGradients) == 16 * sizeof(float));
 
 /// A dataset has the particles of all ranks, type after type.
 template <class T>
@@ -45,6 +46,81 @@ void read_rows_into(HostArray<T>& values, const Hdf5Group& group, const std::str
   }
 }
 
+/// Each sink is a row of numbers: the time, the bits of its identifier, and its other members in their order.
+constexpr Index sink_width = 16;
+
+void write_sink_rows(const Hdf5Group& group, const std::string& name, const std::vector<sph::SinkRecord>& records) {
+  HostArray<double> rows;
+  for (const auto& [time, sink] : records) {
+    rows.insert(rows.end(), {time, std::bit_cast<double>(sink.id), sink.mass});
+    for (const Vec3d& v : {sink.position, sink.velocity, sink.spin, sink.acceleration})
+      rows.insert(rows.end(), {v.x, v.y, v.z});
+    rows.push_back(sink.potential);
+  }
+  if (!rows.empty()) group.write<double>(name, rows);
+}
+
+std::vector<sph::SinkRecord> read_sink_rows(const Hdf5Group& group, const std::string& name) {
+  HostArray<double> rows;
+  if (group.has(name)) group.read(name, group.rows_in(name) / sink_width * sink_width, rows);
+  std::vector<sph::SinkRecord> records;
+  for (std::span<const double> row = rows; !row.empty(); row = row.subspan(sink_width)) {
+    const auto vector = [&](int first) { return vec3d(row[first], row[first + 1], row[first + 2]); };
+    records.push_back(
+        {row[0], {std::bit_cast<Uint64>(row[1]), row[2], vector(3), vector(6), vector(9), vector(12), row[15]}});
+  }
+  return records;
+}
+
+/// In a group for each type, under that type's number.
+void write_datasets(const Hdf5Group& group, const std::vector<sph::Dataset>& datasets, const sph::Layout& layout) {
+  for (const sph::Dataset& dataset : datasets) {
+    if (!dataset.bytes.empty())
+      group.add_group(std::to_string(dataset.type))
+          .write(layout.totals[dataset.type], layout.rows(dataset.type).first, dataset);
+  }
+}
+
+std::vector<sph::Dataset> read_datasets(const Hdf5Group& group, const sph::Layout& layout) {
+  std::vector<sph::Dataset> datasets;
+  for (int type = 0; type < sph::particle_types; ++type) {
+    if (!group.has(std::to_string(type))) continue;
+    const Hdf5Group of_type = group.group(std::to_string(type));
+    for (const std::string& name : of_type.members()) {
+      const std::optional<sph::Dataset> dataset = of_type.plain_dataset(name, layout.totals[type]);
+      if (!dataset) throw InputError("it is damaged");
+      datasets.emplace_back(*dataset).type = type;
+      of_type.read(layout.totals[type], layout.rows(type), datasets.back());
+    }
+  }
+  return datasets;
+}
+
+void write_sinks(const Hdf5Group& group, const sph::RunState& state) {
+  const sph::Sinks& sinks = state.checkpoint.sinks;
+  group.write<double>("Progress",
+                      std::array{state.checkpoint.radiated, sinks.max_timestep, std::bit_cast<double>(sinks.next_id)});
+  std::vector<sph::SinkRecord> present;
+  present.reserve(sinks.all.size());
+  for (const sph::Sink& sink : sinks.all) present.push_back({0, sink});
+  write_sink_rows(group, "Present", present);
+  write_sink_rows(group, "Log", state.history.sinks);
+  if (!sinks.datasets.empty()) group.write<Uint64>("DatasetIDs", sinks.dataset_ids);
+  write_datasets(group, sinks.datasets, {{0, 0, 0, 0, 0, std::ssize(sinks.dataset_ids)}});
+}
+
+void read_sinks(const Hdf5Group& group, sph::RunState& state) {
+  sph::Sinks& sinks = state.checkpoint.sinks;
+  HostArray<double> progress;
+  group.read("Progress", 3, progress);
+  state.checkpoint.radiated = progress[0];
+  sinks = {.max_timestep = progress[1], .next_id = std::bit_cast<Uint64>(progress[2])};
+  for (const sph::SinkRecord& record : read_sink_rows(group, "Present")) sinks.all.push_back(record.sink);
+  state.history.sinks = read_sink_rows(group, "Log");
+  if (group.has("DatasetIDs")) group.read("DatasetIDs", group.rows_in("DatasetIDs"), sinks.dataset_ids);
+  sinks.datasets = read_datasets(group, {{0, 0, 0, 0, 0, std::ssize(sinks.dataset_ids)}});
+}
+
 /// All that is not of single particles.
 void write_progress(const Hdf5Group& file, const SavedRun& run) {
   const auto& [device, history, checkpoint] = run.state;
@@ -64,7 +140,7 @@ void write_progress(const Hdf5Group& file, const SavedRun& run) {
                                     history.snapshots};
   file.write<Uint64>("Counts", std::vector<Uint64>(counts.begin(), counts.end()));
   HostArray<double> log;
-  for (const auto& [time, kinetic, thermal, potential, radiated, p, spin] : history.log)
+  for (const auto& [time, kinetic, thermal, potential, radiated, p, spin, mass] : history.log)
     log.insert(log.end(), {time, kinetic, thermal, potential, radiated, p.x, p.y, p.z, spin.x, spin.y, spin.z});
   file.write<double>("Log", log);
 
@@ -114,13 +190,15 @@ HostField::Values empty_values(std::size_t kind, std::index_sequence<Kinds...> /
 void read_version_2(const Hdf5Group& file, BlockDistribution distribution, sph::Checkpoint& checkpoint) {
   HostArray<Uint64> totals;
   file.read("NumPart", sph::particle_types, totals);
-  if (std::ranges::max(totals) == 0 || std::ranges::max(totals) >= Uint64{1} << 32) throw InputError("it is damaged");
+  if ((std::ranges::max(totals) == 0 && checkpoint.sinks.all.empty()) || std::ranges::max(totals) >= Uint64{1} << 32)
+    throw InputError("it is damaged");
   sph::Layout& layout = checkpoint.layout = {.distribution = distribution};
   std::ranges::copy(totals, layout.totals.begin());
   sph::Catalogue& catalogue = checkpoint.catalogue.emplace();
   for (int type = 0; type < sph::particle_types; ++type) catalogue.counts[type] = layout.rows(type).count;
   read_rows_into(catalogue.ids, file, "ParticleIDs", sph::Scope::all, layout);
   read_rows_into(catalogue.masses, file, "InputMasses", sph::Scope::all, layout);
+  if (file.has("Datasets")) catalogue.datasets = read_datasets(file.group("Datasets"), layout);
 
   const Hdf5Group group = file.group("Fields");
   std::istringstream list(file.text_attribute("FieldList"));
@@ -192,6 +270,8 @@ void write_checkpoint(const Path& path, const SavedRun& run) {
   const bool is_first = layout.distribution.rank == 0;
   const Hdf5Group file = (is_first ? Hdf5Group::create : Hdf5Group::reopen)(path, Hdf5Group::checksums);
   if (is_first) write_progress(file, run);
+  if (is_first) write_sinks(file.add_group("Sinks"), run.state);
+  write_datasets(file.add_group("Datasets"), checkpoint.catalogue->datasets, layout);
   write_rows(file, "ParticleIDs", sph::Scope::all, layout, checkpoint.catalogue->ids);
   write_rows(file, "InputMasses", sph::Scope::all, layout, checkpoint.catalogue->masses);
   const Hdf5Group group = file.add_group("Fields");
@@ -208,6 +288,7 @@ SavedRun read_checkpoint(const Path& path, Uint64 fingerprint, const sph::Layout
     if (format.empty()) throw InputError("it is damaged, or no checkpoint");
     if (format[0] > checkpoint_version) throw InputError("a newer fieldwalk wrote it; upgrade to resume it");
     SavedRun run = read_progress(file, fingerprint);
+    if (file.has("Sinks")) read_sinks(file.group("Sinks"), run.state);
     if (format[0] == 1) {
       read_version_1(file, layout, run.state.checkpoint);
     } else {

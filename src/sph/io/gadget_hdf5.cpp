@@ -54,12 +54,21 @@ std::map<std::size_t, std::string> type_groups(const Hdf5Group& file) {
   return groups;
 }
 
-void note_unused(const Hdf5Group& group, int type, RunNotes& notes) {
+void note_other_datasets(const Hdf5Group& group, int type, GadgetHeader& header) {
+  RunNotes& notes = header.notes;
   DatasetNames known{name_in(group, position_names), name_in(group, velocity_names), name_in(group, id_names),
                      mass_name_in(group), type == 0 ? name_in(group, energy_names) : ""};
   known.insert(known.end(), derived_names.begin(), derived_names.end());
   for (const std::string& name : group.members()) {
-    if (std::ranges::count(known, name) == 0) notes.unused.insert(type_name(type) + '/' + name);
+    if (std::ranges::count(known, name) > 0) continue;
+    // A snapshot writes its own under this name.
+    const bool is_taken = name == mass_names.front();
+    if (const std::optional<sph::Dataset> dataset = group.plain_dataset(name, header.counts[type]);
+        dataset && !is_taken) {
+      header.datasets.emplace_back(*dataset).type = type;
+    } else {
+      notes.unused.insert(type_name(type) + '/' + name);
+    }
   }
   if (type == 0) notes.has_materials = group.has("MaterialIDs") || group.has("MaterialID");
 }
@@ -78,7 +87,7 @@ GadgetHeader read_header(const Hdf5Group& file) {
   for (const auto& [type, name] : type_groups(file)) {
     if (counts.empty()) set_count(header, type, static_cast<double>(rows_of_type(file, name)), element(masses, type));
     if (type < sph::particle_types && header.counts[type] > 0) {
-      note_unused(file.group(name), static_cast<int>(type), header.notes);
+      note_other_datasets(file.group(name), static_cast<int>(type), header);
     } else if (rows_of_type(file, name) > 0) {
       header.notes.uncounted.insert(name);
     }
@@ -108,18 +117,20 @@ void write_units(const Hdf5Group& group, PhysicalUnits units) {
 }
 
 void write_provenance(const Hdf5Group& group, const sph::Settings& settings) {
-  const Value values = values_of(settings);
+  sph::Settings named = settings;
+  named.kernel = sph::kernel_of(settings);
+  const Value values = values_of(named);
   const auto name_of = [&](const char* key) { return find_item(values, key)->text; };
   group.set_attribute("Format", std::vector{format_version});
   group.set_attribute("Kernel", name_of("kernel"));
   group.set_attribute("SmoothingLengthConvention", "the kernel's full support");
   group.set_attribute("EquationOfState", name_of("eos"));
   group.set_attribute("Gamma", std::vector{sph::adiabatic_index(settings)});
-  group.set_attribute("G", std::vector{settings.gravity ? sph::gravitational_constant(settings) : 0});
+  group.set_attribute("G", std::vector{settings.gravity || settings.sinks ? sph::gravitational_constant(settings) : 0});
   if (settings.neighbours) group.set_attribute("Neighbours", std::vector{*settings.neighbours});
   std::vector<double> softenings(sph::particle_types);
   for (int type = 0; type < sph::particle_types; ++type) softenings[type] = sph::softening_of(settings, type);
-  if (settings.softening) group.set_attribute("Softening", softenings);
+  if (settings.softening && !settings.adaptive_softening) group.set_attribute("Softening", softenings);
 }
 
 }  // namespace
@@ -152,7 +163,22 @@ sph::Particles read_gadget_hdf5(const Path& path, const GadgetHeader& header, co
     }
     if (type == 0) read(name_in(group, energy_names), particles.internal_energies);
   }
+  particles.datasets = header.datasets;
+  for (sph::Dataset& dataset : particles.datasets) {
+    if (header.counts[dataset.type] > 0)
+      file.group(type_name(dataset.type)).read(header.counts[dataset.type], rows[dataset.type], dataset);
+  }
   return particles;
+}
+
+std::vector<Vec3d> read_sink_positions(const Path& path) {
+  HostArray<Vec3d> positions;
+  with_error_context(path.string(), [&] {
+    const Hdf5Group file = Hdf5Group::open(path);
+    const std::string name = type_name(sph::sink_type);
+    if (file.has(name)) file.group(name).read(position_names.front(), rows_of_type(file, name), positions);
+  });
+  return {positions.begin(), positions.end()};
 }
 
 HostArray<double> read_densities(const Path& path, const sph::Layout& layout) {
@@ -164,9 +190,9 @@ HostArray<double> read_densities(const Path& path, const sph::Layout& layout) {
 }
 
 void write_gadget_hdf5(const Path& path, const sph::Snapshot& snapshot, const sph::Settings& settings,
-                       std::optional<PhysicalUnits> units, std::optional<sph::Layout> part) {
+                       std::optional<PhysicalUnits> units, const std::string& settings_json) {
   const sph::Particles& particles = snapshot.particles;
-  const sph::Layout layout = part.value_or(sph::Layout{particles.counts});
+  const sph::Layout layout = snapshot.layout.value_or(sph::Layout{particles.counts});
   if (std::ranges::max(layout.totals) >= Index{1} << 32)
     throw InputError("a snapshot holds under 2^32 particles of each type");
   const Hdf5Group file = layout.distribution.rank == 0 ? Hdf5Group::create(path) : Hdf5Group::reopen(path);
@@ -177,6 +203,7 @@ void write_gadget_hdf5(const Path& path, const sph::Snapshot& snapshot, const sp
       write_units(file.add_group("Units"), *units);
     }
     write_provenance(file.add_group("Fieldwalk"), settings);
+    if (!settings_json.empty()) file.group("Fieldwalk").write_text("Settings", settings_json);
   }
   Index first = 0;
   for (int type = 0; type < sph::particle_types; first += particles.counts[type++]) {
@@ -199,6 +226,9 @@ void write_gadget_hdf5(const Path& path, const sph::Snapshot& snapshot, const sp
     write("Potential", snapshot.potentials);
     for (const sph::Field<HostArray>& field : particles.extra_fields)
       std::visit([&](const auto& values) { write(field.name.c_str(), values); }, field.values);
+    for (const sph::Dataset& dataset : particles.datasets) {
+      if (dataset.type == type) group.write(layout.totals[type], layout.rows(type).first, dataset);
+    }
   }
   file.flush();
 }

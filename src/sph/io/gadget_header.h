@@ -1,6 +1,8 @@
 // What a snapshot's header says, whichever of GADGET's formats it is in.
 #pragma once
 
+#include <fieldwalk/sph_settings.h>
+
 #include <set>
 #include <string>
 
@@ -8,12 +10,7 @@
 
 namespace fieldwalk::io {
 
-/// A file's units, in centimetres, grams, and centimetres a second.
-struct PhysicalUnits {
-  double length = 1, mass = 1, speed = 1;
-
-  bool operator==(const PhysicalUnits&) const = default;
-};
+using v1::sph::PhysicalUnits;
 
 /// What a file says of the run that it belongs to.
 struct RunNotes {
@@ -23,9 +20,10 @@ struct RunNotes {
   std::optional<double> gravitational_constant, gamma;
   bool is_cosmological = false;
   int dimensions = 3;
-  bool is_isothermal = false;
+  std::string eos;                  ///< As the setting has it, if the file names one.
+  std::string settings;             ///< As JSON, in a snapshot of our own that has them.
   bool has_materials = false;       ///< Each with an equation of state of its own.
-  std::set<std::string> unused;     ///< Datasets and blocks that a run neither reads nor finds anew.
+  std::set<std::string> unused;     ///< Datasets and blocks that a run neither reads, carries nor finds anew.
   std::set<std::string> uncounted;  ///< Groups whose particles the header does not count.
   Index missing = 0;                ///< Particles that the header's totals promise, but the file lacks.
 };
@@ -46,6 +44,7 @@ struct GadgetHeader {
   Index files = 1;
   bool holds_entropy = false;  ///< In place of the internal energy.
   RunNotes notes;
+  std::vector<sph::Dataset> datasets;  ///< Without their values.
 };
 
 /// Sets a type's count in one file. Refuses a count or a type that cannot be.

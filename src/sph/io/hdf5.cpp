@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <array>
+#include <bit>
 
 #include "base/error.h"
 #include "base/host_array.h"
@@ -68,41 +69,18 @@ H5T_conv_ret_t refuse_changes(H5T_conv_except_t /*kind*/, hid_t /*from_type*/, h
   return H5T_CONV_ABORT;
 }
 
-/// The type of an element's numbers.
-template <class T>
-using Scalar =
-    std::conditional_t<std::is_arithmetic_v<T>, T, std::conditional_t<std::is_same_v<T, Vec3d>, double, float>>;
-
-template <class T>
-hid_t native_type() {
-  if constexpr (std::is_same_v<T, int>) return H5T_NATIVE_INT;
-  if constexpr (std::is_same_v<T, Uint32>) return H5T_NATIVE_UINT32;
-  if constexpr (std::is_same_v<T, Uint64>) return H5T_NATIVE_UINT64;
-  return std::is_same_v<Scalar<T>, float> ? H5T_NATIVE_FLOAT : H5T_NATIVE_DOUBLE;
+hid_t native_type(Element element) {
+  const std::array types{H5T_NATIVE_UINT8, H5T_NATIVE_INT8,   H5T_NATIVE_UINT16, H5T_NATIVE_INT16, H5T_NATIVE_UINT32,
+                         H5T_NATIVE_INT32, H5T_NATIVE_UINT64, H5T_NATIVE_INT64,  H5T_NATIVE_FLOAT, H5T_NATIVE_DOUBLE};
+  return types.at(static_cast<int>(element));
 }
 
-template <class T>
-constexpr int rank_of = std::is_arithmetic_v<T> ? 1 : 2;
-
-/// A Vec3d in memory has a fourth, unused column.
-template <class T>
-constexpr hsize_t columns_in_memory = sizeof(T) / sizeof(Scalar<T>);  // NOLINT(bugprone-sizeof-expression)
-template <class T>
-constexpr hsize_t columns_of = std::is_same_v<T, Vec3d> ? 3 : columns_in_memory<T>;
-
-template <class T>
-void select_rows(hid_t space, Range rows) {
-  const std::array<hsize_t, 2> start{static_cast<hsize_t>(rows.first), 0};
-  const std::array<hsize_t, 2> size{static_cast<hsize_t>(rows.count), columns_of<T>};
-  H5Sselect_hyperslab(space, H5S_SELECT_SET, start.data(), nullptr, size.data(), nullptr);
-}
-
-template <class T>
-hid_t memory_space(Index rows) {
-  const std::array<hsize_t, 2> padded{static_cast<hsize_t>(rows), columns_in_memory<T>};
-  const hid_t space = H5Screate_simple(rank_of<T>, padded.data(), nullptr);
-  select_rows<T>(space, {0, rows});
-  return space;
+/// The type that holds a stored one's values, if any does.
+std::optional<Element> element_for(hid_t stored) {
+  const std::size_t size = H5Tget_size(stored);
+  if (H5Tget_class(stored) == H5T_FLOAT && size <= 8) return size <= 4 ? Element::float32 : Element::float64;
+  if (H5Tget_class(stored) != H5T_INTEGER || size > 8 || !std::has_single_bit(size)) return {};
+  return static_cast<Element>(2 * std::countr_zero(size) + int{H5Tget_sign(stored) != H5T_SGN_NONE});
 }
 
 /// Without times in it, the same run gives the same bytes.
@@ -112,6 +90,12 @@ hid_t timeless(hid_t property_class) {
   return properties;
 }
 
+hid_t text_type(std::size_t bytes) {
+  const hid_t type = H5Tcopy(H5T_C_S1);
+  H5Tset_size(type, bytes);
+  return type;
+}
+
 void write_attribute(hid_t owner, const std::string& name, hid_t type, hsize_t count, const void* values) {
   const Hdf5Handle space(count == 1 ? H5Screate(H5S_SCALAR) : H5Screate_simple(1, &count, nullptr));
   const Hdf5Handle attribute(H5Acreate2(owner, name.c_str(), type, *space, H5P_DEFAULT, H5P_DEFAULT));
@@ -119,6 +103,35 @@ void write_attribute(hid_t owner, const std::string& name, hid_t type, hsize_t c
 }
 
 }  // namespace
+
+/// A row as it lies in memory. A list of numbers has no columns.
+struct Hdf5Group::RowType {
+  Element element;
+  hsize_t columns, padding = 0;
+
+  /// A Vec3d has a fourth, unused column.
+  template <class T>
+  static RowType of() {
+    if (std::is_same_v<T, Vec3d>) return {Element::float64, 3, 1};
+    if constexpr (std::is_arithmetic_v<T>) return {v1::type_of<T>(), 0};
+    return {Element::float32, sizeof(T) / 4};
+  }
+
+  int rank() const { return columns == 0 ? 1 : 2; }
+
+  void select(hid_t space, Range rows) const {
+    const std::array<hsize_t, 2> start{static_cast<hsize_t>(rows.first), 0};
+    const std::array<hsize_t, 2> size{static_cast<hsize_t>(rows.count), max<hsize_t>(columns, 1)};
+    H5Sselect_hyperslab(space, H5S_SELECT_SET, start.data(), nullptr, size.data(), nullptr);
+  }
+
+  hid_t memory_space(Index rows) const {
+    const std::array<hsize_t, 2> padded{static_cast<hsize_t>(rows), columns + padding};
+    const hid_t space = H5Screate_simple(rank(), padded.data(), nullptr);
+    select(space, {0, rows});
+    return space;
+  }
+};
 
 bool is_hdf5(const Path& path) {
   prepare_hdf5();
@@ -214,9 +227,8 @@ std::vector<double> Hdf5Group::attribute(const std::string& name) const {
 
 std::string Hdf5Group::text_attribute(const std::string& name) const {
   const Hdf5Handle attribute(H5Aopen(id_, name.c_str(), H5P_DEFAULT));
-  const Hdf5Handle type(H5Tcopy(H5T_C_S1));
   std::string text(H5Aget_storage_size(*attribute) + 1, '\0');
-  H5Tset_size(*type, text.size());
+  const Hdf5Handle type(text_type(text.size()));
   if (H5Sget_simple_extent_npoints(*Hdf5Handle(H5Aget_space(*attribute))) != 1 ||
       H5Aread(*attribute, *type, text.data()) < 0)
     throw InputError("{}/{} is missing, or is not text", name_, name);
@@ -225,18 +237,15 @@ std::string Hdf5Group::text_attribute(const std::string& name) const {
 
 template <class T>
 void Hdf5Group::set_attribute(const std::string& name, const std::vector<T>& values) const {
-  write_attribute(id_, name, native_type<T>(), values.size(), values.data());
+  write_attribute(id_, name, native_type(v1::type_of<T>()), values.size(), values.data());
 }
 
 void Hdf5Group::set_attribute(const std::string& name, const std::string& text) const {
-  const Hdf5Handle type(H5Tcopy(H5T_C_S1));
-  H5Tset_size(*type, text.size() + 1);
-  write_attribute(id_, name, *type, 1, text.c_str());
+  write_attribute(id_, name, *Hdf5Handle(text_type(text.size() + 1)), 1, text.c_str());
 }
 
-template <class Array>
-void Hdf5Group::read(const std::string& name, Index rows, Range part, Array& values) const {
-  using T = typename Array::value_type;
+void Hdf5Group::read_rows(const std::string& name, const RowType& type, Index rows, Range part,
+                          const std::function<void*(hid_t)>& make_room) const {
   if (H5Lexists(id_, name.c_str(), H5P_DEFAULT) == 0) throw InputError("it has no dataset {}/{}", name_, name);
   const Hdf5Handle dataset(H5Dopen2(id_, name.c_str(), H5P_DEFAULT));
   if (*dataset < 0) fail_to_open(name_ + '/' + name);
@@ -244,49 +253,99 @@ void Hdf5Group::read(const std::string& name, Index rows, Range part, Array& val
   const Hdf5Handle space(H5Dget_space(*dataset));
   std::array<hsize_t, H5S_MAX_RANK> shape{0, 1};
   const int rank = H5Sget_simple_extent_dims(*space, shape.data(), nullptr);
-  const hsize_t columns = columns_of<T>;
+  const hsize_t columns = max<hsize_t>(type.columns, 1);
   if (rank > 2 || std::cmp_not_equal(shape[0], rows) || shape[1] != columns) {
     throw InputError("{}/{} has {} x {} numbers, but the header promises {} x {}", name_, name, shape[0], shape[1],
                      rows, columns);
   }
   if (part.count == 0) return;
-  require_stored(*dataset, name_ + '/' + name);
-  require_host_memory(static_cast<double>(part.count) * sizeof(T),
-                      fmt::format("the {} rows of {}/{}", part.count, name_, name));
-  values.resize(values.size() + part.count);
-  select_rows<T>(*space, part);
+  const hid_t element = native_type(type.element);
+  require_host_memory(
+      static_cast<double>(part.count) * static_cast<double>((columns + type.padding) * H5Tget_size(element)),
+      fmt::format("the {} rows of {}/{}", part.count, name_, name));
+  void* const values = make_room(*dataset);
+  type.select(*space, part);
   const Hdf5Handle transfer(H5Pcreate(H5P_DATASET_XFER));
-  if (std::is_integral_v<T>) H5Pset_type_conv_cb(*transfer, refuse_changes, nullptr);
-  const std::span added = std::span(values).last(part.count);
-  const auto refuse = [&] {
+  if (type.element < Element::float32) H5Pset_type_conv_cb(*transfer, refuse_changes, nullptr);
+  if (H5Dread(*dataset, element, *Hdf5Handle(type.memory_space(part.count)), *space, *transfer, values) < 0 ||
+      (type.element == Element::uint64 &&
+       has_wrapped(*dataset, {static_cast<const Uint64*>(values), static_cast<std::size_t>(part.count)})))
     throw InputError("{}/{} is damaged, or does not hold numbers of the right kind", name_, name);
-  };
-  if (H5Dread(*dataset, native_type<T>(), *Hdf5Handle(memory_space<T>(part.count)), *space, *transfer, added.data()) <
-      0)
-    refuse();
-  if constexpr (std::is_same_v<T, Uint64>) {
-    if (has_wrapped(*dataset, added)) refuse();
+}
+
+template <class Array>
+void Hdf5Group::read(const std::string& name, Index rows, Range part, Array& values) const {
+  read_rows(name, RowType::of<typename Array::value_type>(), rows, part, [&](hid_t dataset) {
+    require_stored(dataset, name_ + '/' + name);
+    values.resize(values.size() + part.count);
+    return &*(values.end() - part.count);
+  });
+}
+
+void Hdf5Group::read(Index rows, Range part, sph::Dataset& dataset) const {
+  read_rows(dataset.name, {dataset.element, static_cast<hsize_t>(dataset.columns)}, rows, part, [&](hid_t /*opened*/) {
+    const Index before = std::ssize(dataset.bytes);
+    dataset.bytes.resize(before + part.count * dataset.row_bytes(), 0);
+    return &dataset.bytes[before];
+  });
+}
+
+std::optional<sph::Dataset> Hdf5Group::plain_dataset(const std::string& name, Index rows) const {
+  constexpr hsize_t max_columns = 4096;
+  const Hdf5Handle dataset(H5Dopen2(id_, name.c_str(), H5P_DEFAULT));
+  if (*dataset < 0 || H5Pall_filters_avail(*Hdf5Handle(H5Dget_create_plist(*dataset))) <= 0) return {};
+  std::array<hsize_t, H5S_MAX_RANK> shape{};
+  const int rank = H5Sget_simple_extent_dims(*Hdf5Handle(H5Dget_space(*dataset)), shape.data(), nullptr);
+  const std::optional<Element> element = element_for(*Hdf5Handle(H5Dget_type(*dataset)));
+  const bool has_shape = rank == 1 || (rank == 2 && shape[1] > 0 && shape[1] <= max_columns);
+  if (!element || !has_shape || std::cmp_not_equal(shape[0], rows)) return {};
+  return sph::Dataset{.name = name, .element = *element, .columns = static_cast<Index>(shape[1])};
+}
+
+void Hdf5Group::write_rows(const std::string& name, const RowType& type, Index rows, Range part,
+                           const void* values) const {
+  const std::array<hsize_t, 2> shape{static_cast<hsize_t>(rows), type.columns};
+  const Hdf5Handle space(H5Screate_simple(type.rank(), shape.data(), nullptr));
+  const Hdf5Handle properties(timeless(H5P_DATASET_CREATE));
+  if (guard_ == checksums && rows > 0) {
+    const std::array<hsize_t, 2> chunk{static_cast<hsize_t>(ceil_div(rows, ceil_div(rows, 1 << 15))), type.columns};
+    H5Pset_chunk(*properties, type.rank(), chunk.data());
+    H5Pset_fletcher32(*properties);
   }
+  const hid_t element = native_type(type.element);
+  const Hdf5Handle dataset(has(name)
+                               ? H5Dopen2(id_, name.c_str(), H5P_DEFAULT)
+                               : H5Dcreate2(id_, name.c_str(), element, *space, H5P_DEFAULT, *properties, H5P_DEFAULT));
+  type.select(*space, part);
+  written(H5Dwrite(*dataset, element, *Hdf5Handle(type.memory_space(part.count)), *space, H5P_DEFAULT, values), id_);
+  // Small writes wait in a cache, and closing the dataset would not tell of their failure.
+  written(H5Dflush(*dataset), id_);
 }
 
 template <class T>
 void Hdf5Group::write(const std::string& name, Index rows, Index first, std::span<const T> values) const {
-  const std::array<hsize_t, 2> shape{static_cast<hsize_t>(rows), columns_of<T>};
-  const Hdf5Handle space(H5Screate_simple(rank_of<T>, shape.data(), nullptr));
-  const Hdf5Handle properties(timeless(H5P_DATASET_CREATE));
-  if (guard_ == checksums && rows > 0) {
-    const std::array<hsize_t, 2> chunk{static_cast<hsize_t>(ceil_div(rows, ceil_div(rows, 1 << 15))), columns_of<T>};
-    H5Pset_chunk(*properties, rank_of<T>, chunk.data());
-    H5Pset_fletcher32(*properties);
-  }
-  const Hdf5Handle dataset(
-      has(name) ? H5Dopen2(id_, name.c_str(), H5P_DEFAULT)
-                : H5Dcreate2(id_, name.c_str(), native_type<T>(), *space, H5P_DEFAULT, *properties, H5P_DEFAULT));
-  select_rows<T>(*space, {first, std::ssize(values)});
-  written(H5Dwrite(*dataset, native_type<T>(), *Hdf5Handle(memory_space<T>(std::ssize(values))), *space, H5P_DEFAULT,
-                   values.data()),
-          id_);
-  // Small writes wait in a cache, and closing the dataset would not tell of their failure.
+  write_rows(name, RowType::of<T>(), rows, {first, std::ssize(values)}, values.data());
+}
+
+void Hdf5Group::write(Index rows, Index first, const sph::Dataset& dataset) const {
+  write_rows(dataset.name, {dataset.element, static_cast<hsize_t>(dataset.columns)}, rows,
+             {first, std::ssize(dataset.bytes) / dataset.row_bytes()}, dataset.bytes.data());
+}
+
+std::string Hdf5Group::read_text(const std::string& name) const {
+  const Hdf5Handle dataset(H5Dopen2(id_, name.c_str(), H5P_DEFAULT));
+  std::string text(min<hsize_t>(H5Dget_storage_size(*dataset), 1 << 26) + 1, '\0');
+  if (H5Sget_simple_extent_npoints(*Hdf5Handle(H5Dget_space(*dataset))) != 1 ||
+      H5Dread(*dataset, *Hdf5Handle(text_type(text.size())), H5S_ALL, H5S_ALL, H5P_DEFAULT, text.data()) < 0)
+    throw InputError("{}/{} is damaged, or is not text", name_, name);
+  return text.substr(0, text.find('\0'));
+}
+
+void Hdf5Group::write_text(const std::string& name, const std::string& text) const {
+  const Hdf5Handle type(text_type(text.size() + 1));
+  const Hdf5Handle dataset(H5Dcreate2(id_, name.c_str(), *type, *Hdf5Handle(H5Screate(H5S_SCALAR)), H5P_DEFAULT,
+                                      *Hdf5Handle(timeless(H5P_DATASET_CREATE)), H5P_DEFAULT));
+  written(H5Dwrite(*dataset, *type, H5S_ALL, H5S_ALL, H5P_DEFAULT, text.c_str()), id_);
   written(H5Dflush(*dataset), id_);
 }
 
@@ -307,6 +366,7 @@ FW_STORABLE(double)
 FW_STORABLE(Vec3d)
 FW_STORABLE(Vec4)
 FW_STORABLE(sph::GasState)
+FW_STORABLE(sph::GasGradients)
 #undef FW_STORABLE
 
 }  // namespace fieldwalk::io

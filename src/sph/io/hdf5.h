@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -9,6 +11,7 @@
 #include "base/vector.h"
 #include "comm/distribution.h"
 #include "io/file.h"
+#include "sph/particles/datasets.h"
 
 namespace fieldwalk::io {
 
@@ -70,10 +73,26 @@ class Hdf5Group {
     write(name, std::ssize(values), 0, values);
   }
 
+  /// The name and the shape of a dataset, if it has `rows` of plain numbers that can be read.
+  std::optional<sph::Dataset> plain_dataset(const std::string& name, Index rows) const;
+  /// As those above, for such a dataset.
+  void read(Index rows, Range part, sph::Dataset& dataset) const;
+  void write(Index rows, Index first, const sph::Dataset& dataset) const;
+
+  /// A dataset of one string, which may be longer than an attribute can.
+  std::string read_text(const std::string& name) const;
+  void write_text(const std::string& name, const std::string& text) const;
+
   /// Brings all that was written to the disk.
   void flush() const;
 
  private:
+  struct RowType;
+  /// `make_room` gives the memory for the rows, once their shape is known to be right.
+  void read_rows(const std::string& name, const RowType& type, Index rows, Range part,
+                 const std::function<void*(std::int64_t dataset)>& make_room) const;
+  void write_rows(const std::string& name, const RowType& type, Index rows, Range part, const void* values) const;
+
   Hdf5Group(std::int64_t id, std::string name, Guard guard = unguarded)
       : id_(id), name_(std::move(name)), guard_(guard) {}
 

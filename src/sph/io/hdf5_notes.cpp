@@ -73,7 +73,13 @@ RunNotes read_run_notes(const Hdf5Group& file) {
   RunNotes notes{.units = read_units(file)};
   notes.gravitational_constant = read_gravitational_constant(file, notes.units);
   notes.gamma = first_positive(file, {{"Fieldwalk", "Gamma"}, {"HydroScheme", "Adiabatic index"}, {"Config", "GAMMA"}});
-  notes.is_isothermal = was_compiled_with(file, "ISOTHERM_EQS");
+  if (was_compiled_with(file, "ISOTHERM_EQS")) notes.eos = "isothermal";
+  if (file.has_group("Fieldwalk")) {
+    const Hdf5Group own = file.group("Fieldwalk");
+    if (own.has("Settings")) notes.settings = own.read_text("Settings");
+    if (notes.settings.empty() && own.has_attribute("EquationOfState"))
+      notes.eos = own.text_attribute("EquationOfState");
+  }
   notes.dimensions = read_dimensions(file);
   notes.is_cosmological = first_positive(file, {{"Header", "Redshift"},
                                                 {"Header", "ComovingIntegrationOn"},

@@ -86,7 +86,38 @@ sph::Particles joined(std::vector<sph::Particles> parts) {
       if (type == 0) append(all.internal_energies, part.internal_energies);
     }
   }
+  all.datasets = std::move(parts.front().datasets);
+  for (const sph::Particles& part : std::span(parts).subspan(1)) {
+    for (std::size_t i = 0; i < part.datasets.size(); ++i)
+      all.datasets[i].bytes.insert(all.datasets[i].bytes.end(), part.datasets[i].bytes.begin(),
+                                   part.datasets[i].bytes.end());
+  }
   return all;
+}
+
+/// Gives all the parts one list of datasets: those that every part with particles of their type has, in one shape.
+void agree_on_datasets(std::vector<Part>& parts) {
+  const auto is_among = [](const std::vector<sph::Dataset>& list, const sph::Dataset& one) {
+    return std::ranges::any_of(list, [&](const sph::Dataset& other) {
+      return std::tie(one.name, one.type, one.element, one.columns) ==
+             std::tie(other.name, other.type, other.element, other.columns);
+    });
+  };
+  std::vector<sph::Dataset> common;
+  for (Part& part : parts) {
+    for (const sph::Dataset& dataset : part.header.datasets) {
+      const auto lacks_it = [&](const Part& other) {
+        return other.header.counts[dataset.type] > 0 && !is_among(other.header.datasets, dataset);
+      };
+      if (is_among(common, dataset)) continue;
+      if (std::ranges::none_of(parts, lacks_it)) {
+        common.push_back(dataset);
+      } else {
+        part.header.notes.unused.insert(fmt::format("PartType{}/{}", dataset.type, dataset.name));
+      }
+    }
+  }
+  for (Part& part : parts) part.header.datasets = common;
 }
 
 sph::TypeCounts totals_of(const std::vector<Part>& parts) {
@@ -119,8 +150,11 @@ RunNotes notes_of(const std::vector<Part>& parts) {
 
 sph::TypeCounts count_particles(const Path& path) { return totals_of(open_parts(path)); }
 
+RunNotes read_notes(const Path& path) { return notes_of(open_parts(path)); }
+
 ParticleFile read_particles(const Path& path, BlockDistribution distribution) {
-  const std::vector<Part> parts = open_parts(path);
+  std::vector<Part> parts = open_parts(path);
+  agree_on_datasets(parts);
   const sph::Layout layout{totals_of(parts), distribution};
   constexpr double bytes_each = 2 * sizeof(Vec3d) + 2 * sizeof(double);
   const Index own = distribution.of(layout.size()).count;
@@ -153,8 +187,8 @@ void warn_of_notes(Monitor& monitor, const Path& file, const RunNotes& notes, co
     warn(fmt::format("was made in {}, but this run's kernels and densities are in 3",
                      counted(notes.dimensions, "dimension")));
   if (notes.has_materials) warn("has MaterialIDs, but this run takes all of its gas for one ideal gas");
-  if (notes.is_isothermal && settings.eos == sph::Eos::adiabatic)
-    warn(fmt::format("was made for {} isothermal, but this run is adiabatic", Key{"eos"}));
+  if (!notes.eos.empty() && notes.eos != "adiabatic" && settings.eos == sph::Eos::adiabatic)
+    warn(fmt::format("was made for {} {}, but this run is adiabatic", Key{"eos"}, excerpt(notes.eos)));
   const auto listed = [](const std::set<std::string>& names) { return list_some({names.begin(), names.end()}, 12); };
   if (!notes.uncounted.empty()) {
     warn(
@@ -171,8 +205,9 @@ void warn_of_notes(Monitor& monitor, const Path& file, const RunNotes& notes, co
   // SWIFT stores it in single precision.
   if (notes.gamma && !settings.gamma && fabs(*notes.gamma - sph::adiabatic_index(settings)) > 1e-6)
     warn(fmt::format("was made for {} {:.7g}, but this run has 5/3", Key{"gamma"}, *notes.gamma));
+  const bool uses_G = settings.gravity || sph::has_sinks(settings) || !settings.potentials.empty();
   const std::optional<double> constant = notes.gravitational_constant;
-  if (constant && fabs(*constant - 1) > 1e-3 && settings.gravity && !settings.G)
+  if (constant && fabs(*constant - 1) > 1e-3 && uses_G && !settings.G)
     warn(fmt::format("has units that call for {} {:.6g}, but this run has G = 1", Key{"G"}, *constant));
 }
 

@@ -20,8 +20,9 @@ ParticleFile read_particles(const Path& path, BlockDistribution distribution = {
 
 /// From the headers alone.
 sph::TypeCounts count_particles(const Path& path);
+RunNotes read_notes(const Path& path);
 
-/// A file never changes a setting. This warns where it suggests one that was not given.
+/// Warns where the file suggests a setting that was not given.
 void warn_of_notes(Monitor& monitor, const Path& file, const RunNotes& notes, const sph::Settings& settings);
 
 }  // namespace fieldwalk::io

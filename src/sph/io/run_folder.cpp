@@ -58,6 +58,20 @@ Columns log_columns(const std::vector<sph::Totals>& log) {
   return columns;
 }
 
+Columns sink_columns(const std::vector<sph::SinkRecord>& log) {
+  Columns columns{column("time", [&log](Index row) { return log[row].time; }),
+                  column("id", [&log](Index row) { return static_cast<double>(log[row].sink.id); }),
+                  column("mass", [&log](Index row) { return log[row].sink.mass; })};
+  for (const auto& [prefix, vector] :
+       {std::pair{"", &sph::Sink::position}, {"v", &sph::Sink::velocity}, {"spin_", &sph::Sink::spin}}) {
+    for (int axis = 0; axis < 3; ++axis)
+      columns.push_back(column(fmt::format("{}{}", prefix, "xyz"[axis]), [&log, member = vector, axis](Index row) {
+        return component(log[row].sink.*member, axis);
+      }));
+  }
+  return columns;
+}
+
 SavedRun read_run_to_resume(const Path& folder, Uint64 fingerprint, const sph::Layout& layout) {
   if (!exists(folder / checkpoint_name))
     throw InputError("{}: has no {} to resume from; leave out {} to start anew", folder.string(), checkpoint_name,
@@ -85,9 +99,11 @@ sph::Overview read_overview(Device& device, const Path& folder, const sph::RunRe
     const Path path = folder / snapshot_name(i * (snapshots - 1) / max<Index>(shown - 1, 1));
     // Snapshots may have been moved away in the course of a long run.
     if (!exists(path)) continue;
-    add_moment(overview, device,
-               ranks > 1 ? thinned(device, path, box, ranks) : smoothed(device, read_particles(path).particles, box),
-               box);
+    const sph::Snapshot gas =
+        ranks > 1 ? thinned(device, path, box, ranks) : smoothed(device, read_particles(path).particles, box);
+    std::vector<Vec3d> sinks;
+    if (result.settings.sinks) sinks = read_sink_positions(path);
+    add_moment(overview, device, gas, box, sinks);
   }
   return overview;
 }
@@ -120,7 +136,7 @@ void RunWriter::write(const std::optional<sph::Snapshot>& snapshot, SavedRun run
   // Files are published in this order, so a checkpoint never counts a snapshot that is missing.
   if (snapshot) {
     stage(snapshot_name(history.snapshots - 1), [&](const Path& path) {
-      write_gadget_hdf5(path, *snapshot, header_.settings, header_.units, run.state.checkpoint.layout);
+      write_gadget_hdf5(path, *snapshot, header_.settings, header_.units, header_.physics_json);
     });
   }
   // Both files hold the whole log. Once that outweighs the particles, writing it with each snapshot would be quadratic.
@@ -132,6 +148,11 @@ void RunWriter::write(const std::optional<sph::Snapshot>& snapshot, SavedRun run
     stage("energy.csv", [&](const Path& path) {
       if (comm_.is_root()) write_csv(path, log_columns(history.log), std::ssize(history.log));
     });
+    if (header_.settings.sinks) {
+      stage("sinks.csv", [&](const Path& path) {
+        if (comm_.is_root()) write_csv(path, sink_columns(history.sinks), std::ssize(history.sinks));
+      });
+    }
     stage(checkpoint_name, [&](const Path& path) { write_checkpoint(path, run); });
   }
   if (comm_.is_root()) folder_.publish();

@@ -1,4 +1,4 @@
-// The files in a run's folder: its snapshots, energy.csv and its checkpoint.
+// The files in a run's folder: its snapshots, energy.csv, sinks.csv and its checkpoint.
 #pragma once
 
 #include <future>
@@ -12,11 +12,14 @@
 
 namespace fieldwalk::io {
 
-inline constexpr const char* run_file_names = R"(snapshot_\d+\.hdf5|energy\.csv|checkpoint\.hdf5)";
+inline constexpr const char* run_file_names = R"(snapshot_\d+\.hdf5|energy\.csv|sinks\.csv|checkpoint\.hdf5)";
 inline constexpr const char* checkpoint_name = "checkpoint.hdf5";
 
 /// Those of energy.csv. The log must outlive them.
 Columns log_columns(const std::vector<sph::Totals>& log);
+
+/// The same for sinks.csv.
+Columns sink_columns(const std::vector<sph::SinkRecord>& log);
 
 /// Refuses a folder without a checkpoint.
 SavedRun read_run_to_resume(const Path& folder, Uint64 fingerprint, const sph::Layout& layout);
@@ -31,14 +34,15 @@ sph::Overview read_overview(Device& device, const Path& folder, const sph::RunRe
 /// What all the files of a run record of it.
 struct RunHeader {
   sph::Settings settings;
-  std::string settings_json;
+  std::string settings_json;  ///< With the schedule.
+  std::string physics_json;   ///< Without it, so that a snapshot does not depend on when the run is to end.
   std::optional<PhysicalUnits> units;
   Uint64 fingerprint = 0;
 };
 
 /// Writes a run's files on a thread of its own, while the next steps compute. HDF5 is not to be used meanwhile.
 /// Several ranks take turns at each file, and do not compute meanwhile.
-class RunWriter : public sph::RunSink {
+class RunWriter : public sph::RunOutlet {
  public:
   RunWriter(Communicator& comm, ResultFolder& folder, RunHeader header)
       : comm_(comm), folder_(folder), header_(std::move(header)) {}

@@ -5,7 +5,7 @@
 namespace fieldwalk::sph {
 namespace {
 
-// A lone rank has none of these.
+// A lone rank has none of these, but for the last once it has lost gas.
 constexpr FieldKey<Uint64> id_field{"Id", Scope::all, Output::none};
 constexpr FieldKey<int> type_field{"Type", Scope::all, Output::none};
 constexpr FieldKey<Uint64> home_rank_field{"HomeRank", Scope::all, Output::none};
@@ -56,9 +56,9 @@ Index migrate(Communicator& comm, const Buffer<Uint64>& ranks, Index gas, Device
   return of_gas.size();
 }
 
-/// Sends these fields home in one message, and puts them in the order of the input.
-void send_home(Route& route, const Buffer<int>& home_places, const std::vector<const Field<Buffer>*>& fields,
-               HostFields& result) {
+/// Sends these fields home in one message, and puts them in their places among `count`.
+void send_batch(Route& route, const Buffer<int>& home_places, Index count,
+                const std::vector<const Field<Buffer>*>& fields, HostFields& result) {
   std::vector<FieldView> views{home_places};
   for (const Field<Buffer>* field : fields) views.push_back(view_of(*field));
   const Message came = route.send_fields(views);
@@ -66,7 +66,7 @@ void send_home(Route& route, const Buffer<int>& home_places, const std::vector<c
   for (std::size_t i = 0; i < fields.size(); ++i) {
     const Field<Buffer>& field = *fields[i];
     const auto unpack_in_order = [&]<class T>(const Buffer<T>& /*held*/) {
-      Buffer<T> ordered(places.device(), places.size());
+      Buffer<T> ordered(places.device(), count);
       scatter(came.unpacked<T>(i + 1), places, ordered);
       result.add({field.name, field.scope, field.output, ordered.download()});
     };
@@ -80,6 +80,7 @@ void Domain::reset(Catalogue catalogue, DeviceFields& fields) {
   catalogue_ = std::move(catalogue);
   layout_ = layout_of(catalogue_.counts, comm_);
   gas_ = catalogue_.counts[0];
+  has_lost_gas_ = false;
   if (comm_.is_serial()) return;
   Device& device = fields[field::mass].device();
   HostArray<int> types;
@@ -90,12 +91,17 @@ void Domain::reset(Catalogue catalogue, DeviceFields& fields) {
   fields.add(home_place_field, sequence(device, std::ssize(types)));
 }
 
+Index Domain::home_place_of(const DeviceFields& held, Index particle) const {
+  return has_lost_gas_ ? held[home_place_field].read(particle) : particle;
+}
+
 Uint64 Domain::id_of(const DeviceFields& held, Index particle) const {
-  return comm_.is_serial() ? catalogue_.ids[particle] : held[id_field].read(particle);
+  return comm_.is_serial() ? catalogue_.ids[home_place_of(held, particle)] : held[id_field].read(particle);
 }
 
 int Domain::type_of(const DeviceFields& held, Index particle) const {
-  return comm_.is_serial() ? type_at(catalogue_.counts, particle) : held[type_field].read(particle);
+  return comm_.is_serial() ? type_at(catalogue_.counts, home_place_of(held, particle))
+                           : held[type_field].read(particle);
 }
 
 DomainTree Domain::domain_tree_of(const Tree& tree) const {
@@ -117,8 +123,35 @@ void Domain::balance(const Clock& clock, double span, DeviceFields& held) {
   balanced_at_ = clock;
 }
 
-HostFields Domain::bring_home(const DeviceFields& held, const DeviceFields& wanted) const {
-  if (comm_.is_serial()) return download_fields(wanted);
+void Domain::remove_gas(const Buffer<int>& kept, DeviceFields& held) {
+  const Index count = held[field::mass].size();
+  if (!held.has(home_place_field.name)) held.add(home_place_field, sequence(kept.device(), count));
+  has_lost_gas_ = true;
+  gas_ -= count - kept.size();
+  layout_.totals[0] -= comm_.all_reduce_sum(count - kept.size());
+  for (Field<Buffer>& field : held) {
+    const Buffer<int> own = kept.front(field.scope == Scope::gas ? gas_ : kept.size());
+    std::visit([&](auto& values) { values = gather(values, own); }, field.values);
+  }
+}
+
+Home Domain::bring_home(const DeviceFields& held, const DeviceFields& wanted) const {
+  Home home{layout_, catalogue_, comm_.is_serial() ? download_fields(wanted) : send_home(held, wanted)};
+  if (!has_lost_gas_) return home;
+  const Buffer<int>& places = held[home_place_field];
+  const HostArray<int> left =
+      comm_.is_serial()
+          ? places.download()
+          : Route::by_rank(comm_, held[home_rank_field].clone()).send_fields({places}).unpacked<int>(0).download();
+  std::vector<bool> is_kept(catalogue_.ids.size());
+  for (const int place : left) is_kept[place] = true;
+  keep_rows(home.catalogue, is_kept);
+  if (!comm_.is_serial()) keep_rows(home.fields, is_kept);
+  home.layout = layout_of(home.catalogue.counts, comm_);
+  return home;
+}
+
+HostFields Domain::send_home(const DeviceFields& held, const DeviceFields& wanted) const {
   // Nearly all particles are away from home, and both the message that leaves and the one that comes lie beside the
   // fields. Wider ones would need more memory than a step does.
   constexpr int max_message_words = 20;
@@ -126,18 +159,19 @@ HostFields Domain::bring_home(const DeviceFields& held, const DeviceFields& want
   for (const Scope scope : {Scope::all, Scope::gas}) {
     const Buffer<Uint64>& homes = held[home_rank_field];
     Route route = Route::by_rank(comm_, slice(homes, 0, scope == Scope::gas ? gas_ : homes.size()));
+    const Index count = scope == Scope::gas ? catalogue_.counts[0] : std::ssize(catalogue_.ids);
     std::vector<const Field<Buffer>*> batch;
     int words = 0;
     for (const Field<Buffer>& field : wanted) {
       if (field.scope != scope) continue;
       words += view_of(field).width;
       if (words > max_message_words) {
-        send_home(route, held[home_place_field], std::exchange(batch, {}), result);
+        send_batch(route, held[home_place_field], count, std::exchange(batch, {}), result);
         words = view_of(field).width;
       }
       batch.push_back(&field);
     }
-    send_home(route, held[home_place_field], batch, result);
+    send_batch(route, held[home_place_field], count, batch, result);
   }
   return result;
 }

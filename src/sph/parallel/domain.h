@@ -8,6 +8,13 @@
 
 namespace fieldwalk::sph {
 
+/// The particles whose home is a rank, in the order of the input.
+struct Home {
+  Layout layout;
+  Catalogue catalogue;
+  HostFields fields;
+};
+
 class Domain {
  public:
   explicit Domain(Communicator& comm) : comm_(comm) {}
@@ -16,10 +23,8 @@ class Domain {
   void reset(Catalogue catalogue, DeviceFields& fields);
 
   Communicator& comm() const { return comm_; }
+  /// After `remove_gas`, only its totals hold.
   const Layout& layout() const { return layout_; }
-
-  /// Those whose home this is.
-  const Catalogue& catalogue() const { return catalogue_; }
 
   /// How many of those that it holds are gas. They come first.
   Index gas() const { return gas_; }
@@ -38,12 +43,19 @@ class Domain {
   /// Gives each rank an equal part of the work of a cycle that lasts `span`. Every field goes with its particles.
   void balance(const Clock& clock, double span, DeviceFields& held);
 
-  /// Brings fields of the `held` particles to the hosts of their homes, in the order of the input.
-  HostFields bring_home(const DeviceFields& held, const DeviceFields& wanted) const;
+  /// Keeps the held particles at these places, in their order. Only gas may be left out.
+  void remove_gas(const Buffer<int>& kept, DeviceFields& held);
+
+  /// Brings fields of the `held` particles to the hosts of their homes.
+  Home bring_home(const DeviceFields& held, const DeviceFields& wanted) const;
 
  private:
+  Index home_place_of(const DeviceFields& held, Index particle) const;
+  HostFields send_home(const DeviceFields& held, const DeviceFields& wanted) const;
+
   Communicator& comm_;
-  Catalogue catalogue_;
+  Catalogue catalogue_;  ///< It still has the particles that were removed, since a step cannot wait for the host.
+  bool has_lost_gas_ = false;
   Layout layout_;
   Index gas_ = 0;
   std::optional<Box> frame_;

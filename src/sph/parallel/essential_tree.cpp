@@ -81,7 +81,8 @@ class TreeExporter {
     Route& route = selection.points;
     Buffer<Vec3d> positions;
     Buffer<float> masses;
-    Softenings softenings{.common = softenings_.common, .are_mixed = softenings_.are_mixed};
+    Softenings softenings{
+        .common = softenings_.common, .are_mixed = softenings_.are_mixed, .pressures = softenings_.pressures};
     const Index spare = std::ssize(far.masses);
     if (softenings.are_mixed) {
       std::tie(positions, masses, softenings.each) = route.extend(spare, own_.positions, own_.masses, softenings_.each);

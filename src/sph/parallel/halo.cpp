@@ -69,19 +69,24 @@ Density Halo::density() {
   }
 }
 
-Buffer<GasRates> Halo::rates(const GasMoment& moment, Buffer<int>& is_woken) {
-  if (!route_) return gas_rates_of(own_.bodies, moment, model_, is_woken);
-  Route& route = *route_;
-  const Index others = all_.tree.points.size() - own_.size();
-  const auto own = [&](const auto& values) { return values.front(own_.size()); };
+Buffer<GasRates> Halo::rates(const GasMoment& moment, Buffer<GasGradients>& gradients, Buffer<int>& is_woken) {
   // Bodies that are no gas get a smoothing length of 0, and so meet no particle.
   auto [smoothing_lengths, densities, omegas, motions, states, max_timestep] =
-      route.extend(others - route.arrived(), own(moment.density.smoothing_lengths), own(moment.density.densities),
-                   own(moment.density.omegas), own(moment.motions), own(moment.states), own(moment.max_timestep));
+      extended(moment.density.smoothing_lengths, moment.density.densities, moment.density.omegas, moment.motions,
+               moment.states, moment.max_timestep);
   const Density density{std::move(smoothing_lengths), std::move(densities), std::move(omegas)};
-  Buffer<int> flags = joined(is_woken, Buffer<int>::zeros(own_.device(), others));
-  Buffer<GasRates> result = gas_rates_of(all_, {density, motions, states, max_timestep}, model_, flags);
-  route.return_flags(flags, is_woken);
+  Buffer<float> softening_pressures;
+  if (is_adaptive(model_.settings)) std::tie(softening_pressures) = extended(moment.softening_pressures);
+  sorted_ = sort_gas(bodies(), {density, motions, states, max_timestep, softening_pressures}, model_);
+  Buffer<GasGradients> all_gradients;
+  if (model_.settings.scheme == Scheme::high_order) {
+    update_gradients(gradients, bodies(), sorted_, model_);
+    std::tie(all_gradients) = extended(gradients);
+  }
+  if (!route_) return gas_rates_of(bodies(), sorted_, all_gradients, model_, is_woken);
+  Buffer<int> flags = joined(is_woken, Buffer<int>::zeros(own_.device(), all_.tree.points.size() - own_.size()));
+  Buffer<GasRates> result = gas_rates_of(all_, sorted_, all_gradients, model_, flags);
+  route_->return_flags(flags, is_woken);
   return result;
 }
 

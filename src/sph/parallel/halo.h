@@ -21,13 +21,26 @@ class Halo {
   void adopt(Route route, Bodies all);
 
   Density density();
-  /// After `density`. The array may go on past the rank's own gas.
-  Buffer<GasRates> rates(const GasMoment& moment, Buffer<int>& is_woken);
+  /// After `density`. The array may go on past the rank's own gas. The high-order scheme updates `gradients`.
+  Buffer<GasRates> rates(const GasMoment& moment, Buffer<GasGradients>& gradients, Buffer<int>& is_woken);
+
+  // After `rates`, these serve any other sum over the same neighbours.
+  const Bodies& bodies() const { return route_ ? all_ : own_.bodies; }
+  const SortedGas& sorted() const { return sorted_; }
+
+  /// The values of the rank's own gas, and then of the other bodies. Those that are no gas get zeros.
+  template <class... T>
+  std::tuple<Buffer<T>...> extended(const Buffer<T>&... values) {
+    if (!route_) return {values.front(own_.size())...};
+    return route_->extend(all_.tree.points.size() - own_.size() - route_->arrived(), values.front(own_.size())...);
+  }
+
+  /// Those of the tree of the rank's own gas, if there are other ranks.
+  const HostArray<Node>& nodes() const { return gas_nodes_.empty() ? own_.domain_tree.nodes : gas_nodes_; }
 
   Index copies() const { return route_ ? route_->arrived() : 0; }
 
  private:
-  const HostArray<Node>& nodes() const { return gas_nodes_.empty() ? own_.domain_tree.nodes : gas_nodes_; }
   /// Returns whether any reach had to grow.
   bool widen();
   void fetch();
@@ -40,6 +53,7 @@ class Halo {
   HostArray<float> node_reaches_;
   std::optional<Route> route_;
   Bodies all_;
+  SortedGas sorted_;
 };
 
 }  // namespace fieldwalk::sph

@@ -2,25 +2,27 @@
 
 namespace fieldwalk::sph {
 
+void keep_rows(Catalogue& catalogue, const std::vector<bool>& is_kept) {
+  const Layout before{catalogue.counts};
+  for (Dataset& dataset : catalogue.datasets)
+    keep_rows(dataset.bytes, is_kept, before.first_of(dataset.type), dataset.row_bytes());
+  for (Index i = 0; i < std::ssize(is_kept); ++i) {
+    if (!is_kept[i]) --catalogue.counts[type_at(before.totals, i)];
+  }
+  keep_rows(catalogue.ids, is_kept);
+  keep_rows(catalogue.masses, is_kept);
+}
+
+void keep_rows(HostFields& fields, const std::vector<bool>& is_kept) {
+  for (Field<HostArray>& field : fields) std::visit([&](auto& values) { keep_rows(values, is_kept); }, field.values);
+}
+
 void remove_rows(Catalogue& catalogue, HostFields& fields, std::vector<Uint64> ids) {
   std::ranges::sort(ids);
-  const TypeCounts before = catalogue.counts;
-  std::vector<bool> is_removed(catalogue.ids.size());
-  for (Index i = 0; i < std::ssize(is_removed); ++i) {
-    is_removed[i] = std::ranges::binary_search(ids, catalogue.ids[i]);
-    if (is_removed[i]) --catalogue.counts[type_at(before, i)];
-  }
-  // The gas comes first, so its own fields take the first of the flags.
-  const auto compact = [&](auto& values) {
-    std::size_t kept = 0;
-    for (std::size_t i = 0; i < values.size(); ++i) {
-      if (!is_removed[i]) values[kept++] = values[i];
-    }
-    values.resize(kept);
-  };
-  compact(catalogue.ids);
-  compact(catalogue.masses);
-  for (Field<HostArray>& field : fields) std::visit(compact, field.values);
+  std::vector<bool> is_kept(catalogue.ids.size());
+  for (std::size_t i = 0; i < is_kept.size(); ++i) is_kept[i] = !std::ranges::binary_search(ids, catalogue.ids[i]);
+  keep_rows(catalogue, is_kept);
+  keep_rows(fields, is_kept);
 }
 
 void add_rows(Catalogue& catalogue, HostFields& fields, const Catalogue& added, const HostFields& new_fields) {
@@ -44,6 +46,8 @@ void add_rows(Catalogue& catalogue, HostFields& fields, const Catalogue& added, 
     std::visit(extend, field.values);
   }
   for (int type = 0; type < particle_types; ++type) catalogue.counts[type] += added.counts[type];
+  for (Dataset& dataset : catalogue.datasets)
+    dataset.bytes.resize(catalogue.counts[dataset.type] * dataset.row_bytes(), 0);
 }
 
 }  // namespace fieldwalk::sph

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sph/particles/settings.h"
+#include "sph/sinks/sinks.h"
 
 namespace fieldwalk::sph {
 
@@ -21,10 +22,11 @@ struct Catalogue {
   TypeCounts counts{};
   HostArray<Uint64> ids;
   HostArray<double> masses;  ///< As they were given. The device's have single precision.
+  std::vector<Dataset> datasets;
 };
 
 inline Catalogue catalogue_of(const Particles& particles) {
-  return {particles.counts, particles.ids, particles.masses};
+  return {particles.counts, particles.ids, particles.masses, particles.datasets};
 }
 
 /// With the settings, this is all that a simulation needs to go on as if it had never stopped.
@@ -35,12 +37,19 @@ struct Checkpoint {
   /// A file of version 1 lacks this and the field of masses. Its particles are those that the run started from.
   std::optional<Catalogue> catalogue;
   HostFields fields;
+  Sinks sinks;
+  double radiated = 0;  ///< The energy that left with particles that were accreted or changed.
 };
+
+/// Drops the particles whose flags are false.
+void keep_rows(Catalogue& catalogue, const std::vector<bool>& is_kept);
+void keep_rows(HostFields& fields, const std::vector<bool>& is_kept);
 
 /// Removes the particles with these identifiers from the catalogue and from every field.
 void remove_rows(Catalogue& catalogue, HostFields& fields, std::vector<Uint64> ids);
 
-/// Puts each new particle after the others of its type. It is zero in the fields that `new_fields` lacks.
+/// Puts each new particle after the others of its type. It is zero in the datasets, and in the fields that `new_fields`
+/// lacks.
 void add_rows(Catalogue& catalogue, HostFields& fields, const Catalogue& added, const HostFields& new_fields);
 
 }  // namespace fieldwalk::sph

@@ -34,12 +34,19 @@ inline constexpr FieldKey<Vec3d> tree_position{"TreePosition"};  ///< Where it w
 inline constexpr FieldKey<double> internal_energy{"InternalEnergy", Scope::gas};
 inline constexpr FieldKey<GasState> gas_state{"GasState", Scope::gas};
 inline constexpr FieldKey<int> is_woken{"IsWoken", Scope::gas};
+
+/// Only some runs have these.
+inline constexpr FieldKey<GasGradients> gradients{"Gradients", Scope::gas};
+/// Over the density. It stands for the pull of adaptive softening towards shorter lengths.
+inline constexpr FieldKey<float> softening_pressure{"SofteningPressure", Scope::gas};
+/// For each unit of mass: what cooling has taken, less the work of forces that have no potential.
+inline constexpr FieldKey<double> radiated{"Radiated"};
 }  // namespace field
 
 template <template <class> class Array>
 struct Field {
-  using Values =
-      std::variant<Array<int>, Array<Uint64>, Array<float>, Array<double>, Array<Vec3d>, Array<Vec4>, Array<GasState>>;
+  using Values = std::variant<Array<int>, Array<Uint64>, Array<float>, Array<double>, Array<Vec3d>, Array<Vec4>,
+                              Array<GasState>, Array<GasGradients>>;
 
   std::string name;
   Scope scope;
@@ -111,6 +118,14 @@ FieldSet<To> converted_fields(const FieldSet<From>& fields, const Convert& conve
                field.values);
   }
   return result;
+}
+
+/// Unless a checkpoint has brought it.
+template <class T>
+void add_zeros(DeviceFields& fields, FieldKey<T> key) {
+  if (fields.has(key.name)) return;
+  const Index count = key.scope == Scope::gas ? fields[field::is_woken].size() : fields[field::mass].size();
+  fields.add(key, Buffer<T>::zeros(fields[field::mass].device(), count));
 }
 
 inline DeviceFields upload_fields(Device& device, const HostFields& fields) {

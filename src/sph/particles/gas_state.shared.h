@@ -16,6 +16,14 @@ struct GasState {
   float excess_power;  ///< The work of that beyond what du/dt allowed for, which saw a predicted velocity.
 };
 
+/// What the high-order scheme keeps of a particle's last sums. A symmetric matrix is xx, yy, zz, and yz, zx, xy.
+struct GasGradients {
+  Packed3 inverse_squares, inverse_products;  ///< The inverse of the neighbours' second moments, in smoothing lengths.
+  Packed3 strain_squares, strain_products;    ///< The symmetric part of the velocity's gradient.
+  Packed3 energy_gradient;
+  float curl;
+} __attribute__((aligned(16)));
+
 /// The sums over its neighbours.
 struct GasRates {
   Vec4 change;  ///< Acceleration, and du/dt in w.

@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "comm/communicator.h"
+#include "sph/particles/datasets.h"
 #include "sph/particles/fields.h"
 
 namespace fieldwalk::sph {
@@ -14,6 +15,9 @@ namespace fieldwalk::sph {
 inline constexpr int particle_types = 6;
 inline constexpr std::array<const char*, particle_types> type_names{"gas",   "halo",  "disk",
                                                                     "bulge", "stars", "boundary"};
+
+/// With sinks, the particles of this type are those.
+inline constexpr int sink_type = 5;
 
 using TypeCounts = std::array<Index, particle_types>;
 
@@ -54,6 +58,7 @@ struct Particles {
   HostArray<Uint64> ids;
   HostArray<double> internal_energies;  ///< Per unit mass, of the gas alone.
   HostFields extra_fields;              ///< They follow their particles through a run.
+  std::vector<Dataset> datasets;
 
   Index size() const { return std::ssize(positions); }
   Index gas() const { return counts[0]; }
@@ -66,10 +71,21 @@ struct Snapshot {
   HostArray<double> densities, smoothing_lengths;  ///< Of the gas alone.
   HostArray<Vec3d> accelerations;                  ///< By gravity alone.
   HostArray<double> potentials;
+  std::optional<Layout> layout;  ///< If it is a rank's part.
 };
 
 /// Particles at rest, of equal masses that sum to `mass`. They are gas if they have an internal energy.
 Particles particles_at(HostArray<Vec3d> positions, double mass, std::optional<double> energy);
+
+/// Drops the rows whose flags are false. The gas comes first, so its own arrays take the first of the flags.
+template <class Array>
+void keep_rows(Array& values, const std::vector<bool>& is_kept, Index first_flag = 0, Index width = 1) {
+  Index kept = 0;
+  for (Index i = 0; i < std::ssize(values); ++i) {
+    if (is_kept[first_flag + i / width]) values[kept++] = values[i];
+  }
+  values.resize(kept);
+}
 
 /// Throws an InputError that names the first impossible particle and its dataset.
 void check_particles(const Particles& particles);

@@ -1,6 +1,7 @@
 #include "sph/particles/settings.h"
 
 #include "settings/schema.h"
+#include "sph/particles/physics_settings.h"
 
 namespace fieldwalk::sph {
 namespace {
@@ -8,7 +9,8 @@ namespace {
 // Kernels take these choices as plain numbers.
 static_assert(static_cast<int>(SmoothingKernel::wendland2) == wendland2 &&
               static_cast<int>(SmoothingKernel::wendland4) == wendland4);
-static_assert(static_cast<int>(Eos::isothermal) == isothermal && static_cast<int>(Eos::barotropic) == barotropic);
+static_assert(static_cast<int>(Eos::isothermal) == isothermal && static_cast<int>(Eos::barotropic) == barotropic &&
+              static_cast<int>(Eos::locally_isothermal) == locally_isothermal);
 
 void require(bool holds, const std::string& key, double value, std::string_view rule) {
   if (!holds || !isfinite(value)) throw SettingError(key.c_str(), fmt::format("is {}, but must be {}", value, rule));
@@ -34,6 +36,15 @@ void complete_eos(Settings& settings, const ParticleSummary& summary) {
                   fmt::format("needs {} isothermal or barotropic", Key{"eos"}));
   require_setting(!settings.critical_density || settings.eos == Eos::barotropic, "critical_density",
                   fmt::format("needs {} barotropic", Key{"eos"}));
+  if (settings.eos == Eos::locally_isothermal) {
+    require_setting(settings.sound_speed.has_value(), "eos",
+                    fmt::format("locally-isothermal needs {}, at the reference radius", Key{"sound_speed"}));
+    settings.sound_speed_slope = settings.sound_speed_slope.value_or(0.25);
+    settings.reference_radius = settings.reference_radius.value_or(1);
+  } else if (settings.sound_speed_slope || settings.reference_radius) {
+    throw SettingError(settings.sound_speed_slope ? "sound_speed_slope" : "reference_radius",
+                       fmt::format("needs {} locally-isothermal", Key{"eos"}));
+  }
   if (settings.eos == Eos::adiabatic || summary.layout.totals[0] == 0) return;
   settings.sound_speed = settings.sound_speed.value_or(sqrt((gamma - 1) * summary.thermal_energy / summary.gas_mass));
   require(*settings.sound_speed > 0, "sound_speed", *settings.sound_speed, "positive");
@@ -44,8 +55,11 @@ void complete_eos(Settings& settings, const ParticleSummary& summary) {
 }
 
 void complete_hydro(Settings& settings) {
+  settings.kernel = kernel_of(settings);
   constexpr std::array usual_neighbours{64.0, 100.0, 200.0};
-  const double neighbours = settings.neighbours.value_or(usual_neighbours[shape_of(settings)]);
+  // Under the high-order scheme, Wendland's C2 holds a body-centred lattice with 80, but lets it melt with 100.
+  const bool holds_lattice = settings.scheme == Scheme::high_order && settings.kernel == SmoothingKernel::wendland2;
+  const double neighbours = settings.neighbours.value_or(holds_lattice ? 80 : usual_neighbours[shape_of(settings)]);
   const double own = own_neighbours(shape_of(settings));
   require(neighbours >= std::ceil(own + 1), "neighbours", neighbours,
           fmt::format("at least {}, since a particle itself counts as {:.1f}", std::ceil(own + 1), own));
@@ -76,15 +90,30 @@ Settings completed(Settings settings, const ParticleSummary& summary) {
   settings = checked(settings);
   check_box(settings, summary.core.radius);
   complete_gravity(settings, summary.layout.size(), summary.core.radius);
+  // A record of the settings says only "adaptive", so the other types keep their lengths under their own keys.
+  for (int type = 1; settings.adaptive_softening && type < particle_types; ++type) {
+    if (summary.layout.totals[type] > 0) settings.type_softenings[type] = softening_of(settings, type);
+  }
   complete_eos(settings, summary);
   complete_hydro(settings);
+  complete_physics(settings, summary);
   return settings;
 }
 
 Units units_for(double radius, double mass, double speed_squared, const Settings& settings) {
-  const double binding = settings.gravity ? gravitational_constant(settings) * mass / radius : 0;
-  const double speed = sqrt(speed_squared + binding + std::pow(settings.sound_speed.value_or(0), 2));
+  const double G = gravitational_constant(settings);
+  double binding = settings.gravity || has_sinks(settings) ? G * mass / radius : 0;
+  for (const Potential& potential : settings.potentials) {
+    binding += G * potential.mass.value_or(0) / (radius + potential.scale.value_or(0)) +
+               length(vector_of(potential.acceleration).value_or(Vec3d{})) * radius;
+  }
+  const double driven = settings.turbulence ? settings.turbulence->speed : 0;
+  const double speed = sqrt(speed_squared + binding + std::pow(settings.sound_speed.value_or(0), 2) + driven * driven);
   return {power_of_two_near(radius), power_of_two_near(mass), power_of_two_near(speed)};
+}
+
+double Model::G() const {
+  return gravitational_constant(settings) * units.mass / units.length / units.specific_energy();
 }
 
 Period Model::period() const {
@@ -93,9 +122,12 @@ Period Model::period() const {
 }
 
 EquationOfState Model::eos() const {
-  return {static_cast<int>(settings.eos), static_cast<float>(adiabatic_index(settings)),
+  return {static_cast<int>(settings.eos),
+          static_cast<float>(adiabatic_index(settings)),
           static_cast<float>(std::pow(settings.sound_speed.value_or(0) / units.speed, 2)),
-          static_cast<float>(settings.critical_density.value_or(0) / units.density())};
+          static_cast<float>(settings.critical_density.value_or(0) / units.density()),
+          static_cast<float>(settings.sound_speed_slope.value_or(0)),
+          static_cast<float>(settings.reference_radius.value_or(1) / units.length)};
 }
 
 }  // namespace fieldwalk::sph

@@ -11,6 +11,8 @@
 namespace fieldwalk::sph {
 
 using v1::sph::Eos;
+using v1::sph::Potential;
+using v1::sph::Scheme;
 using v1::sph::Settings;
 using v1::sph::SmoothingKernel;
 using v1::sph::Timesteps;
@@ -21,7 +23,15 @@ inline constexpr double softening_support = 2.8;
 
 inline double gravitational_constant(const Settings& settings) { return settings.G.value_or(1); }
 inline double adiabatic_index(const Settings& settings) { return settings.gamma.value_or(5.0 / 3); }
-inline int shape_of(const Settings& settings) { return static_cast<int>(settings.kernel); }
+
+inline SmoothingKernel kernel_of(const Settings& settings) {
+  if (settings.kernel != SmoothingKernel::automatic) return settings.kernel;
+  return settings.scheme == Scheme::classic ? SmoothingKernel::cubic : SmoothingKernel::wendland2;
+}
+inline int shape_of(const Settings& settings) { return static_cast<int>(kernel_of(settings)); }
+
+inline bool is_adaptive(const Settings& settings) { return settings.gravity && settings.adaptive_softening; }
+inline bool has_sinks(const Settings& settings) { return settings.sinks || settings.sink_density; }
 
 inline double softening_of(const Settings& settings, int type) {
   return settings.type_softenings[type].value_or(settings.softening.value_or(0));
@@ -63,6 +73,7 @@ struct Model {
   Walk walk = Walk::tuned;
 
   // These are in the device's units.
+  double G() const;
   Period period() const;
   EquationOfState eos() const;
 };

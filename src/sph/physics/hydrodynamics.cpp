@@ -1,6 +1,8 @@
 // Pressure, artificial viscosity and conduction as a term of the step. The sums over neighbours are in sph/hydro.
 #include "compute/algorithms.h"
 #include "compute/launch.h"
+#include "sph/hydro/approach.h"
+#include "sph/hydro/pressure.kernel.h"
 #include "sph/physics/hydrodynamics.kernel.h"
 #include "sph/physics/term.h"
 
@@ -9,18 +11,25 @@ namespace {
 
 GasKickArgs gas_kick_args(const Model& model) {
   const Settings& settings = model.settings;
+  // Reconstruction spares smooth flow, so the high-order scheme can afford to damp the particles' noise at all times.
+  const double floor = settings.scheme == Scheme::high_order ? 0.2 * settings.alpha : 0;
   return {model.eos(),
           static_cast<float>(settings.courant),
           static_cast<float>(settings.alpha),
-          static_cast<float>(settings.min_alpha),
+          static_cast<float>(max(settings.min_alpha, floor)),
           settings.viscosity == Viscosity::switched,
           settings.shear_limiter};
 }
 
 class Hydrodynamics : public Term {
  public:
+  void add_fields(Device& /*device*/, const Model& model, const Layout& /*layout*/, DeviceFields& fields) override {
+    if (model.settings.scheme == Scheme::high_order) add_zeros(fields, field::gradients);
+  }
+
   /// The halo comes before any force, since gravity may fetch its copies along with its own.
   void predict(Step& step) override {
+    if (step.domain.layout().totals[0] == 0) return;
     const DeviceFields& fields = step.fields;
     const Index gas = step.gas();
     step.timed("density", [&] {
@@ -30,6 +39,7 @@ class Hydrodynamics : public Term {
              fields[field::internal_energy], fields[field::rates], fields[field::gas_state], step.predicted_gas,
              guess.smoothing_lengths, guess.densities, guess.omegas);
       step.halo.emplace(step.local(step.gas_bodies), step.model, step.is_first ? Density() : std::move(guess));
+      if (is_adaptive(step.model.settings)) step.density = step.halo->density();
     });
   }
 
@@ -37,26 +47,40 @@ class Hydrodynamics : public Term {
     if (!step.halo) return;
     Halo& halo = *step.halo;
     DeviceFields& fields = step.fields;
-    step.density = step.timed("density", [&] { return halo.density(); });
+    const bool adapts = is_adaptive(step.model.settings);
+    const bool is_classic = step.model.settings.scheme == Scheme::classic;
+    if (!adapts) step.density = step.timed("density", [&] { return halo.density(); });
+    const Buffer<float> no_pressures;
+    Buffer<GasGradients> no_gradients;
+    const Buffer<float>& softening_pressures = adapts ? fields[field::softening_pressure] : no_pressures;
     step.hydro_rates = step.timed("pressure", [&] {
-      return halo.rates({step.density, step.predicted_gas, fields[field::gas_state], fields[field::max_timestep]},
-                        fields[field::is_woken]);
+      return halo.rates({step.density, step.predicted_gas, fields[field::gas_state], fields[field::max_timestep],
+                         softening_pressures},
+                        is_classic ? no_gradients : fields[field::gradients], fields[field::is_woken]);
     });
+    if (adapts && is_classic)
+      launch(step.device, remove_softening_work, step.gas(), softening_pressures, step.density.omegas,
+             step.hydro_rates);
     step.copies = max(step.copies, halo.copies());
   }
 
   void finish(Step& step) override {
+    if (!step.halo) return;
     DeviceFields& fields = step.fields;
     launch(step.device, kick_gas, step.gas(), step.factors, gas_kick_args(step.model), step.is_active,
            fields[field::phase], fields[field::rates], step.body_acceleration(), step.hydro_rates,
            step.density.smoothing_lengths, step.density.densities, step.density.omegas, fields[field::internal_energy],
            fields[field::gas_state], fields[field::max_timestep], fields[field::is_woken]);
-    if (step.has_new_trees) warn_of_caps(step);
+    limit_steps_by_approach(fields[field::max_timestep], step.gas_bodies, step.halo->nodes(), step.predicted_gas,
+                            step.density.smoothing_lengths, step.model.period(), step.domain.comm());
+    // Looking makes the host wait for the device, and a cap lasts for many steps.
+    if (step.has_new_trees && tree_builds_++ % 8 == 0) warn_of_caps(step);
   }
 
   void add_energy(EnergySums& sums) const override {
     launch(sums.device, sum_thermal_energy, sums.partials, sums.partials, sums.gas, sums.model.eos(),
-           sums.fields[field::mass], sums.fields[field::internal_energy], sums.fields[field::gas_state], sums.rows);
+           sums.fields[field::mass], sums.fields[field::internal_energy], sums.fields[field::gas_state],
+           sums.fields[field::position], sums.rows);
   }
 
  private:
@@ -73,6 +97,7 @@ class Hydrodynamics : public Term {
                     settings.neighbours.value_or(0), settings.box ? " within half the box's shortest side" : ""));
   }
 
+  Index tree_builds_ = 0;
   bool has_warned_of_caps_ = false;
 };
 

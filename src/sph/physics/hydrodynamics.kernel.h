@@ -83,11 +83,11 @@ FW_KERNEL(kick_gas, Index item, StepFactors step, GasKickArgs args, FW_IN(float)
 }
 
 FW_KERNEL(sum_thermal_energy, Index item, Index partials, Index gas, EquationOfState eos, FW_IN(float) masses,
-          FW_IN(double) internal_energy, FW_IN(GasState) states, FW_OUT(double) rows) {
+          FW_IN(double) internal_energy, FW_IN(GasState) states, FW_IN(Vec3d) positions, FW_OUT(double) rows) {
   double thermal = 0;
   double radiated = 0;
   for (Index i = item; i < gas; i += partials) {
-    const double kept = retained_energy(eos, internal_energy[i], states[i].density);
+    const double kept = retained_energy(eos, internal_energy[i], states[i].density, positions[i]);
     thermal += masses[i] * kept;
     radiated += masses[i] * (internal_energy[i] - kept);
   }

@@ -1,4 +1,5 @@
 // Self-gravity as a term of the step. The tree code is in sph/gravity.
+#include "compute/algorithms.h"
 #include "compute/launch.h"
 #include "sph/parallel/essential_tree.h"
 #include "sph/physics/self_gravity.kernel.h"
@@ -16,32 +17,50 @@ class SelfGravity : public Term {
     Softenings softenings = softenings_of(device, layout, model);
     common_softening_ = softenings.common;
     if (softenings.are_mixed) fields.add(softening_field, std::move(softenings.each));
+    if (is_adaptive(model.settings)) add_zeros(fields, field::softening_pressure);
   }
 
+  /// The kick limits the step by the whole acceleration, and by the softenings that this leaves.
   void compute(Step& step) override {
+    Softenings& softenings = step.softenings = {common_softening_};
+    if (step.fields.has(softening_field.name))
+      softenings = {common_softening_, step.fields[softening_field].front(step.count()), true};
+    const bool adapts = step.halo && is_adaptive(step.model.settings);
+    if (adapts) {
+      adapt(softenings, step.density.smoothing_lengths, step.model);
+      softenings.pressures = &step.fields[field::softening_pressure];
+    }
     const Layout& layout = step.domain.layout();
-    Halo* const halo = step.halo && layout.totals[0] == layout.size() ? &*step.halo : nullptr;
+    Halo* const halo = step.halo && !adapts && layout.totals[0] == layout.size() ? &*step.halo : nullptr;
     const Index copies = step.timed("gravity", [&] {
-      return update_gravity(step.fields[field::gravity], step.is_first, step.local(step.bodies), softenings(step),
-                            step.model, halo);
+      return update_gravity(step.fields[field::gravity], step.is_first, step.local(step.bodies), softenings, step.model,
+                            halo);
     });
     step.copies = max(step.copies, copies);
   }
-
-  /// The kick limits the step by the whole acceleration, and the length that gravity resolves.
-  void finish(Step& step) override { step.softenings = softenings(step); }
 
   void add_energy(EnergySums& sums) const override {
     launch(sums.device, sum_binding_energy, sums.partials, sums.partials, sums.count, sums.fields[field::mass],
            sums.fields[field::gravity], sums.rows);
   }
 
- private:
-  Softenings softenings(const Step& step) const {
-    if (!step.fields.has(softening_field.name)) return {common_softening_};
-    return {common_softening_, step.fields[softening_field].front(step.count()), true};
+  void review(Monitor& monitor, const Model& model, const Domain& domain, const DeviceFields& fields) override {
+    if (has_warned_ || is_adaptive(model.settings)) return;
+    Buffer<float> lengths(fields[field::mass].device(), domain.gas());
+    launch(lengths.device(), list_smoothing_lengths, lengths.size(), fields[field::gas_state], lengths);
+    const double shortest = domain.comm().all_reduce_min(reduce(lengths, Reduction::min)) * model.units.length;
+    const double softening = softening_of(model.settings, 0);
+    has_warned_ = shortest < softening;
+    if (has_warned_) {
+      monitor.warn(
+          fmt::format("the gas has shrunk to a smoothing length of {:.3g}, below its softening of {:.3g}, which "
+                      "holds back its collapse; give {} adaptive",
+                      shortest, softening, Key{"softening"}));
+    }
   }
 
+ private:
+  bool has_warned_ = false;
   float common_softening_ = 0;
 };
 

@@ -23,6 +23,15 @@ FW_FN double factor_over(StepFactor factor, double elapsed_phase) {
   return elapsed_phase * (factor.linear + elapsed_phase * (factor.quadratic + elapsed_phase * factor.cubic));
 }
 
+FW_FN Vec3d predicted_velocity(StepFactors step, double phase, Vec3d velocity, Vec4 rates) {
+  return velocity + to_vec3d(xyz(rates)) * factor_over(step.kick, step.phase - phase);
+}
+
+/// The longest step on an orbit of this squared frequency, where the field changes `crossing_rate` times in unit time.
+FW_FN float orbit_timestep(float accuracy, float frequency_squared, float crossing_rate) {
+  return 2 * accuracy / max(sqrt(frequency_squared), 0.25f * crossing_rate);
+}
+
 /// Each row holds partial sums. That of an item is over the particles item, item + partials, and so on.
 enum TotalRow {
   kinetic_row = 0,
@@ -31,7 +40,8 @@ enum TotalRow {
   radiated_row = 3,
   momentum_row = 4,
   angular_momentum_row = 7,
-  total_rows = 10
+  mass_row = 10,
+  total_rows = 11
 };
 
 }  // namespace fieldwalk::sph

@@ -8,6 +8,7 @@
 #include "sph/parallel/domain.h"
 #include "sph/parallel/halo.h"
 #include "sph/physics/step.shared.h"
+#include "sph/sinks/sinks.h"
 
 namespace fieldwalk::sph {
 
@@ -26,6 +27,7 @@ struct Step {
   const Buffer<Vec3d>& positions;  ///< Of all, drifted to now.
   const DomainTree& domain_tree;
   const Bodies &bodies, &gas_bodies;
+  Sinks& sinks;  ///< Drifted to now. In `compute`, a term adds to their accelerations, and may lower their step.
 
   // What self-gravity and hydrodynamics leave, for the kick and for the terms that follow them.
   Softenings softenings{INFINITY};
@@ -37,7 +39,7 @@ struct Step {
 
   // What the other terms leave. A run without such terms never allocates these.
   Buffer<Vec4> source_rates;
-  Buffer<float> source_timesteps;
+  Buffer<float> source_timesteps, source_orbits;
 
   Index count() const { return positions.size(); }
   Index gas() const { return domain.gas(); }
@@ -51,7 +53,13 @@ struct Step {
     return source_rates;
   }
 
-  /// In `finish`, a term lowers these to the longest next steps that it allows.
+  /// A term with a centre of attraction adds the squared frequency of a circular orbit. Later terms read the sum.
+  Buffer<float>& orbital_frequencies_squared() {
+    if (source_orbits.size() == 0) source_orbits = Buffer<float>::zeros(device, count());
+    return source_orbits;
+  }
+
+  /// A term lowers these to the longest next steps that it allows.
   Buffer<float>& max_timesteps();
 
   /// In `finish`: the acceleration by all but hydrodynamics.
@@ -97,13 +105,20 @@ class Term {
 
   /// Adds its part of the conserved energy.
   virtual void add_energy(EnergySums& /*sums*/) const {}
+
+  /// Whether it added nothing when the forces were last found anew.
+  virtual bool is_idle() const { return false; }
+
+  /// Now and then, while all particles are at one time: warns of what makes its results doubtful.
+  virtual void review(Monitor& /*monitor*/, const Model& /*model*/, const Domain& /*domain*/,
+                      const DeviceFields& /*fields*/) {}
 };
 
 /// Returns null if a run has no use for its term.
 using TermFactory = std::unique_ptr<Term>(const Model& model, const Layout& layout);
 
 /// Every term's factory, in the order in which they act. Those after hydrodynamics can read its density.
-#define FW_TERMS self_gravity, hydrodynamics
+#define FW_TERMS self_gravity, hydrodynamics, external_potentials, sink_gravity, disc_viscosity, turbulence, cooling
 
 TermFactory FW_TERMS;
 

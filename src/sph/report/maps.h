@@ -1,4 +1,4 @@
-// Density maps as pictures, on a logarithmic colour scale.
+// Maps as pictures, with their colour scale.
 #pragma once
 
 #include "report/page.h"
@@ -6,13 +6,19 @@
 
 namespace fieldwalk::sph {
 
-/// For the logarithms of the values: the given range, or else one scale for all the maps, from their peak down by at
-/// most four powers of ten.
-report::Scale scale_for(const std::vector<DensityMap>& maps, const std::optional<std::array<double, 2>>& range = {});
+struct MapScale {
+  report::Scale colours;  ///< Of the values, or of their logarithms.
+  bool is_logarithmic;
+};
 
-report::Picture paint_map(const DensityMap& map, report::Scale scale);
+/// The given range, or else one scale for all the maps. That is logarithmic, down by at most four powers of ten, for a
+/// density and for what is positive and varies more than tenfold.
+MapScale scale_for(const std::vector<DensityMap>& maps, bool is_density = true,
+                   const std::optional<std::array<double, 2>>& range = {});
+
+report::Picture paint_map(const DensityMap& map, MapScale scale);
 
 /// With a colour bar and a caption.
-report::Picture paint_frame(const DensityMap& map, const View& view, report::Scale scale);
+report::Picture paint_frame(const DensityMap& map, const View& view, MapScale scale, std::string_view quantity);
 
 }  // namespace fieldwalk::sph

@@ -1,5 +1,6 @@
 #include "sph/report/run_report.h"
 
+#include "base/text.h"
 #include "sph/report/maps.h"
 
 namespace fieldwalk::sph {
@@ -7,13 +8,13 @@ namespace {
 
 void add_maps(report::Page& page, const Overview& overview) {
   page.heading("Density");
-  const report::Scale scale = scale_for(overview.maps);
+  const MapScale scale = scale_for(overview.maps);
   for (const DensityMap& map : overview.maps) {
     page.figure(paint_map(map, scale),
                 fmt::format("log10 of the {} at time {:g}; the picture is {:.3g} wide",
                             overview.view.is_slice ? "density at the middle z" : "column density along z", map.time,
                             overview.view.width),
-                scale);
+                scale.colours);
   }
 }
 
@@ -54,7 +55,7 @@ void add_log(report::Page& page, const std::vector<Totals>& log, const Settings&
                          times,
                          {curve("kinetic", &Totals::kinetic), curve("thermal", &Totals::thermal),
                           curve("potential", &Totals::potential), curve("total", &Totals::energy)}};
-  if (settings.eos != Eos::adiabatic) energies.series.push_back(curve("radiated", &Totals::radiated));
+  if (log.back().radiated != 0) energies.series.push_back(curve("radiated", &Totals::radiated));
   const auto drift = [&](const Totals& now) { return 100 * now.drift_since(first); };
   report::Chart momenta{"time", "size of the change", times, {curve("momentum", [&](const Totals& now) {
                           return length(now.momentum - first.momentum);
@@ -70,12 +71,34 @@ void add_log(report::Page& page, const std::vector<Totals>& log, const Settings&
   page.figure(momenta, "The tree and block steps keep these only nearly");
 }
 
+void add_sinks(report::Page& page, const std::vector<SinkRecord>& log) {
+  constexpr std::size_t most_shown = 6;
+  std::vector<Sink> last;
+  for (const auto& [time, sink] : log) {
+    if (time == log.back().time) last.push_back(sink);
+  }
+  std::ranges::stable_sort(last, std::greater(), &Sink::mass);
+  report::Chart chart{"time", "mass"};
+  for (const Sink& shown : std::span(last).first(min(last.size(), most_shown))) {
+    report::Series& series = chart.series.emplace_back(report::Series{fmt::format("sink {}", shown.id)});
+    for (const auto& [time, sink] : log) {
+      if (sink.id != shown.id) continue;
+      series.x.push_back(time);
+      series.y.push_back(sink.mass);
+    }
+  }
+  page.heading("Sinks");
+  page.figure(chart, fmt::format("The heaviest of the {} at the end; the maps mark them all",
+                                 counted(std::ssize(last), "sink")));
+}
+
 }  // namespace
 
 report::Page report_on_run(const RunResult& result, const Overview& overview) {
   report::Page page("Gas dynamics");
   add_maps(page, overview);
   add_profiles(page, overview, vector_of(result.settings.box));
+  if (!result.history.sinks.empty()) add_sinks(page, result.history.sinks);
   if (result.history.log.size() > 1) add_log(page, result.history.log, result.settings);
   return page;
 }

@@ -9,6 +9,7 @@ Json results_json(const RunResult& result) {
           {"particle_updates", result.updates},
           {"peak_rank_particles", result.peak_rank_particles},
           {"snapshots", history.snapshots},
+          {"sinks", result.sinks},
           {"time", history.time},
           {"energy_drift", history.log.back().drift_since(history.log.front())}};
 }

@@ -44,11 +44,18 @@ Problem sedov(Index count, const Arrangement& arrangement) {
   return {std::move(gas), {.gravity = false, .box = sides_of({1, 1, 1})}, 0.05};
 }
 
-/// The smooth shear layers of McNally, Lyra and Passy (2012). Masses carry the contrast, so the points stay even.
-Problem kelvin_helmholtz(Index count, const Arrangement& arrangement) {
+/// Cold gas at rest with density 1, in a thin periodic box whose other sides are 1.
+Problem slab(Index count, const Arrangement& arrangement) {
   const int cubes = max(1, static_cast<int>(std::lround(sqrt(static_cast<double>(count) / cross_section))));
   const double depth = 1.0 / cubes;
-  Particles gas = particles_at(tiled(even_cube(cross_section, arrangement), {cubes, cubes, 1}, depth), depth, 0);
+  return {particles_at(tiled(even_cube(cross_section, arrangement), {cubes, cubes, 1}, depth), depth, 0),
+          {.gravity = false, .box = sides_of({1, 1, depth})}};
+}
+
+/// The smooth shear layers of McNally, Lyra and Passy (2012). Masses carry the contrast, so the points stay even.
+Problem kelvin_helmholtz(Index count, const Arrangement& arrangement) {
+  Problem problem = slab(count, arrangement);
+  Particles& gas = problem.particles;
   for (Index i = 0; i < gas.size(); ++i) {
     const Vec3d at = gas.positions[i];
     const double outside = fabs(at.y - 0.5) - 0.25;
@@ -58,8 +65,92 @@ Problem kelvin_helmholtz(Index count, const Arrangement& arrangement) {
     gas.internal_energies[i] = 1.5 * 2.5 / (1 + inner_fraction);
     gas.velocities[i] = {0.5 - inner_fraction, 0.01 * std::sin(4 * FW_PI * at.x), 0};
   }
-  return {
-      std::move(gas), {.gravity = false, .box = sides_of({1, 1, depth}), .kernel = SmoothingKernel::wendland4}, 1.5};
+  problem.settings.kernel = SmoothingKernel::wendland4;
+  problem.until = 1.5;
+  return problem;
+}
+
+/// The steady vortex of Gresho and Chan (1990), at a Mach number of about 0.3.
+Problem gresho(Index count, const Arrangement& arrangement) {
+  Problem problem = slab(count, arrangement);
+  Particles& gas = problem.particles;
+  for (Index i = 0; i < gas.size(); ++i) {
+    const Vec3d at = gas.positions[i] - 0.5;
+    const double r = min(std::hypot(at.x, at.y), 0.4);
+    gas.velocities[i] = vec3d(-at.y, at.x, 0) * (r < 0.2 ? 5 : 2 / r - 5);
+    gas.internal_energies[i] = 1.5 * (5 + 12.5 * r * r + (r < 0.2 ? 0 : 4 - 20 * r + 4 * log(5 * r)));
+  }
+  problem.settings.scheme = Scheme::high_order;
+  return problem;
+}
+
+/// Noh's (1987) cold ball of density 1, which falls inwards at speed 1.
+Problem noh(Index count, const Arrangement& arrangement) {
+  Particles gas = particles_at(even_ball(count, arrangement), 4 * FW_PI / 3, 1e-6);
+  for (Index i = 0; i < count; ++i) gas.velocities[i] = -gas.positions[i] / length(gas.positions[i]);
+  return {std::move(gas), {.gravity = false}, 0.6};
+}
+
+/// A disc of mass 0.01 from radius 1 to 5, about a sink of mass 1. Its surface density goes as 1/R, and its scale
+/// height is 0.05 at R = 1. Particles lie at random, in opposite pairs so that the star feels no net pull.
+Problem disc(Index count, const Arrangement& arrangement) {
+  constexpr double aspect = 0.05, slope = 0.25;
+  Particles all = particles_at(HostArray<Vec3d>(count), 0.01, 0);
+  RandomStream random(arrangement.seed);
+  for (Index i = 0; i < count; i += 2) {
+    const double radius = random.uniform(1, 5);
+    const double angle = random.uniform(0, 2 * FW_PI);
+    const double sound_speed = aspect * std::pow(radius, -slope);
+    const double z = sound_speed * std::pow(radius, 1.5) * random.normal();
+    // The pressure's gradient bears a little of the weight.
+    const double speed =
+        sqrt(radius * radius / std::pow(std::hypot(radius, z), 3) - (2.5 + slope) * sound_speed * sound_speed);
+    for (Index j = i; j < min(i + 2, count); ++j) {
+      const double side = j == i ? 1 : -1;
+      all.positions[j] = vec3d(radius * std::cos(angle), radius * std::sin(angle), z) * side;
+      all.velocities[j] = vec3d(-std::sin(angle), std::cos(angle), 0) * (speed * side);
+      all.internal_energies[j] = 1.5 * sound_speed * sound_speed;
+    }
+  }
+  all.counts[sink_type] = 1;
+  all.positions.push_back({});
+  all.velocities.push_back({});
+  all.masses.push_back(1);
+  all.ids.push_back(count + 1);
+  return {std::move(all),
+          {.gravity = false,
+           .eos = Eos::locally_isothermal,
+           .sound_speed = aspect,
+           .scheme = Scheme::high_order,
+           .sinks = true,
+           .accretion_radius = 0.8,
+           .disc_alpha = 0.01},
+          100};
+}
+
+/// Boss and Bodenheimer's (1979) turning cloud of mass 1 and radius 1, with the weak bar of Burkert and Bodenheimer
+/// (1993). Its thermal and rotational energies are 0.26 and 0.16 of its gravitational one.
+Problem boss_bodenheimer(Index count, const Arrangement& arrangement) {
+  constexpr double amplitude = 0.1;
+  const double sound_speed = sqrt(0.4 * 0.26);
+  Particles gas = particles_at(even_ball(count, arrangement), 1, 1.5 * sound_speed * sound_speed);
+  for (Index i = 0; i < count; ++i) {
+    Vec3d& at = gas.positions[i];
+    // Equal masses are turned about the axis, until the density goes as 1 + amplitude cos(2 angle).
+    const double even = atan2(at.y, at.x);
+    double angle = even;
+    for (int iteration = 0; iteration < 8; ++iteration) angle = even - amplitude / 2 * std::sin(2 * angle);
+    at = {std::hypot(at.x, at.y) * std::cos(angle), std::hypot(at.x, at.y) * std::sin(angle), at.z};
+    gas.velocities[i] = vec3d(-at.y, at.x, 0) * sqrt(3 * 0.16);
+  }
+  // The sinks form at ten thousand times the first density, and are about a Jeans length in radius there.
+  return {std::move(gas),
+          {.eos = Eos::isothermal,
+           .sound_speed = sound_speed,
+           .adaptive_softening = true,
+           .accretion_radius = 0.015,
+           .sink_density = 2400},
+          1.45};
 }
 
 struct Shell {
@@ -114,8 +205,11 @@ Problem plummer(Index count, const Arrangement& arrangement) {
 }
 
 const std::map<std::string, Problem (*)(Index, const Arrangement&)> makers{
-    {"evrard", evrard},       {"sod", sod},        {"sedov", sedov}, {"kelvin-helmholtz", kelvin_helmholtz},
-    {"polytrope", polytrope}, {"plummer", plummer}};
+    {"evrard", evrard},       {"sod", sod},
+    {"sedov", sedov},         {"kelvin-helmholtz", kelvin_helmholtz},
+    {"polytrope", polytrope}, {"plummer", plummer},
+    {"gresho", gresho},       {"noh", noh},
+    {"disc", disc},           {"boss-bodenheimer", boss_bodenheimer}};
 
 }  // namespace
 

@@ -14,7 +14,8 @@ struct Problem {
 
 std::vector<std::string> problem_names();
 
-/// The spheres have exactly `count` particles, and the boxes the nearest count that fills them evenly.
+/// The spheres and the disc have exactly `count` particles beside any sink, and the boxes the nearest count that fills
+/// them evenly.
 Problem make_problem(const std::string& name, Index count, const Arrangement& arrangement = {});
 
 inline Particles evrard_sphere(Index count) { return make_problem("evrard", count).particles; }

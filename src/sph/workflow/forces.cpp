@@ -8,8 +8,12 @@
 
 namespace fieldwalk::sph {
 
-ForcesResult compute_forces(Device& device, Monitor& monitor, const Particles& particles, const Settings& settings,
+ForcesResult compute_forces(Device& device, Monitor& monitor, const Particles& particles, Settings settings,
                             Communicator& comm) {
+  // Sinks are particles like any others here, and no step is taken.
+  settings.sinks = false;
+  settings.sink_density = settings.accretion_radius = settings.disc_alpha = {};
+  settings.cooling.reset();
   const Simulation simulation(device, monitor, particles, settings, {.comm = &comm});
   return {simulation.settings(), simulation.snapshot(), {simulation.size(), simulation.peak_size()}};
 }

@@ -12,7 +12,7 @@ struct ForcesResult {
   RankLoad load;
 };
 
-ForcesResult compute_forces(Device& device, Monitor& monitor, const Particles& particles, const Settings& settings,
+ForcesResult compute_forces(Device& device, Monitor& monitor, const Particles& particles, Settings settings,
                             Communicator& comm = Communicator::self());
 
 struct StaticGravity {

@@ -21,15 +21,19 @@ void drop_replaced_end(RunSettings& settings, const Value& given) {
 
 void check_unchanged(const RunSettings& saved, const RunSettings& now) {
   RunSettings allowed = saved;
-  allowed.schedule.until = now.schedule.until;
-  allowed.schedule.steps = now.schedule.steps;
-  allowed.schedule.checkpoint_every = now.schedule.checkpoint_every;
+  allowed.schedule = now.schedule;
+  allowed.gas.max_step = now.gas.max_step;
+  allowed.gas.courant = now.gas.courant;
+  allowed.gas.step_accuracy = now.gas.step_accuracy;
+  allowed.gas.theta = now.gas.theta;
   const Value before = values_of(allowed);
   const Value after = values_of(now);
   const auto [was, is] = std::ranges::mismatch(before.items, after.items, is_same);
   if (was == before.items.end()) return;
-  throw InputError("{} is {}, but the run to resume had {}; only its end and {} can change", Key{is->key},
-                   flag_text(*is), flag_text(*was), Key{"checkpoint_every"});
+  throw InputError(
+      "{} is {}, but the run to resume had {}; only its end, its outputs' times and its accuracy can change. For other "
+      "physics, start a new run from its last snapshot",
+      Key{is->key}, flag_text(*is), flag_text(*was));
 }
 
 void check_end(const Schedule& schedule, const RunState& state) {
@@ -54,7 +58,7 @@ Run::Run(Device& device, Monitor& monitor, const Particles& particles, const Set
                              earlier->device, device_));
 }
 
-void Run::advance(const Schedule& schedule, RunSink* sink) {
+void Run::advance(const Schedule& schedule, RunOutlet* outlet) {
   if (has_failed_) throw RunError("the simulation failed in an earlier step, and cannot go on");
   // Cancelling comes between steps, and any other fault within one.
   Monitor between_steps;
@@ -63,17 +67,54 @@ void Run::advance(const Schedule& schedule, RunSink* sink) {
     monitor_.progress(task, fraction);
     has_failed_ = true;
   };
-  const Sink save = [&](std::optional<Snapshot> snapshot, Checkpoint checkpoint) {
-    sink->save(std::move(snapshot), {device_, history_, std::move(checkpoint)});
+  const Outlet save = [&](std::optional<Snapshot> snapshot, Checkpoint checkpoint) {
+    outlet->save(std::move(snapshot), {device_, history_, std::move(checkpoint)});
   };
-  evolve(simulation_, between_steps, schedule, history_, sink != nullptr ? save : Sink());
+  evolve(simulation_, between_steps, schedule, history_, outlet != nullptr ? save : Outlet());
   has_failed_ = false;
+  warn_of_drifts();
+}
+
+void Run::edit(const std::function<void(Simulation&)>& change) {
+  if (has_failed_) throw RunError("the simulation failed in an earlier step, and cannot go on");
+  change(simulation_);
+  is_edited_ = true;
+}
+
+void Run::warn_of_drifts() {
+  constexpr double tolerance = 0.01;
+  const Totals& first = history_.log.front();
+  double energy_change = 0, momentum_change = 0, mean_size = 0, most_motion = 0;
+  for (const Totals& now : history_.log) {
+    energy_change = max(energy_change, fabs(now.conserved_energy() - first.conserved_energy()));
+    momentum_change = max(momentum_change, length(now.momentum - first.momentum));
+    mean_size += (now.kinetic + now.thermal + fabs(now.potential) + fabs(now.radiated)) /
+                 static_cast<double>(history_.log.size());
+    most_motion = max(most_motion, now.kinetic + now.thermal);
+  }
+  const std::string advice =
+      fmt::format("lower {} or {}, or give {} global", Key{"step_accuracy"}, Key{"courant"}, Key{"timesteps"});
+  // The total may be near 0 although its parts are large. What accretion takes is known only to a share of those.
+  const double energy = max(fabs(first.conserved_energy()), (settings().sinks ? 1 : 0.1) * mean_size);
+  // Falling through a periodic box gains energy for ever.
+  const bool falls = settings().box && std::ranges::any_of(settings().potentials, [](const Potential& own) {
+                       return own.acceleration.has_value();
+                     });
+  if (!falls && energy_change > tolerance * energy && !std::exchange(has_warned_of_energy_, true))
+    monitor_.warn(fmt::format("the energy has drifted by {:.3g} %; {}", 100 * energy_change / energy, advice));
+  const double momentum = sqrt(2 * history_.log.back().mass * most_motion);
+  if (!is_edited_ && settings().potentials.empty() && momentum > 0 && momentum_change > tolerance * momentum &&
+      !std::exchange(has_warned_of_momentum_, true)) {
+    monitor_.warn(fmt::format("the momentum has drifted by {:.3g} % of the mass times its typical speed; {}",
+                              100 * momentum_change / momentum, advice));
+  }
 }
 
 void Run::synchronise() {
   if (!simulation_.is_synchronised()) simulation_.step_all_to(simulation_.next_time());
   history_.time = simulation_.time();
-  if (history_.log.empty() || history_.log.back().time < history_.time) history_.log.push_back(simulation_.totals());
+  if (history_.log.empty() || history_.log.back().time < history_.time)
+    log_totals(history_, simulation_, history_.time);
 }
 
 Snapshot Run::snapshot(bool with_gravity) const {
@@ -85,11 +126,12 @@ Snapshot Run::snapshot(bool with_gravity) const {
 RunResult Run::result() const {
   return {settings(),
           history_,
-          simulation_.layout().size(),
+          simulation_.layout().size() + std::ssize(simulation_.sinks()),
           steps(),
           simulation_.clock().updates,
           {simulation_.size(), simulation_.peak_size()},
-          simulation_.comm().all_reduce_max(simulation_.peak_size())};
+          simulation_.comm().all_reduce_max(simulation_.peak_size()),
+          std::ssize(simulation_.sinks())};
 }
 
 }  // namespace fieldwalk::sph

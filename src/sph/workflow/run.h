@@ -27,19 +27,19 @@ struct RunState {
   Checkpoint checkpoint;
 };
 
-/// A resumed run can change only its end, and how often it writes checkpoints.
+/// A resumed run can change its end, its outputs and its accuracy, but not its physics.
 void check_unchanged(const RunSettings& saved, const RunSettings& now);
 
 /// Refuses an end that the run has passed.
 void check_end(const Schedule& schedule, const RunState& state);
 
 /// Takes a run's state as it goes, since all its snapshots would not fit in memory.
-class RunSink {
+class RunOutlet {
  public:
-  RunSink() = default;
-  RunSink(const RunSink&) = delete;
-  RunSink& operator=(const RunSink&) = delete;
-  virtual ~RunSink() = default;
+  RunOutlet() = default;
+  RunOutlet(const RunOutlet&) = delete;
+  RunOutlet& operator=(const RunOutlet&) = delete;
+  virtual ~RunOutlet() = default;
 
   /// The snapshot, if one is due, is the last that the state's history counts.
   virtual void save(std::optional<Snapshot> snapshot, RunState state) = 0;
@@ -56,6 +56,7 @@ struct RunResult {
   Index particles = 0, steps = 0, updates = 0;
   RankLoad load;
   Index peak_rank_particles = 0;  ///< Of any rank.
+  Index sinks = 0;
 };
 
 /// A run that can be advanced in parts. With several ranks, all must make the same calls.
@@ -65,14 +66,17 @@ class Run {
   Run(Device& device, Monitor& monitor, const Particles& particles, const Settings& settings,
       std::optional<RunState> earlier = {}, Communicator& comm = Communicator::self());
 
-  /// Goes on to the schedule's end. If the monitor cancels that, the sink gets a last checkpoint.
-  void advance(const Schedule& schedule, RunSink* sink = nullptr);
+  /// Goes on to the schedule's end. If the monitor cancels that, the outlet gets a last checkpoint.
+  void advance(const Schedule& schedule, RunOutlet* outlet = nullptr);
 
   /// A cancelled run can go on, but not one that failed within a step.
   bool can_go_on() const { return !has_failed_; }
 
   /// Brings all particles to one time, and logs their totals.
   void synchronise();
+
+  /// Lets a caller change the particles or add a term, once they are at one time.
+  void edit(const std::function<void(Simulation&)>& change);
 
   const Settings& settings() const { return simulation_.settings(); }
   const History& history() const { return history_; }
@@ -84,11 +88,14 @@ class Run {
   RunResult result() const;
 
  private:
+  void warn_of_drifts();
+
   Monitor& monitor_;
   std::string device_;
   Simulation simulation_;
   History history_;
-  bool has_failed_ = false;
+  bool has_failed_ = false, is_edited_ = false;
+  bool has_warned_of_energy_ = false, has_warned_of_momentum_ = false;
 };
 
 }  // namespace fieldwalk::sph

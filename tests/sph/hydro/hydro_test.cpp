@@ -18,12 +18,39 @@ TEST_P(Hydro, TooFewOrCoincidentParticlesAreCappedAndReported) {
   }
 }
 
+TEST_P(Hydro, ARunRefusesAPileThatCouldNeverPart) {
+  Particles pile = evrard_sphere(300);
+  std::fill_n(pile.positions.begin() + 20, 7, vec3d(0, 0, 0));
+  EXPECT_THAT([&] { run({device(), monitor, pile, {}}, {.steps = 1}); }, is_refused("7 gas particles", "particle 21"));
+}
+
+TEST_P(Hydro, ColdCloudsCollideWhateverTheLongestStep) {
+  for (const auto box : {std::optional<std::array<double, 3>>(), std::optional(sides_of({20, 20, 20}))}) {
+    // In the box they meet across its wall.
+    const double speed = box ? -1 : 1;
+    Particles gas = particles_at(tiled({{0.5, 0.5, 0.5}}, {5, 5, 10}, 0.2), 2, 1e-5);
+    for (Index i = 0; i < gas.size(); ++i) {
+      gas.positions[i] += i < 125 ? vec3d(5, 5, 5) : vec3d(5.05, 5.05, 9);
+      gas.velocities[i].z = i < 125 ? speed : -speed;
+    }
+    for (const Timesteps timesteps : {Timesteps::block, Timesteps::global}) {
+      Simulation simulation(device(), monitor, gas,
+                            {.gravity = false, .box = box, .timesteps = timesteps, .max_step = 1000});
+      History history;
+      evolve(simulation, monitor, {.until = box ? 9 : 400}, history);
+      const HostArray<Vec3d> velocities = simulation.snapshot().particles.velocities;
+      EXPECT_LT(std::accumulate(velocities.begin(), velocities.begin() + 125, Vec3d{}).z / 125 * speed, 0.4);
+    }
+  }
+}
+
 TEST_P(Hydro, EachKernelHoldsUnitMassAndFallsAsItsDerivativeSays) {
   for (const Shape shape : {cubic, wendland2, wendland4}) {
     double volume = 0;
     for (int i = 0; i < 1200; ++i) {
       const float q = (static_cast<float>(i) + 0.5f) / 1000;
       volume += 4 * FW_PI * q * q * profile(shape, q) / 1000;
+      ASSERT_NEAR(minus_dw_dq_over_q(shape, q) * q, minus_dw_dq(shape, q), 1e-5);
       if (i == 0) continue;
       ASSERT_NEAR((profile(shape, q - 1e-3f) - profile(shape, q + 1e-3f)) / 2e-3, minus_dw_dq(shape, q), 1e-3);
     }

@@ -22,8 +22,8 @@ TEST_P(Factors, EachParticleDriftsAndIsKickedByTheIntegralsOverItsOwnStep) {
   Buffer<Vec3d> drifted(device(), 2);
   Buffer<float> max_timestep(device(), 2);
   launch(device(), drift_positions, 2, factors, phases, positions, velocities, rates, drifted);
-  launch(device(), kick_velocities, 2, factors, 0, 1.0f, Buffer<float>(), Buffer<float>(), drifted, rates.clone(),
-         Buffer<GasRates>(), Buffer<GasState>(), phases, positions, velocities, rates, max_timestep);
+  launch(device(), kick_velocities, 2, factors, 0, 0.025f, 1.0f, Buffer<float>(), Buffer<float>(), drifted,
+         rates.clone(), Buffer<GasRates>(), Buffer<GasState>(), phases, positions, velocities, rates, max_timestep);
   for (int i = 0; i < 2; ++i) {
     const double elapsed = (1 - starts[i]) * span;
     EXPECT_NEAR(positions.read(i).x / (std::expm1(2 * elapsed) / 2), 1, 1e-4);

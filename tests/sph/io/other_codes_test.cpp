@@ -99,11 +99,12 @@ TEST_F(OtherCodes, EachCodesConstantsGiveTheOptionThatMatchesThem) {
 TEST_F(OtherCodes, DataThatAreLeftOutAreNamed) {
   const Path path = write({{"Header", "NumPart_ThisFile", 2}}, [](const Hdf5Group& file) {
     file.group("PartType0").write<int>("MaterialIDs", std::vector{400, 401});
+    file.group("PartType0").write<int>("TooShort", std::vector{1});
     file.add_group("PartType4").write<Vec3d>("Coordinates", std::vector<Vec3d>(1));
     file.add_group("PartType5");
   });
   EXPECT_THAT(warnings_of(path), ElementsAre(HasSubstr("one ideal gas"), HasSubstr("in PartType4 that its header"),
-                                             testing::EndsWith(": PartType0/MaterialIDs")));
+                                             testing::EndsWith(": PartType0/TooShort")));
 }
 
 TEST_F(OtherCodes, Gadget4sHeaderIsReadForAnyCountOfTypes) {

@@ -1,0 +1,76 @@
+// The Navier-Stokes viscosity as forces along the lines between pairs (Espanol and Revenga 2003), which conserve
+// angular momentum. With a shear viscosity nu comes a bulk one of 5/3 nu.
+#pragma once
+
+#include "sph/hydro/pair.shared.h"
+#include "sph/particles/neighbour_walk.shared.h"
+
+namespace fieldwalk::sph {
+
+/// Gives each particle the factor that takes -(dw/dq) / q to its half of a pair's friction, for nu = alpha c^2 / Omega.
+FW_KERNEL(weigh_viscosities, Index item, float alpha, FW_IN(int) order, FW_IN(HydroParticle) particles,
+          FW_IN(float) frequencies_squared, FW_OUT(float) strengths) {
+  const HydroParticle own = particles[item];
+  const float frequency = sqrt(frequencies_squared[order[item]]);
+  const float nu = frequency > 0 ? alpha * own.pressure / own.density / frequency : 0.0f;
+  strengths[item] = own.density > 0 && nu > 0 ? 5 * nu * own.gradient_norm / own.density * own.inverse_h : 0.0f;
+}
+
+struct LaneFriction {
+  LaneVectors offset, velocity, acceleration;
+  float inverse_h[FW_SLOTS], strength[FW_SLOTS], heating[FW_SLOTS], damping_rate[FW_SLOTS];
+};
+
+FW_FN void add_friction(int shape, LaneFriction* own, FW_LOCAL const Vec4* staged, FW_IN(HydroParticle) particles,
+                        FW_IN(float) strengths, Uint32 left) {
+  for (; left; left &= left - 1) {
+    const Vec4 body = staged[lowest_bit(left)];
+    const HydroParticle other = particles[lowest_bit(left)];
+    const float strength = strengths[lowest_bit(left)];
+    FW_EACH_LANE {
+      const Vec3 away = lane_vector(&own->offset, slot) - xyz(body);
+      const float inverse_r = fast_rsqrt(max(dot(away, away), 1e-36f));
+      const float r = dot(away, away) * inverse_r;
+      const float rate = body.w * (own->strength[slot] * minus_dw_dq_over_q(shape, r * own->inverse_h[slot]) +
+                                   strength * minus_dw_dq_over_q(shape, r * other.inverse_h));
+      const float radial_velocity = dot(lane_vector(&own->velocity, slot) - unpack(other.velocity), away) * inverse_r;
+      add_lane_vector(&own->acceleration, slot, away * (-rate * radial_velocity * inverse_r));
+      own->heating[slot] += 0.5f * rate * radial_velocity * radial_velocity;
+      own->damping_rate[slot] += r > 0 ? rate : 0.0f;
+    }
+  }
+}
+
+FW_GROUP_KERNEL(sum_friction, Index group, Period period, int kernel_shape, FW_IN(Node) nodes,
+                FW_IN(float) node_reaches, FW_IN(int) leaves, FW_IN(int) order, FW_IN(Vec4) bodies,
+                FW_IN(Uint32) leaf_targets, FW_IN(HydroParticle) particles, FW_IN(float) smoothing_lengths,
+                FW_IN(float) strengths, FW_OUT(Vec4) rates, FW_OUT(float) max_timestep) {
+  FW_SHARED WalkScratch scratch;
+  const Uint32 targets = leaf_targets[group];
+  if (targets == 0) return;
+  const Node target_leaf = nodes[leaves[group]];
+  LaneFriction own = {};
+  float reaches[FW_SLOTS];
+  load_offsets(&own.offset, target_leaf, targets, bodies);
+  FW_EACH_LANE {
+    const int i = target_of(target_leaf, targets, lane);
+    set_lane_vector(&own.velocity, slot, unpack(particles[i].velocity));
+    own.inverse_h[slot] = particles[i].inverse_h;
+    own.strength[slot] = strengths[i];
+    reaches[slot] = smoothing_lengths[i];
+  }
+  const WalkedTree tree = {nodes, bodies, node_reaches, smoothing_lengths};
+  NeighbourWalk walk = begin_walk(&scratch, reaches);
+  while (stage_next_leaf(&walk, &scratch, tree, period, target_leaf, &own.offset, reaches)) {
+    FW_WITH_SHAPE(kernel_shape,
+                  add_friction(shape, &own, scratch.staged, particles + walk.first, strengths + walk.first, walk.near))
+  }
+  FW_EACH_LANE {
+    if (!has_lane(targets, lane)) continue;
+    const int i = order[first_point(target_leaf) + lane];
+    rates[i] = vec4(xyz(rates[i]) + lane_vector(&own.acceleration, slot), rates[i].w + own.heating[slot]);
+    max_timestep[i] = min(max_timestep[i], 1 / own.damping_rate[slot]);
+  }
+}
+
+}  // namespace fieldwalk::sph
