@@ -1,9 +1,10 @@
-"""The solutions of the test problems of `fieldwalk sph init`, each found without particles."""
+"""The solutions of the test problems of `fieldwalk sph`, each found without particles."""
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.integrate import solve_ivp
 from scipy.optimize import brentq
+from scipy.special import ive, lambertw
 
 Array = NDArray[np.float64]
 GAMMA = 5 / 3
@@ -58,6 +59,28 @@ def evrard_density(radius: Array, time: float, shells: int = 1000) -> Array:
         energy -= pressure * (volume - before) / mass
         time -= step
     return np.asarray(np.interp(radius, (edges[1:] + edges[:-1]) / 2, mass / volume))
+
+
+def noh_density(radius: Array, time: float) -> Array:
+    return np.asarray(np.where(radius < time / 3, 64, (1 + time / radius) ** 2))
+
+
+def gresho_speed(radius: Array) -> Array:
+    return np.asarray(np.where(radius < 0.2, 5 * radius, np.maximum(2 - 5 * radius, 0)))
+
+
+BONDI_RATE = np.pi * np.exp(1.5)
+
+
+def bondi_speed(radius: Array) -> Array:
+    """Of isothermal gas that falls steadily on a point, where GM, the sound speed and the far density are 1."""
+    level = np.maximum(-((BONDI_RATE / (4 * np.pi * radius**2)) ** 2) * np.exp(-2 / radius), -np.exp(-1) + 1e-15)
+    return np.asarray(np.sqrt(-lambertw(level, np.where(radius < 0.5, -1, 0)).real))
+
+
+def ring_density(radius: Array, age: float) -> Array:
+    """The surface density of a viscous ring that began at radius 1 (Lynden-Bell and Pringle 1974). `age` is 12 nu t."""
+    return np.asarray(np.exp(-((1 - radius) ** 2) / age) * ive(0.25, 2 * radius / age) / (np.pi * age * radius**0.25))
 
 
 def polytrope_density(radius: Array) -> Array:

@@ -2,6 +2,7 @@
 
     validate_gas.py measure results.json [--run-with="OPTIONS"]
     validate_gas.py draw results.json figure.png
+    validate_gas.py compare classic.json figure.png --against high-order.json
 
 Measuring needs NumPy, SciPy and h5py, and drawing needs Matplotlib.
 """
@@ -76,6 +77,15 @@ def shear(snapshots: list[Path]) -> Curve:
     return Curve(times, np.array(amplitudes), expected, float(abs(amplitudes[-1] / expected[-1] - 1)))
 
 
+def gresho(snapshots: list[Path]) -> Curve:
+    """The error is that of the mean speed in rings of 0.01."""
+    gas = read(snapshots[-1])
+    (x, y), (vx, vy) = gas["Coordinates"][:, :2].T - 0.5, gas["Velocities"][:, :2].T
+    radius = np.hypot(x, y)
+    curve = binned(radius, (x * vy - y * vx) / radius, exact.gresho_speed(radius), np.linspace(0, 0.5, 51))
+    return curve._replace(error=float(abs(curve.found - curve.expected).mean()))
+
+
 class Problem(NamedTuple):
     counts: tuple[float, ...]
     measure: Callable[[list[Path]], Curve]
@@ -98,6 +108,12 @@ PROBLEMS = {
     "kelvin-helmholtz": Problem(
         (5e4, 2e5, 8e5), shear, ("time", "amplitude", "linear"), "--until 1 --snapshot-every 0.1"
     ),
+    "gresho": Problem((1.1e4, 4.4e4, 1.8e5), gresho, ("radius", "rotation speed", "linear")),
+    "noh": Problem(
+        (1.5e4, 1.2e5, 1e6),
+        sphere(0, lambda r: exact.noh_density(r, 0.6), np.linspace(0, 0.3, 60)),
+        ("radius", "density", "linear"),
+    ),
     "polytrope": Problem(
         (1e4, 8e4, 6e5), sphere(0, exact.polytrope_density, np.linspace(0, 0.9, 40)), ("radius", "density", "linear")
     ),
@@ -112,7 +128,7 @@ def run(program: Path, name: str, count: int, init_options: list[str], run_optio
             subprocess.run(init, cwd=folder, check=True, capture_output=True, text=True).stderr.splitlines()[-1].split()
         )
         own = PROBLEMS[name].options.split() + run_options
-        for option in ("--until", "--kernel"):
+        for option in ("--until", "--kernel", "--scheme"):
             if option in own and option in advice:
                 del advice[advice.index(option) : advice.index(option) + 2]
         subprocess.run([program, *advice[1:], *own, "--quiet"], cwd=folder, check=True)
@@ -124,13 +140,14 @@ def run(program: Path, name: str, count: int, init_options: list[str], run_optio
         f"| {name} | {results['particles']:,} | {curve.error:.3g} | {results['energy_drift']:.1e} | {seconds:.1f} |",
         flush=True,
     )
-    return {"particles": results["particles"], "error": curve.error, "curve": [values.tolist() for values in curve[:3]]}
+    lists = [values.tolist() for values in curve[:3]]
+    return {"particles": results["particles"], "error": curve.error, "seconds": seconds, "curve": lists}
 
 
 def draw(results: Path, picture: Path) -> None:
     import matplotlib.pyplot as plt
 
-    figure, grid = plt.subplots(2, 3, figsize=(12, 6.5), layout="constrained")
+    figure, grid = plt.subplots(2, 4, figsize=(15, 6.5), layout="constrained")
     for axes, (name, runs) in zip(grid.flat, json.loads(results.read_text()).items(), strict=False):
         for each in runs:
             x, found, expected = each["curve"]
@@ -143,11 +160,28 @@ def draw(results: Path, picture: Path) -> None:
     figure.savefig(picture, dpi=90)
 
 
+def compare(results: list[Path], picture: Path) -> None:
+    """Each file's name labels its curves."""
+    import matplotlib.pyplot as plt
+
+    tables = {path.stem: json.loads(path.read_text()) for path in results}
+    names = [name for name in PROBLEMS if all(name in table for table in tables.values())]
+    figure, grid = plt.subplots(2, (len(names) + 1) // 2, figsize=(12, 6.5), layout="constrained")
+    for axes, name in zip(grid.flat, names, strict=False):
+        for label, table in tables.items():
+            axes.loglog(*zip(*((run["seconds"], run["error"]) for run in table[name]), strict=True), "o-", label=label)
+        axes.set(title=name, xlabel="seconds", ylabel="error")
+        axes.tick_params(axis="x", which="minor", labelbottom=False)
+        axes.legend(fontsize=8, frameon=False)
+    figure.savefig(picture, dpi=90)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("verb", choices=["measure", "draw"])
+    parser.add_argument("verb", choices=["measure", "draw", "compare"])
     parser.add_argument("results", type=Path)
     parser.add_argument("picture", type=Path, nargs="?", default=Path("validation.png"))
+    parser.add_argument("--against", type=Path, nargs="*", default=[], help="more results, for `compare`")
     parser.add_argument("--run-with", default="", help="more options for `sph run`")
     parser.add_argument("--fieldwalk", type=Path, default=Path("build/release/fieldwalk"))
     parser.add_argument("--shrink", type=int, default=1, help="divides the counts of particles")
@@ -157,6 +191,9 @@ def main() -> None:
     options = parser.parse_args()
     if options.verb == "draw":
         draw(options.results, options.picture)
+        return
+    if options.verb == "compare":
+        compare([options.results, *options.against], options.picture)
         return
     print("| Problem | Particles | Error | Change in energy | Seconds |\n|---|---|---|---|---|")
     program, init_options = options.fieldwalk.resolve(), ["--glass"] * options.glass
