@@ -54,6 +54,17 @@ TEST_P(SphApi, AFileWarnsOfTheSettingsThatWereNotGiven) {
   EXPECT_THAT(warnings, testing::ElementsAre(HasSubstr("was made for gamma 1.4")));
 }
 
+TEST_P(SphApi, ASnapshotsSettingsAreReadOrWarnedOf) {
+  const std::filesystem::path file = folder / "gas.hdf5";
+  sph::Simulation(device(), cube(), {.gamma = 1.4, .beta = 3}).save(file);
+  warnings.clear();
+  const std::string kept = sph::Simulation(device(), file, sph::read_settings(file)).settings();
+  EXPECT_THAT(kept, testing::AllOf(HasSubstr(R"("gamma": 1.4)"), HasSubstr(R"("beta": 3)")));
+  EXPECT_THAT(warnings, testing::IsEmpty());
+  EXPECT_THAT(sph::Simulation(device(), file, {.gamma = 1.4}).settings(), HasSubstr(R"("beta": 2)"));
+  EXPECT_THAT(warnings, testing::ElementsAre(HasSubstr("at their defaults: beta 3; read_settings")));
+}
+
 TEST_P(SphApi, BadSettingsAreNamedByTheirKeys) {
   EXPECT_THAT([&] { sph::Simulation(device(), cube(), {.courant = 2}); }, is_refused("courant is 2"));
   EXPECT_THAT([&] { sph::Simulation(device(), cube(), {.min_alpha = 2}); }, is_refused("min_alpha is 2"));

@@ -72,11 +72,13 @@ void warn_of_forgotten(Monitor& monitor, const io::Path& file, const std::string
   };
   const Value chosen = engine::inherited_values(file, engine::record_of(given), table_value());
   std::erase_if(forgotten.items, [&](const Value& value) {
+    // These two have warnings of their own, which serve other codes' files too.
+    if (value.key == "gamma" || value.key == "eos") return true;
     return find_item(chosen, value.key) != nullptr || says(values_of(used), value);
   });
   if (!forgotten.items.empty())
-    monitor.warn(fmt::format("{} records settings that this run leaves at their defaults: {}", file.string(),
-                             engine::listed_values(forgotten)));
+    monitor.warn(fmt::format("{} records settings that this run leaves at their defaults: {}; read_settings gives them",
+                             file.string(), engine::listed_values(forgotten)));
 }
 
 engine::CallersRates call_for_rates(Context& context, const std::function<Rates(const StepState&)>& function,
