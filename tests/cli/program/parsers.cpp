@@ -15,6 +15,7 @@
 #endif
 #ifdef FIELDWALK_SPH
 #include "sph/io/checkpoint_file.h"
+#include "sph/io/cooling_table.h"
 #include "sph/io/particle_file.h"
 #endif
 
@@ -53,6 +54,11 @@ void parse(const io::Path& file) {
 #endif
 #ifdef FIELDWALK_SPH
   if (is("gadget")) io::read_particles(file);
+  if (is("cooling")) {
+    sph::Settings settings;
+    settings.cooling.emplace().table = file;
+    io::read_cooling_table(settings, io::PhysicalUnits{1, 1, 1}, monitor);
+  }
   constexpr Uint64 fingerprint = 17677409146337377402U;  // Of the 60 particles that the fixture began with.
   if (is("checkpoint")) io::read_checkpoint(file, fingerprint, {{60}});
 #endif
