@@ -65,6 +65,14 @@ TEST_P(SphApi, ASnapshotsSettingsAreReadOrWarnedOf) {
   EXPECT_THAT(warnings, testing::ElementsAre(HasSubstr("at their defaults: beta 3; read_settings")));
 }
 
+TEST_P(SphApi, ASnapshotsEquationOfStateIsWarnedOf) {
+  const std::filesystem::path file = folder / "gas.hdf5";
+  sph::Simulation(device(), cube(), {.eos = sph::Eos::isothermal}).save(file);
+  warnings.clear();
+  const sph::Simulation adiabatic(device(), file, sph::Settings{});
+  EXPECT_THAT(warnings, testing::ElementsAre(HasSubstr("eos isothermal")));
+}
+
 TEST_P(SphApi, BadSettingsAreNamedByTheirKeys) {
   EXPECT_THAT([&] { sph::Simulation(device(), cube(), {.courant = 2}); }, is_refused("courant is 2"));
   EXPECT_THAT([&] { sph::Simulation(device(), cube(), {.min_alpha = 2}); }, is_refused("min_alpha is 2"));

@@ -72,8 +72,8 @@ void warn_of_forgotten(Monitor& monitor, const io::Path& file, const std::string
   };
   const Value chosen = engine::inherited_values(file, engine::record_of(given), table_value());
   std::erase_if(forgotten.items, [&](const Value& value) {
-    // These two have warnings of their own, which serve other codes' files too.
-    if (value.key == "gamma" || value.key == "eos") return true;
+    // This has a warning of its own, which serves other codes' files too.
+    if (value.key == "gamma") return true;
     return find_item(chosen, value.key) != nullptr || says(values_of(used), value);
   });
   if (!forgotten.items.empty())
