@@ -66,15 +66,14 @@ io::RunNotes notes_in(const std::filesystem::path& file) {
 void warn_of_forgotten(Monitor& monitor, const io::Path& file, const std::string& record, const Settings& given,
                        const Settings& used) {
   Value forgotten = engine::inherited_values(file, record, table_value());
-  const auto says = [](const Value& table, const Value& value) {
-    const Value* own = find_item(table, value.key);
-    return own != nullptr && is_same(*own, value);
-  };
+  if (forgotten.items.empty()) return;
+  const Value in_use = values_of(used);
   const Value chosen = engine::inherited_values(file, engine::record_of(given), table_value());
   std::erase_if(forgotten.items, [&](const Value& value) {
     // This has a warning of its own, which serves other codes' files too.
     if (value.key == "gamma") return true;
-    return find_item(chosen, value.key) != nullptr || says(values_of(used), value);
+    const Value* own = find_item(in_use, value.key);
+    return find_item(chosen, value.key) != nullptr || (own != nullptr && is_same(*own, value));
   });
   if (!forgotten.items.empty())
     monitor.warn(fmt::format("{} records settings that this run leaves at their defaults: {}; read_settings gives them",
@@ -226,8 +225,7 @@ void Simulation::add_particles(const Particles& added) {
   state_->edit([&](engine::Simulation& simulation) {
     if (added.sink_count > 0 && !simulation.settings().sinks)
       throw fieldwalk::InputError("sinks can be added only to a simulation that has the setting {}", Key{"sinks"});
-    HostArray<Uint64> ids = simulation.snapshot(false).particles.ids;
-    std::ranges::sort(ids);
+    const HostArray<Uint64> ids = simulation.sorted_ids();
     const engine::Particles particles = particles_of(added, ids.back() + 1);
     for (const Uint64 id : particles.ids) {
       if (std::ranges::binary_search(ids, id)) throw fieldwalk::InputError("there is a particle {} already", id);
@@ -239,8 +237,7 @@ void Simulation::add_particles(const Particles& added) {
 void Simulation::remove_particles(const Array& ids) {
   state_->edit([&](engine::Simulation& simulation) {
     const HostArray<Uint64> removed = host_values<Uint64>("ids", ids);
-    HostArray<Uint64> present = simulation.snapshot(false).particles.ids;
-    std::ranges::sort(present);
+    const HostArray<Uint64> present = simulation.sorted_ids();
     for (const Uint64 id : removed) {
       if (!std::ranges::binary_search(present, id)) throw fieldwalk::InputError("there is no particle {}", id);
     }

@@ -97,6 +97,13 @@ Checkpoint Simulation::checkpoint() const {
   return {clock_, model_.units, own_layout, std::move(catalogue), std::move(fields), sinks_, radiated_};
 }
 
+HostArray<Uint64> Simulation::sorted_ids() const {
+  HostArray<Uint64> ids = domain_.bring_home(fields_, {}).catalogue.ids;
+  for (const Sink& sink : sinks_.all) ids.push_back(sink.id);
+  std::ranges::sort(ids);
+  return ids;
+}
+
 std::vector<Sink> Simulation::sinks() const {
   std::vector<Sink> sinks = sinks_.all;
   for (Sink& sink : sinks) sink = in_user_units(sink, model_.units);
@@ -111,9 +118,8 @@ Totals Simulation::totals() const {
   constexpr Index particles_per_partial_sum = 16;
   const Index partials = ceil_div(size(), particles_per_partial_sum);
   EnergySums energies{device_, model_, fields_, size(), domain_.gas(), partials, {device_, total_rows * partials}};
-  const Buffer<double> none;
   launch(device_, sum_motion, partials, partials, size(), fields_[field::mass], fields_[field::position],
-         fields_[field::velocity], fields_.has(field::radiated.name) ? fields_[field::radiated] : none, energies.rows);
+         fields_[field::velocity], view_or_empty(fields_, field::radiated), energies.rows);
   for (const auto& term : terms_) term->add_energy(energies);
   std::vector<double> sums = reduce_rows(energies.rows, Reduction::sum, total_rows);
   comm().all_reduce_sum_each<double>(sums);

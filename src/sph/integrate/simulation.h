@@ -54,6 +54,8 @@ class Simulation {
   double longest_step() const { return longest_step_; }
   Totals totals() const;
   Snapshot snapshot(bool with_gravity = true) const;
+  /// Those of the sinks, and of the particles whose home this rank is.
+  HostArray<Uint64> sorted_ids() const;
   /// In the user's units.
   std::vector<Sink> sinks() const;
   /// Lets the terms warn of what makes their results doubtful.

@@ -120,6 +120,12 @@ FieldSet<To> converted_fields(const FieldSet<From>& fields, const Convert& conve
   return result;
 }
 
+/// For a field that only some runs have. A kernel gets null for an empty one.
+template <class T>
+Buffer<T> view_or_empty(const DeviceFields& fields, FieldKey<T> key) {
+  return fields.has(key.name) ? fields[key].front(fields[key].size()) : Buffer<T>();
+}
+
 /// Unless a checkpoint has brought it.
 template <class T>
 void add_zeros(DeviceFields& fields, FieldKey<T> key) {

@@ -50,13 +50,12 @@ class Hydrodynamics : public Term {
     const bool adapts = is_adaptive(step.model.settings);
     const bool is_classic = step.model.settings.scheme == Scheme::classic;
     if (!adapts) step.density = step.timed("density", [&] { return halo.density(); });
-    const Buffer<float> no_pressures;
-    Buffer<GasGradients> no_gradients;
-    const Buffer<float>& softening_pressures = adapts ? fields[field::softening_pressure] : no_pressures;
+    Buffer<GasGradients> gradients = view_or_empty(fields, field::gradients);
+    const Buffer<float> softening_pressures = view_or_empty(fields, field::softening_pressure);
     step.hydro_rates = step.timed("pressure", [&] {
       return halo.rates({step.density, step.predicted_gas, fields[field::gas_state], fields[field::max_timestep],
                          softening_pressures},
-                        is_classic ? no_gradients : fields[field::gradients], fields[field::is_woken]);
+                        gradients, fields[field::is_woken]);
     });
     if (adapts && is_classic)
       launch(step.device, remove_softening_work, step.gas(), softening_pressures, step.density.omegas,

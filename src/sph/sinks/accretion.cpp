@@ -24,13 +24,12 @@ ChosenGas gas_with(const Buffer<float>& values, float least, const AccretionSite
   Buffer<int> others(device, values.size() - places.size());
   launch(device, split_by_scan, values.size(), scanned, places, others);
   Buffer<GasParcel> parcels(device, places.size());
-  const Buffer<double> none;
   launch(device, describe_gas, parcels.size(), places, site.factors, site.model.eos(),
          static_cast<float>(softening_support) * least_gas_softening(site.model),
          static_cast<float>(softening_support) * softening_per_smoothing_length(site.model.settings), values,
          fields[field::phase], site.positions, fields[field::velocity], fields[field::rates], fields[field::gravity],
-         fields[exact_mass_field], fields[field::internal_energy],
-         fields.has(field::radiated.name) ? fields[field::radiated] : none, fields[field::gas_state], parcels);
+         fields[exact_mass_field], fields[field::internal_energy], view_or_empty(fields, field::radiated),
+         fields[field::gas_state], parcels);
   return {site.domain.comm().all_gather_v<GasParcel>(parcels.download()).values, std::move(others)};
 }
 

@@ -58,8 +58,12 @@ Run::Run(Device& device, Monitor& monitor, const Particles& particles, const Set
                              earlier->device, device_));
 }
 
-void Run::advance(const Schedule& schedule, RunOutlet* outlet) {
+void Run::refuse_if_failed() const {
   if (has_failed_) throw RunError("the simulation failed in an earlier step, and cannot go on");
+}
+
+void Run::advance(const Schedule& schedule, RunOutlet* outlet) {
+  refuse_if_failed();
   // Cancelling comes between steps, and any other fault within one.
   Monitor between_steps;
   between_steps.on_progress = [&](std::string_view task, double fraction) {
@@ -76,7 +80,7 @@ void Run::advance(const Schedule& schedule, RunOutlet* outlet) {
 }
 
 void Run::edit(const std::function<void(Simulation&)>& change) {
-  if (has_failed_) throw RunError("the simulation failed in an earlier step, and cannot go on");
+  refuse_if_failed();
   change(simulation_);
   is_edited_ = true;
 }

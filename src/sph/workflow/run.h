@@ -88,6 +88,7 @@ class Run {
   RunResult result() const;
 
  private:
+  void refuse_if_failed() const;
   void warn_of_drifts();
 
   Monitor& monitor_;
