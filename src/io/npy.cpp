@@ -9,18 +9,25 @@
 namespace fieldwalk::io {
 namespace {
 
+/// The length of the header of any matrix.
 constexpr Index preamble_bytes = 128;
 
 }  // namespace
 
+std::string npy_header(std::string_view type, std::string_view shape) {
+  const bool is_record = type.starts_with('[');
+  const std::string magic{'\x93', 'N', 'U', 'M', 'P', 'Y', is_record ? '\3' : '\1', 0};
+  const std::size_t length_bytes = is_record ? 4 : 2;
+  std::string text = fmt::format("{{'descr': {}, 'fortran_order': False, 'shape': {}, }}", type, shape);
+  text.append(63 - (magic.size() + length_bytes + text.size()) % 64, ' ') += '\n';
+  const auto length = static_cast<Uint32>(text.size());
+  return magic + std::string(bytes_of(&length, 1).substr(0, length_bytes)) + text;
+}
+
 NpyFile::NpyFile(Path path, Index columns) : path_(std::move(path)), columns_(columns) { open(); }
 
 NpyFile::NpyFile(Path path, Index rows, Index columns) : path_(std::move(path)), columns_(columns) {
-  std::string header = "\x93NUMPY";
-  header += {1, 0, preamble_bytes - 10, 0};
-  header += fmt::format("{{'descr': '<f4', 'fortran_order': False, 'shape': ({}, {}), }}", rows, columns);
-  header.resize(preamble_bytes - 1, ' ');
-  write_bytes(path_, header + '\n');
+  write_bytes(path_, npy_header("'<f4'", fmt::format("({}, {})", rows, columns)));
   // The file begins as a hole, so a lack of room would show only after hours of work.
   std::error_code failure;
   if (const std::uintmax_t room = space(path_, failure).available; std::cmp_greater(offset(rows, 0), room)) {

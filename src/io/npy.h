@@ -9,6 +9,10 @@
 
 namespace fieldwalk::io {
 
+/// All that precedes an array's data, which then start at a multiple of 64 bytes. Both arguments are in Python's
+/// syntax. A record's type needs version 3 of the format, which has its names in UTF-8.
+std::string npy_header(std::string_view type, std::string_view shape);
+
 /// A matrix of floats that is written and read back in parts.
 class FloatRows {
  public:

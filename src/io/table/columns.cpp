@@ -7,6 +7,7 @@
 
 #include "base/maths.shared.h"
 #include "base/text.h"
+#include "io/npy.h"
 #include "io/write_parts.h"
 
 namespace fieldwalk::io {
@@ -19,7 +20,8 @@ Columns xyz_columns(const std::function<Vec3d(Index)>& position) {
 
 void write_csv(const Path& path, const Columns& columns, Index rows) {
   std::string header;
-  for (const Column& each : columns) CsvRow(header) << each.name;
+  CsvRow names(header);
+  for (const Column& each : columns) names << each.name;
   header.pop_back();
   write_csv(path, header, rows, [&](CsvRow& cells, Index row) {
     for (const Column& each : columns) {
@@ -40,13 +42,8 @@ void write_npy(const Path& path, const Columns& columns, Index rows) {
     fields += fmt::format("({:?}, '<f{}'), ", each.name, bytes);
     row_bytes += bytes;
   }
-  // Version 3 of the format has names in UTF-8. Its data start at a multiple of 64 bytes.
-  const std::string magic{'\x93', 'N', 'U', 'M', 'P', 'Y', 3, 0};
-  std::string header = fmt::format("{{'descr': [{}], 'fortran_order': False, 'shape': ({},), }}", fields, rows);
-  header.append(63 - (magic.size() + sizeof(Uint32) + header.size()) % 64, ' ') += '\n';
-  const auto header_bytes = static_cast<Uint32>(header.size());
   OutputStream stream(path);
-  stream.write(magic + std::string(bytes_of(&header_bytes, 1)) + header);
+  stream.write(npy_header(fmt::format("[{}]", fields), fmt::format("({},)", rows)));
 
   constexpr Index rows_per_part = 8192;
   write_parts(stream, ceil_div(rows, rows_per_part), [&](Index part, std::string& bytes) {
