@@ -21,6 +21,23 @@ std::unique_ptr<Device> open_best(int threads, int turn) {
   return gpu ? opencl::open(*gpu) : cpu::open(threads);
 }
 
+class HostTimeline final : public Timeline {
+ public:
+  explicit HostTimeline(Device& device) : device_(device) {}
+
+  void mark(int number) override {
+    device_.synchronise();
+    marks_.resize(number);
+    marks_.push_back(watch_.seconds());
+  }
+  double seconds_between(int earlier, int later) override { return marks_[later] - marks_[earlier]; }
+
+ private:
+  Device& device_;
+  Stopwatch watch_;
+  std::vector<double> marks_;
+};
+
 }  // namespace
 
 std::optional<int> DeviceSurvey::gpu_in_turn(int turn) const {
@@ -54,6 +71,13 @@ void Device::limit_memory(std::optional<std::size_t> cap) {
       std::min(std::clamp(usable / 16, std::size_t{32} << 20, std::size_t{256} << 20), usable / 4);
   pool_.set_budget(std::min(cap.value_or(usable), usable - spare));
 }
+
+std::shared_ptr<void> Device::fork(const std::function<void()>& work) {
+  work();
+  return {};
+}
+
+std::unique_ptr<Timeline> Device::make_timeline() { return std::make_unique<HostTimeline>(*this); }
 
 void Device::enqueue(const KernelCall& call) {
   throw RunError("{} cannot run the kernel {}", description(), call.kernel.name);

@@ -59,6 +59,20 @@ struct LaunchTotal {
   double seconds = 0;
 };
 
+/// Moments in a device's work, for timing it.
+class Timeline {
+ public:
+  Timeline() = default;
+  Timeline(const Timeline&) = delete;
+  Timeline& operator=(const Timeline&) = delete;
+  virtual ~Timeline() = default;
+
+  /// Gives this number, which is at most the count of those so far, to the moment when the queued work ends.
+  virtual void mark(int number) = 0;
+  /// This waits for the later one.
+  virtual double seconds_between(int earlier, int later) = 0;
+};
+
 /// A processor and its memory. Its work runs in order, and the host waits only in `download` and `synchronise`.
 /// Callers use Buffer, `launch` and compute/algorithms.h in place of the raw operations.
 class Device : private Allocator {
@@ -76,6 +90,13 @@ class Device : private Allocator {
   /// Calls `transfers`, whose uploads and downloads run beside the queued kernels and are done when this returns. Those
   /// kernels must not use the same memory.
   virtual void beside_kernels(const std::function<void()>& transfers) { transfers(); }
+
+  /// Calls `work`, whose kernels may run beside those that are queued after it, until the result dies. Until then,
+  /// neither may write or free what the other uses.
+  [[nodiscard]] virtual std::shared_ptr<void> fork(const std::function<void()>& work);
+
+  /// On CUDA, its marks do not make the host wait.
+  virtual std::unique_ptr<Timeline> make_timeline();
 
   /// Makes this the calling thread's device, for as long as the result lives.
   [[nodiscard]] virtual std::shared_ptr<void> select() { return {}; }
@@ -111,8 +132,12 @@ class Device : private Allocator {
   void start_profile() { profiling_ = true; }
   const std::map<std::string, LaunchTotal>& profile() const { return profile_; }
 
+  /// The launches and transfers so far.
+  Index operations() const { return operations_; }
+
   template <class Work>
   void profiled(const char* label, const Work& work) {
+    ++operations_;
     if (!profiling_) return work();
     synchronise();
     const Stopwatch watch;
@@ -129,6 +154,7 @@ class Device : private Allocator {
   DeviceInfo info_;
   MemoryPool pool_{*this};
   double seconds_since_pause_ = 0;  ///< It spans kernels, so that a long series of short ones pauses too.
+  Index operations_ = 0;
   bool profiling_ = false;
   std::map<std::string, LaunchTotal> profile_;
 };

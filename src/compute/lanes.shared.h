@@ -49,6 +49,15 @@ FW_FN float sum_of_lanes(FW_LOCAL float* scratch, const float* values) {
 
 FW_FN bool has_lane(Uint32 mask, int lane) { return (mask >> lane & 1) != 0; }
 
+/// As FW_EACH_LANE, for those of a mask. A CPU then spends nothing on the others.
+#if FW_SLOTS == 1
+#define FW_EACH_LANE_IN(mask) FW_EACH_LANE if (has_lane(mask, lane))
+#else
+#define FW_EACH_LANE_IN(mask)                                                \
+  for (Uint32 lanes_left = (mask); lanes_left; lanes_left &= lanes_left - 1) \
+    for (int lane = lowest_bit(lanes_left), slot = lane, once = 1; once; once = 0, (void)slot)
+#endif
+
 /// How many lanes of a mask come before this one: its place when they are packed together.
 FW_FN int lanes_before(Uint32 mask, int lane) { return count_bits(mask & ((1U << lane) - 1)); }
 

@@ -47,6 +47,7 @@ Memory MemoryPool::allocate(std::size_t bytes) {
 }
 
 void MemoryPool::give_back(Block block) {
+  if (held_back != nullptr) return held_back->push_back(block);
   idle_.emplace(block.bytes, block.memory);
   idle_bytes_ += block.bytes;
   refund(block.bytes);

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <limits>
 #include <map>
+#include <vector>
 
 #include "base/error.h"
 
@@ -49,6 +50,9 @@ class MemoryPool {
 
   Block take(std::size_t bytes);
   void give_back(Block block);
+
+  /// While this is set, blocks that are given back go there and stay in use: their kernels may run out of order.
+  std::vector<Block>* held_back = nullptr;
 
   /// Counts memory that only the driver can allocate, such as a texture's, against the budget.
   void charge(std::size_t bytes);

@@ -1,6 +1,7 @@
 #include <numeric>
 
 #include "compute/algorithms.h"
+#include "compute/stage.h"
 #include "support/testing.h"
 
 namespace fieldwalk {
@@ -19,6 +20,30 @@ TEST_P(Buffers, LargeTransfersComeBackWhole) {
 TEST_P(Buffers, WhatCannotBeIndexedIsRefusedBeforeItIsAllocated) {
   const MemoryCap cap(device(), 1 << 20);
   EXPECT_THAT([&] { sequence(device(), Index{1} << 31); }, is_refused("2^31"));
+}
+
+TEST_P(Buffers, ForkedWorkSeesWhatCameBeforeAndKeepsItsScratch) {
+  constexpr int count = 3'000'000;
+  const Buffer<int> before = sequence(device(), count);
+  Buffer<int> forked;
+  std::shared_ptr<void> fork = device().fork([&] { forked = gather(before.clone().clone(), before); });
+  // These would take the blocks of those clones.
+  const Buffer<int> beside = gather(sequence(device(), count, 2), sequence(device(), count));
+  const std::shared_ptr<void> waiting =
+      device().fork([&] { EXPECT_EQ(beside.clone().read(count - 1), 2 * count - 2); });
+  fork.reset();
+  EXPECT_TRUE(forked.download() == before.download());
+}
+
+TEST_P(Buffers, AStageTimerReportsEachStageOnce) {
+  StageTimer timer(device());
+  EXPECT_EQ(timer.timed("first", [&] { return sequence(device(), 9); }).read(8), 8);
+  for (const char* name : {"second", "first"}) timer.timed(name, [&] { sequence(device(), 9); });
+  timer.report(monitor);
+  const Monitor::StageTimes once = monitor.stages();
+  timer.report(monitor);
+  EXPECT_EQ(monitor.stages(), once);
+  EXPECT_THAT(once, testing::ElementsAre(testing::Key("first"), testing::Key("second")));
 }
 
 TEST(MemoryPool, KeepsToItsBudgetAndCountsThePeak) {

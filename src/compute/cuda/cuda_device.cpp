@@ -105,6 +105,57 @@ class CudaStaging final : public Staging {
   std::array<Side, 2> sides_;
 };
 
+using Event = std::unique_ptr<CUevent_st, decltype(&cudaEventDestroy)>;
+
+Event new_event(unsigned flags) {
+  cudaEvent_t event = nullptr;
+  check(cudaEventCreateWithFlags(&event, flags), "making an event");
+  return {event, cudaEventDestroy};
+}
+
+using Stream = std::unique_ptr<CUstream_st, decltype(&cudaStreamDestroy)>;
+
+Stream new_stream() {
+  cudaStream_t stream = nullptr;
+  check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "making a stream");
+  return {stream, cudaStreamDestroy};
+}
+
+class CudaTimeline final : public Timeline {
+ public:
+  void mark(int number) override {
+    if (number == std::ssize(events_)) events_.push_back(new_event(cudaEventDefault));
+    check(cudaEventRecord(events_[number].get()), "a kernel");
+  }
+
+  double seconds_between(int earlier, int later) override {
+    float milliseconds = 0;
+    check(cudaEventSynchronize(events_[later].get()), "a kernel");
+    check(cudaEventElapsedTime(&milliseconds, events_[earlier].get(), events_[later].get()), "timing a stage");
+    return milliseconds * 1e-3;
+  }
+
+ private:
+  std::vector<Event> events_;
+};
+
+/// A second stream of kernels, and the event by which it and the default stream wait for each other.
+struct Branch {
+  Stream stream = new_stream();
+  Event event = new_event(cudaEventDisableTiming);
+  std::vector<MemoryPool::Block> blocks;  ///< Those that its kernels may still be using.
+
+  // An error here is a kernel's, which the next wait reports. A join must not throw.
+  void part() const {
+    cudaEventRecord(event.get());
+    cudaStreamWaitEvent(stream.get(), event.get());
+  }
+  void join() const {
+    cudaEventRecord(event.get(), stream.get());
+    cudaStreamWaitEvent(nullptr, event.get());
+  }
+};
+
 class CudaDevice final : public Device {
  public:
   explicit CudaDevice(int ordinal) : Device(describe(ordinal)), ordinal_(ordinal) {
@@ -115,7 +166,8 @@ class CudaDevice final : public Device {
     if (way_back.use_count() > 0) cudaSetDevice(ordinal_);
     pool().trim();
     stagings_ = {};
-    if (side_stream_ != nullptr) cudaStreamDestroy(side_stream_);
+    side_stream_.reset();
+    idle_branches_.clear();
   }
 
   std::shared_ptr<void> select() override { return select_gpu(ordinal_); }
@@ -129,29 +181,55 @@ class CudaDevice final : public Device {
 
   void beside_kernels(const std::function<void()>& transfers) override {
     if (!stagings_.beside_kernels) {
-      check(cudaStreamCreateWithFlags(&side_stream_, cudaStreamNonBlocking), "making a stream");
-      stagings_.beside_kernels = std::make_unique<CudaStaging>(side_stream_);
+      side_stream_ = new_stream();
+      stagings_.beside_kernels = std::make_unique<CudaStaging>(side_stream_.get());
     }
     stagings_.run_beside_kernels(transfers);
-    check(cudaStreamSynchronize(side_stream_), "a transfer");
+    check(cudaStreamSynchronize(side_stream_.get()), "a transfer");
   }
 
+  std::shared_ptr<void> fork(const std::function<void()>& work) override {
+    leave_branch();
+    if (idle_branches_.empty()) idle_branches_.push_back(std::make_unique<Branch>());
+    const std::shared_ptr<Branch> branch(idle_branches_.back().release(), [this](Branch* done) {
+      done->join();
+      for (const MemoryPool::Block& block : std::exchange(done->blocks, {})) pool().give_back(block);
+      idle_branches_.emplace_back(done);
+    });
+    idle_branches_.pop_back();
+    const std::shared_ptr<void> way_back(nullptr, [this](void* /*none*/) {
+      pool().held_back = nullptr;
+      branch_ = nullptr;
+    });
+    branch->part();
+    pool().held_back = &branch->blocks;
+    branch_ = branch.get();
+    work();
+    return branch;
+  }
+
+  std::unique_ptr<Timeline> make_timeline() override { return std::make_unique<CudaTimeline>(); }
+
   void upload(Memory to, std::size_t offset, const void* from, std::size_t bytes) override {
+    leave_branch();
     if (Staging* staging = stagings_.for_transfer(bytes)) return staging->upload(to, offset, from, bytes);
     check(cudaMemcpy(static_cast<char*>(to) + offset, from, bytes, cudaMemcpyHostToDevice), "an upload");
   }
 
   void download(void* to, Memory from, std::size_t offset, std::size_t bytes) override {
+    leave_branch();
     if (Staging* staging = stagings_.for_transfer(bytes)) return staging->download(to, from, offset, bytes);
     check(cudaMemcpy(to, static_cast<char*>(from) + offset, bytes, cudaMemcpyDeviceToHost), "a download");
   }
 
   void copy(Memory to, std::size_t to_offset, Memory from, std::size_t from_offset, std::size_t bytes) override {
     check(cudaMemcpyAsync(static_cast<char*>(to) + to_offset, static_cast<char*>(from) + from_offset, bytes,
-                          cudaMemcpyDeviceToDevice),
+                          cudaMemcpyDeviceToDevice, stream()),
           "a copy");
   }
-  void zero(Memory memory, std::size_t bytes) override { check(cudaMemsetAsync(memory, 0, bytes), "zeroing"); }
+  void zero(Memory memory, std::size_t bytes) override {
+    check(cudaMemsetAsync(memory, 0, bytes, stream()), "zeroing");
+  }
   void synchronise() override { check(cudaDeviceSynchronize(), "a kernel"); }
 
   void enqueue(const KernelCall& call) override {
@@ -177,7 +255,7 @@ class CudaDevice final : public Device {
       threads = dim3(item_block);
     }
     const auto start = [&] {
-      check(cudaLaunchKernel(call.kernel.cuda_entry(), blocks, threads, const_cast<void**>(values.data()), 0, nullptr),
+      check(cudaLaunchKernel(call.kernel.cuda_entry(), blocks, threads, const_cast<void**>(values.data()), 0, stream()),
             call.kernel.name);
     };
     try {
@@ -209,6 +287,7 @@ class CudaDevice final : public Device {
   bool has_textures() const override { return true; }
 
   Texture make_texture(const Buffer<float>& voxels, Int3 size) override {
+    leave_branch();
     cudaArray_t array = nullptr;
     const cudaChannelFormatDesc format{32, 0, 0, 0, cudaChannelFormatKindFloat};
     const cudaExtent extent{std::size_t(size.x), std::size_t(size.y), std::size_t(size.z)};
@@ -246,6 +325,13 @@ class CudaDevice final : public Device {
   }
 
  private:
+  /// Transfers and CUB use the default stream, so the rest of a fork goes there too.
+  void leave_branch() {
+    if (branch_ != nullptr) std::exchange(branch_, nullptr)->join();
+  }
+
+  cudaStream_t stream() const { return branch_ != nullptr ? branch_->stream.get() : nullptr; }
+
   void require_texture_fits(Int3 size) const {
     const cudaDeviceProp properties = properties_of(ordinal_);
     const auto fits = [&](const int* limits) {
@@ -263,6 +349,7 @@ class CudaDevice final : public Device {
 
   template <class Call>
   void with_scratch(const char* action, const Call& call) {
+    leave_branch();
     std::size_t bytes = 0;
     check(call(nullptr, bytes), action);
     const Buffer<Byte> scratch(*this, static_cast<Index>(bytes));
@@ -281,7 +368,9 @@ class CudaDevice final : public Device {
   void release(Memory memory, std::size_t /*bytes*/) override { cudaFree(memory); }
 
   int ordinal_;
-  cudaStream_t side_stream_ = nullptr;
+  Branch* branch_ = nullptr;  ///< Where kernels go within a fork.
+  std::vector<std::unique_ptr<Branch>> idle_branches_;
+  Stream side_stream_{nullptr, cudaStreamDestroy};
   Stagings stagings_;
 };
 

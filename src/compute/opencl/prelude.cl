@@ -72,7 +72,8 @@ FW_FN Uint32 ballot(__local Votes* votes, const int* flags) {
 #define FW_UNROLL_ON_GPU
 #define FW_SHARED
 #define FW_LOCAL
-#define FW_EACH_LANE for (int slot = 0, lane = 0; slot < FW_LANES; ++slot, ++lane)
+#define FW_FIRST_LANES(count) for (int slot = 0, lane = 0; slot < (count); ++slot, ++lane)
+#define FW_EACH_LANE FW_FIRST_LANES(FW_LANES)
 
 FW_FN void sync_lanes() {}
 
