@@ -13,6 +13,13 @@ constexpr Index failed = -1;
 constexpr double patience = 30;
 constexpr double for_ever = std::numeric_limits<double>::infinity();
 
+/// A step's messages reuse their memory, since new pages cost more than the copy into them. Larger ones are rare.
+std::span<Uint32> room_in(HostArray<Uint32>& kept, Index words) {
+  constexpr Index most_kept = Index{32} << 20;
+  if (std::ssize(kept) < words || std::ssize(kept) > most_kept) kept = HostArray<Uint32>(words + words / 8);
+  return std::span(kept).first(words);
+}
+
 }  // namespace
 
 Communicator::Communicator(std::unique_ptr<Transport> transport)
@@ -74,7 +81,8 @@ Buffer<Uint32> Communicator::all_to_all(const Buffer<Uint32>& words, int width, 
   Device& device = words.device();
   const bool is_direct = device.info().threads > 0 ||
                          (device.info().id.starts_with("cuda") && transport_ && transport_->takes_cuda_memory());
-  const HostArray<Uint32> staged_out = is_direct ? HostArray<Uint32>() : words.download();
+  const std::span<Uint32> staged_out = room_in(staged_out_, is_direct ? 0 : words.size());
+  words.download(staged_out);
   const auto* next = static_cast<const Byte*>(is_direct ? words.memory() : static_cast<const void*>(staged_out.data()));
   const Index record_bytes = width * Index{sizeof(Uint32)};
   std::vector<std::span<const Byte>> out;
@@ -86,16 +94,14 @@ Buffer<Uint32> Communicator::all_to_all(const Buffer<Uint32>& words, int width, 
   arrivals = sizes;
   for (Index& count : arrivals) count /= record_bytes;
   const Index total = width * std::reduce(arrivals.begin(), arrivals.end());
-  if (!is_direct) {
-    HostArray<Uint32> staged_in(total);
-    deliver(out, sizes, reinterpret_cast<Byte*>(staged_in.data()));
-    return upload(device, staged_in);
-  }
-  // The device may be full. Only at a barrier can the others learn of that, once the sizes have been swapped.
+  // The device may be full. Only at a barrier can the others learn of that, once the sizes have been swapped. All ranks
+  // pass it, since some may have another kind of device.
   Buffer<Uint32> in(device, total);
-  device.synchronise();
+  const std::span<Uint32> staged_in = room_in(staged_in_, is_direct ? 0 : total);
+  if (is_direct) device.synchronise();
   barrier();
-  deliver(out, sizes, static_cast<Byte*>(in.memory()));
+  deliver(out, sizes, static_cast<Byte*>(is_direct ? in.memory() : staged_in.data()));
+  in.upload(staged_in);
   return in;
 }
 

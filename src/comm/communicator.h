@@ -163,6 +163,7 @@ class Communicator {
 
   std::unique_ptr<Transport> transport_;
   BlockDistribution distribution_;
+  HostArray<Uint32> staged_out_, staged_in_;
   bool has_seen_failure_ = false;
   std::size_t sent_bytes_ = 0;
   Index rounds_ = 0;

@@ -10,6 +10,9 @@
 
 #include "comm/transport.h"
 
+// Open MPI and MPICH have it, in headers of their own. Any other MPI leaves it null.
+extern "C" [[gnu::weak]] int MPIX_Query_cuda_support();
+
 namespace fieldwalk {
 namespace {
 
@@ -77,6 +80,10 @@ class MpiTransport final : public Transport {
     for (int rank = 0; rank < distribution_.ranks; ++rank) post(MPI_Irecv, in[rank], rank);
     for (int rank = 0; rank < distribution_.ranks; ++rank) post(MPI_Isend, out[rank], rank);
     MPI_Waitall(static_cast<int>(requests.size()), requests.data(), MPI_STATUSES_IGNORE);
+  }
+
+  bool takes_cuda_memory() const override {
+    return MPIX_Query_cuda_support != nullptr && MPIX_Query_cuda_support() == 1;
   }
 
   void raise_alarm() override {
