@@ -107,7 +107,7 @@ class TimedRunWriter : public io::RunWriter {
   Job& job_;
 };
 
-void advance_and_write(Job& job, sph::Run& run, const sph::Schedule& schedule, TimedRunWriter writer) {
+void advance_and_write(Job& job, sph::Run& run, const sph::Schedule& schedule, TimedRunWriter& writer) {
   try {
     job.compute([&] { run.advance(schedule, &writer); });
   } catch (const Interrupted&) {
@@ -116,7 +116,8 @@ void advance_and_write(Job& job, sph::Run& run, const sph::Schedule& schedule, T
                    schedule.checkpoints ? "the same command with --resume goes on from there"
                                         : "without checkpoints, a new run can start from the last snapshot");
   }
-  job.write([&] { writer.finish(); });
+  // Ranks write together, but only the first draws the report.
+  if (!job.comm().is_serial()) job.write([&] { writer.finish(); });
 }
 
 void print_errors(const sph::GravityErrors& errors) {
@@ -174,6 +175,7 @@ void run_evolution(const Options& options, const EvolutionArguments& arguments) 
   settings.gas.max_step = checked_max_step(settings.schedule, settings.gas, input.particles.time);
   if (earlier) check_end(settings.schedule, *earlier);
 
+  std::optional<TimedRunWriter> writer;
   // The device is free again before the report needs it.
   const sph::RunResult result = [&] {
     sph::Run run = job.compute([&] {
@@ -183,11 +185,11 @@ void run_evolution(const Options& options, const EvolutionArguments& arguments) 
       });
     });
     job.settings = settings_json(sph::RunSettings{run.settings(), settings.schedule});
-    advance_and_write(job, run, settings.schedule,
-                      {job,
-                       folder,
-                       {run.settings(), job.settings.dump(), sph::record_of(run.settings()),
-                        settings.gas.units ? settings.gas.units : input.notes.units, fingerprint, settings.schedule}});
+    writer.emplace(
+        job, folder,
+        io::RunHeader{run.settings(), job.settings.dump(), sph::record_of(run.settings()),
+                      settings.gas.units ? settings.gas.units : input.notes.units, fingerprint, settings.schedule});
+    advance_and_write(job, run, settings.schedule, *writer);
     return run.result();
   }();
   job.results = results_json(result);
@@ -195,7 +197,9 @@ void run_evolution(const Options& options, const EvolutionArguments& arguments) 
   if (!comm.is_root()) return job.finish(folder, report::Page(""));
   job.settings["file"] = arguments.file;
   job.finish(folder, job.write([&] {
-    return report_on_run(result, io::read_overview(job.device(), options.output, result, comm.size()));
+    report::Page page = report_on_run(result, writer->read_overview(job.device(), result));
+    writer->finish();
+    return page;
   }));
 }
 

@@ -26,7 +26,7 @@ struct Schedule {
     schema.add("checkpoint_every", checkpoint_every, "The most seconds between checkpoints")
         .at_least(0)
         .allows_non_finite();
-    schema.add("no_checkpoints", checkpoints, "Write none, so the run cannot be resumed").negated();
+    schema.add("no_checkpoints", checkpoints, "Write no checkpoints, so the run cannot be resumed").negated();
     schema.add("single_precision", single_precision, "Write snapshots in single precision");
   }
 };

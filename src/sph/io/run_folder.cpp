@@ -103,13 +103,19 @@ std::map<Index, Path> snapshots_in(const Path& folder) {
   return snapshots;
 }
 
-sph::Overview read_overview(Device& device, const Path& folder, const sph::RunResult& result, int ranks) {
+sph::Overview RunWriter::read_overview(Device& device, const sph::RunResult& result) {
+  if (staging_.valid()) staging_.get();
+  // A fault in the drawing must not cost the last checkpoint.
+  if (unwritten_) finish();
+  const std::scoped_lock lock(naming_);
+  const int ranks = comm_.size();
   const std::optional<Vec3d> box = sph::vector_of(result.settings.box);
   const Index snapshots = result.history.snapshots;
   const Index shown = min<Index>(snapshots, 4);
   sph::Overview overview;
   for (Index i = 0; i < shown; ++i) {
-    const Path path = folder / snapshot_name(i * (snapshots - 1) / max<Index>(shown - 1, 1));
+    const std::string name = snapshot_name(i * (snapshots - 1) / max<Index>(shown - 1, 1));
+    const Path path = staged_.contains(name) ? staged_[name] : folder_.path() / name;
     // Snapshots may have been moved away in the course of a long run.
     if (!exists(path)) continue;
     const sph::Snapshot gas = ranks > 1 ? thinned(device, path, box, ranks) : stored_gas(device, path, box);
@@ -122,11 +128,20 @@ sph::Overview read_overview(Device& device, const Path& folder, const sph::RunRe
 
 void RunWriter::save(std::optional<sph::Snapshot> snapshot, sph::RunState state) {
   SavedRun run{header_.settings_json, header_.fingerprint, std::move(state)};
-  if (!comm_.is_serial()) return write(snapshot, std::move(run));
+  if (!comm_.is_serial()) {
+    stage_all(snapshot, std::move(run));
+    return publish();
+  }
   wait();
   // Units that single precision cannot hold should be refused now, and not at the next output.
   const bool is_awaited = header_.schedule.single_precision && snapshot && run.state.history.snapshots == 1;
-  writing_ = std::async(std::launch::async, &RunWriter::write, this, std::move(snapshot), std::move(run));
+  staging_ = std::async(std::launch::async, [this, own = std::move(snapshot), saved = std::move(run)]() mutable {
+    stage_all(std::exchange(own, {}), std::move(saved));
+  });
+  writing_ = std::async(std::launch::async, [this, staging = staging_] {
+    staging.get();
+    publish();
+  });
   if (is_awaited) wait();
 }
 
@@ -136,11 +151,14 @@ void RunWriter::wait() {
 
 void RunWriter::finish() {
   wait();
-  if (unwritten_) write({}, std::move(*unwritten_));
+  if (!unwritten_) return;
+  stage_all({}, std::move(*unwritten_));
+  publish();
 }
 
 void RunWriter::stage(const std::string& name, const std::function<void(const Path&)>& write_file) {
   const Path path = comm_.broadcast(comm_.is_root() ? folder_.stage(name).string() : "");
+  staged_[name] = path;
   comm_.in_turn([&] {
     write_file(path);
     if (!comm_.is_serial()) return force_to_disk(path);
@@ -167,7 +185,7 @@ void RunWriter::stage_state(const SavedRun& run) {
   }
 }
 
-void RunWriter::write(const std::optional<sph::Snapshot>& snapshot, SavedRun run) {
+void RunWriter::stage_all(const std::optional<sph::Snapshot>& snapshot, SavedRun run) {
   const sph::History& history = run.state.history;
   // Files are published in this order, so a checkpoint never counts a snapshot that is missing.
   if (snapshot) {
@@ -185,7 +203,12 @@ void RunWriter::write(const std::optional<sph::Snapshot>& snapshot, SavedRun run
     unwritten_.reset();
     stage_state(run);
   }
+}
+
+void RunWriter::publish() {
   for (std::future<void>& each : std::exchange(forcing_, {})) each.get();
+  const std::scoped_lock lock(naming_);
+  staged_.clear();
   if (comm_.is_root()) folder_.publish();
 }
 

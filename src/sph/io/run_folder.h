@@ -3,6 +3,7 @@
 
 #include <future>
 #include <map>
+#include <mutex>
 
 #include "io/output.h"
 #include "io/table/columns.h"
@@ -27,10 +28,6 @@ SavedRun read_run_to_resume(const Path& folder, Uint64 fingerprint, const sph::L
 /// By their numbers. Refuses a folder without any.
 std::map<Index, Path> snapshots_in(const Path& folder);
 
-/// Reads up to four of the snapshots back, so a resumed run shows its past. It takes one particle in `ranks`, at
-/// random, so that they fit on one.
-sph::Overview read_overview(Device& device, const Path& folder, const sph::RunResult& result, int ranks);
-
 /// What all the files of a run record of it.
 struct RunHeader {
   sph::Settings settings;
@@ -54,11 +51,17 @@ class RunWriter : public sph::RunOutlet {
   /// Throws if the writing failed.
   void wait();
 
-  /// The same at a run's end, after which the log and the checkpoint are the latest.
+  /// Reads up to four of the snapshots back, so a resumed run shows its past, while the last files go to the disk.
+  /// It takes one particle in as many as there are ranks, at random, so that they fit on one.
+  sph::Overview read_overview(Device& device, const sph::RunResult& result);
+
+  /// Throws as `wait` does, at a run's end, after which the log and the checkpoint are the latest.
   void finish();
 
  private:
-  void write(const std::optional<sph::Snapshot>& snapshot, SavedRun run);
+  void stage_all(const std::optional<sph::Snapshot>& snapshot, SavedRun run);
+  /// Waits for the disk, and gives the staged files their names.
+  void publish();
   /// The logs and the checkpoint.
   void stage_state(const SavedRun& run);
   void stage(const std::string& name, const std::function<void(const Path&)>& write_file);
@@ -68,6 +71,9 @@ class RunWriter : public sph::RunOutlet {
   RunHeader header_;
   std::optional<SavedRun> unwritten_;
   std::vector<std::future<void>> forcing_;
+  std::mutex naming_;  ///< While it is held, no file changes its name.
+  std::map<std::string, Path> staged_;
+  std::shared_future<void> staging_;
   std::future<void> writing_;
 };
 
