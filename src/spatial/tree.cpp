@@ -55,6 +55,15 @@ std::vector<SizeClass> size_classes(const Tree& tree) {
   return passes;
 }
 
+Buffer<int> outline_of(const Tree& tree, Index parts) {
+  Device& device = tree.device();
+  auto places = Buffer<int>::zeros(device, tree.nodes.size() + 1);
+  launch(device, mark_outline, tree.nodes.size(), static_cast<int>(tree.points.size() / parts), tree.nodes, places);
+  Buffer<int> outline(device, exclusive_scan(places));
+  launch(device, list_outline, tree.nodes.size(), places, outline);
+  return outline;
+}
+
 Buffer<float> node_maxima(const Tree& tree, const Buffer<float>& values) {
   Buffer<float> maxima(tree.device(), tree.nodes.size());
   for (const SizeClass pass : size_classes(tree))

@@ -31,6 +31,10 @@ void refit_tree(Tree& tree, const Buffer<Vec3d>& points);
 /// The passes of a sum up the tree. The first does the leaves.
 std::vector<SizeClass> size_classes(const Tree& tree);
 
+/// The nodes that together hold all the points, and are the largest with at most this part of them, or else leaves.
+/// They are in the order of the curve.
+Buffer<int> outline_of(const Tree& tree, Index parts);
+
 /// For each node, the largest of its points' values, which are in the tree's order.
 Buffer<float> node_maxima(const Tree& tree, const Buffer<float>& values);
 

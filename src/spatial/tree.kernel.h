@@ -96,6 +96,21 @@ FW_KERNEL(fit_boxes, Index item, SizeClass pass, FW_IN(Vec3d) points, FW_OUT(Nod
   nodes[item].extent = pack(to_vec3((high - low) * 0.5000005 + fabs(centre) * 2e-14));
 }
 
+FW_FN bool is_above_outline(Node node, int largest) { return !is_leaf(node) && node.count > largest; }
+
+FW_KERNEL(mark_outline, Index item, int largest, FW_IN(Node) nodes, FW_OUT(int) marks) {
+  const Node node = nodes[item];
+  if (is_above_outline(node, largest)) {
+    for (int child = node.more; child < node.more + 2; ++child) marks[child] = !is_above_outline(nodes[child], largest);
+  } else if (item == 0) {
+    marks[0] = node.count > 0;
+  }
+}
+
+FW_KERNEL(list_outline, Index item, FW_IN(int) places, FW_OUT(int) outline) {
+  if (places[item + 1] > places[item]) outline[places[item]] = (int)item;
+}
+
 FW_KERNEL(find_node_maxima, Index item, SizeClass pass, FW_IN(Node) nodes, FW_IN(float) values, FW_OUT(float) maxima) {
   const Node node = nodes[item];
   if (!is_due(node, pass)) return;

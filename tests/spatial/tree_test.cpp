@@ -28,6 +28,22 @@ TEST_P(Trees, AWalkMeetsEveryPointOnceInsideAllItsBoxes) {
   }
 }
 
+TEST_P(Trees, AnOutlineIsWhereAWalkFirstMeetsSmallNodes) {
+  for (const int count : {0, 5, 3000}) {
+    const Tree tree = build_tree(upload(device(), make_points(Layout::outliers, max(count, 100), 1)).front(count), 8);
+    const auto nodes = tree.nodes.download();
+    for (const int parts : {1, 24, 5000}) {
+      std::vector<int> expected;
+      for (int at = 0; at >= 0 && count > 0;) {
+        const bool stops = is_leaf(nodes[at]) || nodes[at].count <= count / parts;
+        if (stops) expected.push_back(at);
+        at = stops ? nodes[at].next : nodes[at].more;
+      }
+      EXPECT_THAT(outline_of(tree, parts).download(), testing::ElementsAreArray(expected));
+    }
+  }
+}
+
 TEST_P(Trees, OutliersAmongAMillionPointsDoNotLengthenAWalk) {
   const auto points_tested = [&](Layout layout) {
     const auto nodes = build_tree(upload(device(), make_points(layout, 1'000'000, 2))).nodes.download();

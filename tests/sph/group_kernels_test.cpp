@@ -3,18 +3,37 @@
 
 #include "sph/analysis/render.h"
 #include "sph/runs.h"
+#include "support/ranks_as_threads.h"
 
 namespace fieldwalk {
 namespace {
 
+/// The second of two ranks is a CPU.
+HostArray<Vec3d> accelerations_on_two_ranks(Device& device) {
+  HostArray<Vec3d> accelerations;
+  const auto work = [&](Device& cpu, Communicator& comm) {
+    sph::Particles own = sph::plummer(50, 0);
+    for (Vec3d& position : own.positions) position.x += 8 * comm.rank();
+    for (Uint64& id : own.ids) id += Uint64{100} * comm.rank();
+    Monitor monitor;
+    const sph::Snapshot snapshot =
+        sph::Simulation(comm.is_root() ? device : cpu, monitor, own, {}, {.comm = &comm}).snapshot();
+    if (comm.is_root()) accelerations = snapshot.accelerations;
+  };
+  EXPECT_THAT(on_ranks(2, work), testing::Each(""));
+  return accelerations;
+}
+
 void sph_work(Device& device, Outputs& out) {
   Monitor monitor;
-  const sph::Simulation gas(device, monitor, sph::plummer(100, 36), {.neighbours = 20});
+  sph::Simulation gas(device, monitor, sph::plummer(100, 36), {.neighbours = 20});
 
   sph::Snapshot snapshot = gas.snapshot();
   out.add(snapshot.densities);
   out.add(snapshot.accelerations);
   out.add(gas.checkpoint().fields[sph::field::rates]);
+  gas.begin_cycle(1);
+  out.add(std::array{gas.next_time()});
   const sph::Simulation disc(device, monitor, sph::plummer(40, 36),
                              {.neighbours = 20,
                               .scheme = sph::Scheme::high_order,
@@ -25,12 +44,13 @@ void sph_work(Device& device, Outputs& out) {
   // A device would choose only one kind of walk for so few.
   const sph::Bodies bodies = sph::sort_bodies(upload(device, snapshot.particles.positions),
                                               upload(device, sph::in_single(snapshot.particles.masses, 1)));
-  for (const auto& [shares, source] : {std::pair{1, &gas}, {1, &disc}, {2, &gas}}) {
+  for (const auto& [shares, source] : {std::pair{1, &disc}, {1, &std::as_const(gas)}, {2, &std::as_const(gas)}}) {
     Buffer<Vec4> gravity;
     update_gravity(gravity, bodies, {0.02f, upload(device, std::vector(100, 0.02f)), true}, {source->settings()},
                    shares);
     out.add(gravity.download());
   }
+  out.add(accelerations_on_two_ranks(device));
   snapshot.particles.positions.resize(36);
   snapshot.particles.masses.resize(36);
   out.add(sph::render(device, snapshot, {.width = 2, .height = 2, .pixels = 12}).values);

@@ -2,7 +2,8 @@
 #pragma once
 
 #include "sph/hydro/smoothing_kernel.shared.h"
-#include "sph/particles/group.shared.h"
+#include "sph/particles/node_batch.shared.h"
+#include "sph/particles/period.shared.h"
 
 namespace fieldwalk::sph {
 
@@ -43,11 +44,23 @@ FW_FN void add_to_pixels(float* sums, const LaneVectors* pixels, Vec4 body, floa
   }
 }
 
+/// A bit for each body of a leaf that reaches a tile of this extent.
+FW_FN Uint32 bodies_in_reach(FW_LOCAL Votes* votes, OpenedLeaf leaf, Vec3 extent, FW_IN(Vec4) bodies,
+                             FW_IN(float) smoothing_lengths) {
+  LaneBodies loaded;
+  load_bodies(&loaded, leaf, bodies);
+  int is_near[FW_SLOTS];
+  FW_EACH_LANE {
+    const float reach = smoothing_lengths[leaf.first + lane];
+    is_near[slot] = box_gap_squared(lane_vector(&loaded.offset, slot), extent) < reach * reach;
+  }
+  return ballot(votes, is_near) & first_lanes(leaf.count);
+}
+
 /// A group is a tile of pixels. Lengths are in pixels, from the middle of the map.
 FW_GROUP_KERNEL(render_density, Index group, RenderArgs args, FW_IN(Node) nodes, FW_IN(float) node_reaches,
                 FW_IN(Vec4) bodies, FW_IN(float) smoothing_lengths, FW_OUT(float) map) {
   FW_SHARED Votes votes;
-  FW_SHARED Vec4 staged[FW_LANES];
   const int across = (int)ceil_div(args.columns, tile_columns);
   const int left = (int)(group % across) * tile_columns;
   const int bottom = (int)(group / across) * tile_rows;
@@ -55,27 +68,26 @@ FW_GROUP_KERNEL(render_density, Index group, RenderArgs args, FW_IN(Node) nodes,
   const Vec3 corner = vec3((float)(2 * left + 1 - args.columns), (float)(2 * bottom + 1 - args.rows), 0) * 0.5f;
   const Node tile = {pack(corner + extent), 0, {0, 0, 0}, 0, pack(extent), 0};
   LaneVectors pixels;
-  float reaches[FW_SLOTS], sums[FW_SLOTS];
+  float sums[FW_SLOTS];
   FW_EACH_LANE {
     const int row = lane / tile_columns;
     set_lane_vector(&pixels, slot, vec3((float)(lane % tile_columns), (float)row, 0) - extent);
-    reaches[slot] = 0;
     sums[slot] = 0;
   }
 
   for (int image = 0; image < args.period.images; ++image) {
     const Place origin = image_of(tile, args.period, image);
-    for (int at = 0; (at = next_leaf_in_reach(&votes, nodes, node_reaches, at, origin, &pixels, reaches)) >= 0;
-         at = nodes[at].next) {
-      const Node leaf = nodes[at];
-      stage_bodies(staged, leaf, origin, bodies);
-      float their_reaches[FW_SLOTS];
-      FW_EACH_LANE {
-        their_reaches[slot] = smoothing_lengths[first_point(leaf) + lane];
+    for (int at = 0; at >= 0;) {
+      const Node node = nodes[at];
+      const OpenedLeaf leaf = opened_leaf(node, origin);
+      const bool is_near =
+          box_gap_squared(unpack(leaf.shift), unpack(node.extent) + extent) < node_reaches[at] * node_reaches[at];
+      at = is_near && !is_leaf(node) ? node.more : node.next;
+      if (!is_near || !is_leaf(node)) continue;
+      for (Uint32 near = bodies_in_reach(&votes, leaf, extent, bodies, smoothing_lengths); near; near &= near - 1) {
+        const int i = leaf.first + lowest_bit(near);
+        add_to_pixels(sums, &pixels, shifted(bodies[i], unpack(leaf.shift)), smoothing_lengths[i], args.is_slice);
       }
-      for (Uint32 near = bodies_in_reach(&votes, staged, leaf.count, tile, their_reaches); near; near &= near - 1)
-        add_to_pixels(sums, &pixels, staged[lowest_bit(near)], smoothing_lengths[first_point(leaf) + lowest_bit(near)],
-                      args.is_slice);
     }
   }
 

@@ -2,22 +2,13 @@
 
 #include "compute/launch.h"
 #include "sph/gravity/adaptive_softening.kernel.h"
+#include "sph/gravity/cells.kernel.h"
 #include "sph/gravity/gravity.kernel.h"
 #include "sph/gravity/moments.kernel.h"
 #include "sph/gravity/plain_gravity.kernel.h"
+#include "sph/particles/neighbour_walk.h"
 
 namespace fieldwalk::sph {
-namespace {
-
-/// On a GPU a step of few particles lasts as long as its longest walk. Shares shorten that, but add to the whole work,
-/// and take some MiB that a tight cap may not have.
-int shares_for(Device& device, Index particles) {
-  const Index groups = device.info().resident_groups;
-  if (!device.info().is_gpu || particles > 64 * groups || device.pool().budget() < std::size_t{256} << 20) return 1;
-  return particles > 16 * groups ? 4 : 8;
-}
-
-}  // namespace
 
 Softenings softenings_of(Device& device, const Layout& layout, const Model& model) {
   const auto of_type = [&](int type) {
@@ -64,17 +55,17 @@ GravityArgs gravity_args(const Softenings& softenings, const Model& model) {
           .tolerance = settings.theta ? 0 : tolerance,
           .min_radii = static_cast<float>(1 / max(settings.theta.value_or(0.8), 1e-12)),
           .max_radii = 6,
-          .series_tolerance = 2e-5f,
+          .series_tolerance = 8e-5f,
           .softening_parts = is_adaptive(settings) ? 2 : 1};
 }
 
 Moments moments_of(const Bodies& bodies, const Softenings& softenings) {
   const Tree& tree = bodies.tree;
   Device& device = tree.device();
-  Moments moments{{device, tree.nodes.size()}, {device, tree.nodes.size()}};
+  Moments moments{{device, tree.nodes.size()}, {device, tree.nodes.size()}, {device, tree.nodes.size()}};
   for (const SizeClass pass : size_classes(tree))
     launch(device, sum_moments, tree.nodes.size(), pass, tree.nodes, bodies.offsets_and_masses, moments.poles,
-           moments.third_moment_bound);
+           moments.octupoles, moments.third_moment_bound);
   if (!softenings.are_mixed) return moments;
   moments.supports = {device, softenings.each.size()};
   const auto maxima = [&](double factor) {
@@ -103,28 +94,30 @@ void update_gravity(Buffer<Vec4>& gravity, const Bodies& bodies, const Softening
   const GravityArgs args = gravity_args(softenings, model);
   if (gravity.size() == 0) gravity = estimate_gravity(bodies, moments, args);
   const auto walk = [&](const auto& kernel, Index size, auto&... more) {
-    launch(device, kernel, size, more..., args, tree.nodes, moments.poles, moments.third_moment_bound, tree.leaves,
-           tree.order, bodies.offsets_and_masses, bodies.targets, moments.supports, moments.widest, moments.narrowest,
-           gravity);
+    launch(device, kernel, size, more..., args, tree.nodes, moments.poles, moments.octupoles,
+           moments.third_moment_bound, tree.leaves, tree.order, bodies.offsets_and_masses, bodies.targets,
+           moments.supports, moments.widest, moments.narrowest, gravity);
   };
   if (model.walk == Walk::plain) {
     walk(walk_gravity_plainly, tree.leaves.size() * FW_LANES);
-  } else if (const int shares = given_shares.value_or(shares_for(device, tree.points.size())); shares > 1) {
+  } else if (const int shares = given_shares.value_or(shares_for(bodies, 8)); shares > 1) {
     const Share share{0, shares, static_cast<int>(tree.leaves.size())};
     Buffer<Vec4> shared(device, shares * tree.points.size());
     walk(walk_gravity_in_shares, shares * tree.leaves.size(), share, shared);
     launch(device, add_shares, tree.leaves.size() * FW_LANES, shares, tree.nodes, tree.leaves, tree.order,
            bodies.targets, shared, gravity);
-  } else if (args.softening_parts == 1) {
-    walk(walk_gravity, tree.leaves.size());
   } else {
-    walk(walk_adaptive_gravity, tree.leaves.size());
+    Buffer<CellLink> cells(device, tree.leaves.size());
+    Buffer<int> records(device, record_words_per_point * tree.points.size() + 1);
+    launch(device, find_cells, cells.size(), tree.nodes, cells);
+    walk(walk_cells, cells.size(), cells, records);
+    if (args.softening_parts == 1) walk(walk_gravity, cells.size(), cells, records);
+    if (args.softening_parts == 2) walk(walk_adaptive_gravity, cells.size(), cells, records);
   }
   if (softenings.pressures == nullptr) return;
-  launch(device, sum_softening_pressures, tree.leaves.size(), args.G,
-         static_cast<float>(softening_support) * least_gas_softening(model),
-         static_cast<int>(softenings.pressures->size()), tree.nodes, tree.leaves, tree.order, bodies.offsets_and_masses,
-         bodies.targets, moments.supports, *softenings.pressures);
+  launch_walk(sum_softening_pressures, bodies, {{}, 1}, {}, args.G,
+              static_cast<float>(softening_support) * least_gas_softening(model),
+              static_cast<int>(softenings.pressures->size()), moments.supports, *softenings.pressures);
 }
 
 }  // namespace fieldwalk::sph

@@ -1,8 +1,9 @@
-// Self-gravity by a Barnes-Hut tree (1986) with quadrupoles, in the device's units. Nodes open by their estimated error
+// Self-gravity by a Barnes-Hut tree (1986) with octupoles, in the device's units. Nodes open by their estimated error
 // beside the last acceleration, as in GADGET-2 (Springel 2005).
 #pragma once
 
 #include "sph/gravity/multipole.shared.h"
+#include "sph/gravity/octupole.shared.h"
 #include "sph/gravity/opening.shared.h"
 #include "sph/particles/bodies.h"
 #include "sph/particles/settings.h"
@@ -32,6 +33,7 @@ GravityArgs gravity_args(const Softenings& softenings, const Model& model);
 /// What a walk knows of the nodes.
 struct Moments {
   Buffer<Multipole> poles;
+  Buffer<Cubes> octupoles;
   Buffer<float> third_moment_bound;
   Buffer<float> supports, widest, narrowest;  ///< Of the softenings, and empty if those are equal.
 };

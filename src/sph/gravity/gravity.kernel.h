@@ -1,269 +1,277 @@
-// The tuned gravity walk. The lanes of a group test 32 nodes at a time against the box of its targets. Each follows the
-// tree's links through a range of nodes of its own, and hands a part of that on when it opens a node. Where the list of
-// ranges is full it keeps them whole, so no depth of the tree can overflow it.
+// The tuned gravity walk. The lanes of a group test 32 nodes at a time against the box of its targets. What they find
+// waits in a list for each kind of source, until there is enough of it to fill the lanes.
 #pragma once
 
-#include "sph/gravity/expansion.shared.h"
+#include "sph/gravity/cells.shared.h"
 #include "sph/gravity/near_field.shared.h"
-#include "sph/gravity/opening.shared.h"
-#include "sph/gravity/share.shared.h"
 
 namespace fieldwalk::sph {
 
-/// The nodes that a walk visits from `at`, until it would come to `stop`.
-struct NodeRange {
-  int at, stop;
-};
-
-enum { max_ranges = 256 };
-
 struct GravityLists {
-  Vec4 staged[FW_LANES], bodies[FW_LANES + bodies_at_once];
+  Vec4 bodies[FW_LANES + bodies_at_once], soft_bodies[FW_LANES + sources_at_once];
+  int soft_numbers[FW_LANES + sources_at_once];
+  int near_nodes[FW_LANES + sources_at_once];  ///< A softened node's number is complemented.
+  int far_nodes[2 * FW_LANES];
   NodeRange ranges[max_ranges];
-  int batch[FW_LANES];  ///< The node that each lane has tested.
+  OpenedLeaf leaves[FW_LANES];
+  float soft_reaches[FW_LANES];  ///< Of those leaves.
+  SoftTargets targets;
+  Expansion far;
   float scratch[FW_LANES];
   Votes votes;
 };
 
-/// The tree. `supports` are those of the softenings, in the tree's order; like the next two, null if all are equal.
-struct Sources {
-  FW_GLOBAL const Node* nodes;
-  FW_GLOBAL const Multipole* poles;
-  FW_GLOBAL const float* third_moment_bound;
-  FW_GLOBAL const Vec4* bodies;
-  FW_GLOBAL const float* supports;
-  FW_GLOBAL const float* widest;
-  FW_GLOBAL const float* narrowest;
+struct ListSizes {
+  int bodies, soft_bodies, near_nodes, far_nodes;
 };
 
-/// A group's leaf, and what decides how nodes act on it.
-struct TargetGroup {
-  Node leaf;
-  int at;
-  float radius, slack, support, opening_tolerance;
-  float series_error;       ///< The most that a node's mass over its squared distance, times its cubed angle, may be.
-  float min_series_radius;  ///< Under a fixed opening angle, a series' error must be small beside its node's own.
-};
-
-/// A node for each lane, by component.
-struct LaneNodes {
-  LaneVectors offset, squares, products;
-  float mass[FW_SLOTS], radius[FW_SLOTS], third_moment_bound[FW_SLOTS], support[FW_SLOTS], min_support[FW_SLOTS];
-  int more[FW_SLOTS], next[FW_SLOTS], stop[FW_SLOTS];
-  int is_own[FW_SLOTS], may_hold_own[FW_SLOTS];
-};
-
-FW_FN void load_node(LaneNodes* batch, int slot, NodeRange range, Sources tree, TargetGroup target_group,
-                     GravityArgs args, Share share) {
-  const Multipole pole = tree.poles[range.at];
-  set_lane_vector(&batch->offset, slot, offset_between(centre_place(target_group.leaf), mass_place(pole)));
-  set_lane_vector(&batch->squares, slot, unpack(pole.squares));
-  set_lane_vector(&batch->products, slot, unpack(pole.products));
-  batch->mass[slot] = pole.mass;
-  batch->radius[slot] = pole.radius;
-  batch->third_moment_bound[slot] = tree.third_moment_bound[range.at];
-  batch->support[slot] = widest_support(args, tree.widest, range.at);
-  batch->min_support[slot] = narrowest_support(args, tree.narrowest, range.at);
-  batch->more[slot] = pole.more;
-  batch->next[slot] = pole.next;
-  batch->stop[slot] = range.stop;
-  batch->is_own[slot] = share.count == 1 || runs_back_to_own(share, pole.next) == 0;
-  batch->may_hold_own[slot] =
-      share.count == 1 || (pole.more < 0 ? batch->is_own[slot] : may_hold_own_leaves(share, range.at, pole.next));
+FW_FN void list_nodes(FW_LOCAL GravityLists* lists, ListSizes* sizes, OpeningMasks masks, const LaneNodes* batch,
+                      const LaneLinks* links, Sources tree, TargetGroup target_group) {
+  FW_EACH_LANE_IN(masks.far) lists->far_nodes[sizes->far_nodes + lanes_before(masks.far, lane)] = links->at[slot];
+  FW_EACH_LANE_IN(masks.near) {
+    lists->near_nodes[sizes->near_nodes + lanes_before(masks.near, lane)] =
+        has_lane(masks.softened, lane) ? ~links->at[slot] : links->at[slot];
+  }
+  FW_EACH_LANE_IN(masks.opened_leaves) {
+    lists->leaves[lane] = opened_leaf(tree.nodes[links->at[slot]], centre_place(target_group.node));
+    lists->soft_reaches[lane] = target_group.slack + max(target_group.support, batch->support[slot]);
+  }
+  sync_lanes();
+  sizes->far_nodes += count_bits(masks.far);
+  sizes->near_nodes += count_bits(masks.near);
 }
 
-/// Masks of the lanes. A node that is neither opened nor near has gone into the series.
-struct OpeningMasks {
-  Uint32 opened_nodes, opened_leaves, near, softened;
-};
+/// How many sources of a list wait for more.
+FW_FN int left_waiting(int size, bool is_last) { return is_last ? 0 : size % sources_at_once; }
 
-FW_FN OpeningMasks classify_nodes(FW_LOCAL Votes* votes, Expansion* far, const LaneNodes* batch, int count,
-                                  TargetGroup target_group, GravityArgs args, bool is_shared) {
-  int is_opened[FW_SLOTS], is_leaf_node[FW_SLOTS], is_near[FW_SLOTS], is_softened[FW_SLOTS];
-  FW_EACH_LANE {
-    const Vec3 offset = lane_vector(&batch->offset, slot);
-    const float gap = box_gap_squared(offset, unpack(target_group.leaf.extent));
-    const float radius = batch->radius[slot] + target_group.slack;
-    const float soft_reach = radius + max(target_group.support, batch->support[slot]);
-    const float inverse_r = fast_rsqrt(max(dot(offset, offset), 1e-36f));
-    const float angle = target_group.radius * inverse_r;
-    const int opens = must_open(args, gap, radius, batch->support[slot], batch->min_support[slot],
-                                batch->third_moment_bound[slot] * target_group.opening_tolerance);
-    const int is_soft = gap <= soft_reach * soft_reach;
-    const int is_exact_enough =
-        batch->mass[slot] * inverse_r * inverse_r * angle * angle * angle < target_group.series_error;
-    const int is_far = (1 - opens) & (1 - is_soft) & is_exact_enough & (int)(angle < 0.4f) &
-                       (int)(radius > target_group.min_series_radius);
-    const int is_own = is_shared ? batch->is_own[slot] : 1;
-    is_opened[slot] = opens & (is_shared ? batch->may_hold_own[slot] : 1);
-    is_near[slot] = (1 - opens) & (1 - is_far) & is_own;
-    is_softened[slot] = is_soft;
-    is_leaf_node[slot] = batch->more[slot] < 0;
-    expand_node(far, slot, offset, (is_far & is_own & (int)(lane < count)) ? inverse_r : 0.0f, batch->mass[slot],
-                lane_vector(&batch->squares, slot), lane_vector(&batch->products, slot), target_group.radius);
+FW_FN int add_near_nodes(LeafFields* own, FW_LOCAL GravityLists* lists, int size, bool is_last, Sources tree,
+                         TargetGroup target_group, GravityArgs args) {
+  const int left = left_waiting(size, is_last);
+  const Place origin = centre_place(target_group.node);
+  FW_EACH_SOURCE(source, size - left) {
+    const int at = lists->near_nodes[left + source];
+    const Multipole pole = tree.poles[at < 0 ? ~at : at];
+    if (at >= 0) {
+      add_node(own, pole, tree.octupoles[at], origin);
+    } else {
+      add_softened_node(own, &lists->targets, pole, origin, widest_support(args, tree.widest, ~at),
+                        args.softening_parts);
+    }
   }
-  const Uint32 present = ~0U >> (FW_LANES - count);
-  const Uint32 opened = ballot(votes, is_opened) & present;
-  const Uint32 leaves = ballot(votes, is_leaf_node);
-  const OpeningMasks masks = {opened & ~leaves, opened & leaves, ballot(votes, is_near) & present,
-                              ballot(votes, is_softened)};
-  return masks;
+  return left;
 }
 
-/// Lists what remains of the lanes' ranges after `size` others, and returns the new size.
-FW_FN int list_ranges(FW_LOCAL GravityLists* lists, int size, const LaneNodes* batch, int count, Uint32 opened) {
-  int goes_on[FW_SLOTS];
-  FW_EACH_LANE {
-    goes_on[slot] = (lane < count) & (batch->next[slot] != batch->stop[slot]);
+FW_FN int add_soft_bodies(LeafFields* own, FW_LOCAL GravityLists* lists, int size, bool is_last, Sources tree,
+                          GravityArgs args) {
+  const int left = left_waiting(size, is_last);
+  FW_EACH_SOURCE(source, size - left) {
+    const int number = lists->soft_numbers[left + source];
+    add_softened_body(own, &lists->targets, lists->soft_bodies[left + source],
+                      tree.supports ? fast_divide(1, tree.supports[number]) : INFINITY, number, args.softening_parts);
   }
-  const Uint32 going_on = ballot(&lists->votes, goes_on) | opened;
-  const Uint32 split = size + 2 * FW_LANES <= max_ranges ? opened : 0;
+  return left;
+}
+
+FW_FN void fetch_leaf(Vec4* fetched, OpenedLeaf leaf, Sources tree) {
+  FW_GLOBAL const Vec4* bodies = tree.bodies + leaf.first;
   FW_EACH_LANE {
-    if (has_lane(going_on, lane)) {
-      int place = size + lanes_before(going_on, lane) + lanes_before(split, lane);
-      NodeRange rest = {has_lane(opened, lane) ? batch->more[slot] : batch->next[slot], batch->stop[slot]};
-      if (has_lane(split, lane)) {
-        const NodeRange first_child = {rest.at, rest.at + 1};
-        lists->ranges[place++] = first_child;
-        ++rest.at;
-      }
-      lists->ranges[place] = rest;
+    fetched[slot] = bodies[lane];
+  }
+}
+
+/// Lists the bodies of the leaf that a lane has opened, and parts those within the softening from the rest.
+FW_FN void list_bodies(FW_LOCAL GravityLists* lists, ListSizes* sizes, const Vec4* bodies, int opener, bool is_softened,
+                       TargetGroup target_group) {
+  const OpenedLeaf leaf = lists->leaves[opener];
+  FW_LOCAL Vec4* listed = lists->bodies + sizes->bodies;
+  sizes->bodies += leaf.count;
+  if (!is_softened) {
+    FW_EACH_LANE {
+      listed[lane] = shifted(bodies[slot], unpack(leaf.shift));
+    }
+    return;
+  }
+  const float reach = lists->soft_reaches[opener];
+  int is_soft[FW_SLOTS];
+  FW_EACH_LANE {
+    const Vec3 offset = vec3(bodies[slot].x, bodies[slot].y, bodies[slot].z) + unpack(leaf.shift);
+    is_soft[slot] =
+        (lane < leaf.count) & (int)(box_gap_squared(offset, unpack(target_group.node.extent)) < reach * reach);
+  }
+  const Uint32 soft = ballot(&lists->votes, is_soft);
+  FW_EACH_LANE_IN(soft) {
+    lists->soft_bodies[sizes->soft_bodies + lanes_before(soft, lane)] = shifted(bodies[slot], unpack(leaf.shift));
+    lists->soft_numbers[sizes->soft_bodies + lanes_before(soft, lane)] = leaf.first + lane;
+  }
+  FW_EACH_LANE_IN(~soft & first_lanes(leaf.count))
+  listed[lanes_before(~soft, lane)] = shifted(bodies[slot], unpack(leaf.shift));
+  sizes->bodies -= count_bits(soft);
+  sizes->soft_bodies += count_bits(soft);
+}
+
+/// Fills the last turn of the list with bodies that weigh nothing.
+FW_FN void pad_bodies(FW_LOCAL GravityLists* lists, ListSizes* sizes) {
+  FW_EACH_LANE {
+    if (lane >= sizes->bodies && lane < bodies_at_once) lists->bodies[lane] = vec4(vec3(1e18f, 0, 0), 0);
+  }
+  sizes->bodies = sizes->bodies > 0 ? bodies_at_once : 0;
+}
+
+/// After the last batch of nodes, one more turn empties the lists.
+FW_FN void add_leaves(LeafFields* own, FW_LOCAL GravityLists* lists, ListSizes* sizes, OpeningMasks masks, bool is_last,
+                      Sources tree, TargetGroup target_group, GravityArgs args) {
+  Vec4 fetched[FW_SLOTS];
+  if (masks.opened_leaves) fetch_leaf(fetched, lists->leaves[lowest_bit(masks.opened_leaves)], tree);
+  for (Uint32 left = masks.opened_leaves; left || is_last; left &= left - 1) {
+    if (left) {
+      list_bodies(lists, sizes, fetched, lowest_bit(left), has_lane(masks.softened, lowest_bit(left)), target_group);
+    } else {
+      pad_bodies(lists, sizes);
+    }
+    // The next leaf arrives while this one is summed.
+    if (left & (left - 1)) fetch_leaf(fetched, lists->leaves[lowest_bit(left & (left - 1))], tree);
+    sync_lanes();
+    sizes->bodies = add_listed_bodies(own, lists->bodies, sizes->bodies);
+    sizes->soft_bodies = add_soft_bodies(own, lists, sizes->soft_bodies, left == 0, tree, args);
+    sync_lanes();
+    if (left == 0) break;
+  }
+}
+
+/// Returns the least of their earlier accelerations.
+FW_FN float load_targets(LeafFields* own, FW_LOCAL GravityLists* lists, Node leaf, Uint32 targets, Sources tree,
+                         GravityArgs args, FW_IN(int) order, FW_IN(Vec4) gravity) {
+  const int count = count_bits(targets);
+  list_members(lists->targets.numbers, leaf, targets);
+  float negated_acceleration[FW_SLOTS];
+  FW_EACH_LANE {
+    const int i = lists->targets.numbers[min(lane, count - 1)];
+    if (lane >= count) lists->targets.numbers[lane] = i;
+    lists->targets.inverse_supports[lane] = 1 / (tree.supports ? tree.supports[i] : args.support);
+    negated_acceleration[slot] = -length(xyz(gravity[order[i]]));
+  }
+  sync_lanes();
+  own->count = clusters_of(count);
+  FW_UNROLL for (int cluster = 0; cluster < clusters_per_leaf; ++cluster) FW_EACH_TARGET {
+    LaneFields* fields = &own->clusters[cluster];
+    set_lane_vector(&fields->offset, slot, xyz(tree.bodies[lists->targets.numbers[member_at(cluster, lane)]]));
+    set_lane_vector(&fields->acceleration, slot, vec3(0, 0, 0));
+    fields->minus_potential[slot] = 0;
+  }
+  return -largest_of_lanes(lists->scratch, negated_acceleration);
+}
+
+/// Leaves the near field of each target in the list of bodies.
+FW_FN void gather_clusters(LeafFields* own, FW_LOCAL GravityLists* lists) {
+  FW_EACH_CLUSTER(cluster, own) {
+    LaneFields* fields = &own->clusters[cluster];
+    sum_vectors_over_sources(lists->scratch, &fields->acceleration);
+    sum_over_sources(lists->scratch, fields->minus_potential);
+    FW_EACH_TARGET {
+      if (lane < cluster_size)
+        lists->bodies[member_at(cluster, lane)] =
+            vec4(lane_vector(&fields->acceleration, slot), fields->minus_potential[slot]);
     }
   }
   sync_lanes();
-  return size + count_bits(going_on) + count_bits(split);
 }
 
-/// Sums a leaf's softened bodies at once, and the others by way of the list. Returns its new size.
-FW_FN int add_leaf(LaneFields* own, FW_LOCAL GravityLists* lists, int listed, int at, bool is_softened, Sources tree,
-                   TargetGroup target_group, GravityArgs args) {
-  const Node leaf = tree.nodes[at];
-  if (is_softened) {
-    stage_bodies(lists->staged, leaf, centre_place(target_group.leaf), tree.bodies);
-    float reaches[FW_SLOTS];
-    FW_EACH_LANE {
-      reaches[slot] = target_group.slack + max(target_group.support, widest_support(args, tree.widest, at));
-    }
-    const Uint32 soft = bodies_in_reach(&lists->votes, lists->staged, leaf.count, target_group.leaf, reaches);
-    for (Uint32 left = soft; left; left &= left - 1) {
-      const int j = lowest_bit(left);
-      const float inverse_support = tree.supports ? fast_divide(1, tree.supports[first_point(leaf) + j]) : INFINITY;
-      add_softened_body(own, lists->staged[j], inverse_support, at == target_group.at ? j : -1, args.softening_parts);
-    }
-    FW_EACH_LANE {
-      if (lane < leaf.count && !has_lane(soft, lane))
-        lists->bodies[listed + lanes_before(~soft, lane)] = lists->staged[lane];
-    }
-    listed -= count_bits(soft);
-    sync_lanes();
-  } else {
-    stage_bodies(lists->bodies + listed, leaf, centre_place(target_group.leaf), tree.bodies);
+/// Adds the series about the centre of `node` to the fields of the first `count` targets.
+FW_FN void add_series(FW_LOCAL GravityLists* lists, int count, Node node, Node leaf, FW_IN(Vec4) bodies) {
+  const Vec3 shift = offset_between(centre_place(node), centre_place(leaf));
+  LaneFields own;
+  FW_EACH_LANE {
+    set_lane_vector(&own.offset, slot, xyz(bodies[lists->targets.numbers[lane]]) + shift);
   }
-  return add_listed_bodies(own, lists->bodies, listed + leaf.count, bodies_at_once);
+  FW_EACH_LANE {
+    const Vec4 field = series_field(&lists->far, lane_vector(&own.offset, slot), series_radius(node));
+    set_lane_vector(&own.acceleration, slot, xyz(field));
+    own.minus_potential[slot] = field.w;
+  }
+  FW_EACH_LANE_IN(first_lanes(count)) {
+    const Vec4 sum = lists->bodies[lane];
+    lists->bodies[lane] = vec4(xyz(sum) + lane_vector(&own.acceleration, slot), sum.w + own.minus_potential[slot]);
+  }
 }
-
-#define FW_GRAVITY_ARRAYS                                                                              \
-  FW_IN(Node)                                                                                          \
-  nodes, FW_IN(Multipole) poles, FW_IN(float) third_moment_bound, FW_IN(int) leaves, FW_IN(int) order, \
-      FW_IN(Vec4) bodies, FW_IN(Uint32) leaf_targets, FW_IN(float) supports, FW_IN(float) widest,      \
-      FW_IN(float) narrowest, FW_OUT(Vec4) gravity
 
 /// `gravity` comes with an earlier result, which sets the tolerance. A share's sums go to `shared`, in the tree's
-/// order.
-FW_FN void walk_as_group(int parts, Share share, FW_OUT(Vec4) shared, FW_LOCAL GravityLists* lists, Index group,
-                         GravityArgs args, FW_GRAVITY_ARRAYS) {
+/// order. `cells` may be null.
+FW_FN void walk_as_group(int parts, Share share, FW_OUT(Vec4) shared, FW_IN(CellLink) cells, FW_IN(int) records,
+                         FW_LOCAL GravityLists* lists, Index group, GravityArgs args, FW_GRAVITY_ARRAYS) {
   const Uint32 targets = leaf_targets[group];
   if (targets == 0) return;
   args.softening_parts = parts;
-  const Sources tree = {nodes, poles, third_moment_bound, bodies, supports, widest, narrowest};
+  const Sources tree = {nodes, poles, octupoles, third_moment_bound, bodies, supports, widest, narrowest};
   const Node leaf = nodes[leaves[group]];
-  const NodeRange whole = {0, -1};
-  LaneFields own;
-  Expansion far;
-  float negated_acceleration[FW_SLOTS];
-  load_offsets(&own.offset, leaf, targets, bodies);
-  FW_EACH_LANE {
-    const int i = target_of(leaf, targets, lane);
-    negated_acceleration[slot] = -length(xyz(gravity[order[i]]));
-    own.inverse_support[slot] = 1 / (supports ? supports[i] : args.support);
-    set_lane_vector(&own.acceleration, slot, vec3(0, 0, 0));
-    own.minus_potential[slot] = 0;
-    clear_expansion(&far, slot);
-    if (lane == 0) lists->ranges[0] = whole;
-  }
-  const float min_acceleration = -largest_of_lanes(lists->scratch, negated_acceleration);
-  const float radius = max(length(unpack(leaf.extent)), 1e-20f);
-  const TargetGroup target_group = {leaf,
-                                    leaves[group],
-                                    radius,
-                                    slack_of(leaf),
-                                    widest_support(args, widest, leaves[group]),
-                                    opening_tolerance_of(args, min_acceleration),
-                                    args.tolerance > 0 ? args.series_tolerance * min_acceleration / args.G : INFINITY,
-                                    args.tolerance > 0 ? 0.0f : 4 * radius};
+  LeafFields own;
+  const float min_acceleration = load_targets(&own, lists, leaf, targets, tree, args, order, gravity);
+  const TargetGroup target_group = target_group_of(tree, leaves[group], min_acceleration, args);
+  clear_expansion(&lists->far);
+  FW_IN(int) record = cells ? records + record_of(cells[group]) : records;
+  int left = cells ? record[0] : 0;
 
-  int listed = 0;
-  for (int size = 1; size > 0;) {
-    const int count = min(size, FW_LANES);
+  ListSizes sizes = {0, 0, 0, 0};
+  for (int ranges = left > 0 ? list_left_nodes(lists->ranges, 0, record, &left) : list_root(lists->ranges);
+       ranges > 0;) {
+    LaneLinks links;
     LaneNodes batch;
-    sync_lanes();
+    const int count = take_ranges(&links, lists->ranges, ranges);
     FW_EACH_LANE {
-      const NodeRange range = lists->ranges[size - count + min(lane, count - 1)];
-      load_node(&batch, slot, range, tree, target_group, args, share);
-      lists->batch[lane] = range.at;
+      load_node(&batch, &links, slot, tree, target_group, args, share);
     }
-    sync_lanes();
-    const OpeningMasks masks = classify_nodes(&lists->votes, &far, &batch, count, target_group, args, share.count > 1);
-    size = list_ranges(lists, size - count, &batch, count, masks.opened_nodes);
+    const OpeningMasks masks =
+        classify_nodes(&lists->votes, &batch, &links, count, target_group, args, share.count > 1);
+    ranges = list_ranges(lists->ranges, ranges - count, max_ranges, &lists->votes, &links, count, masks.opened_nodes);
+    ranges = list_left_nodes(lists->ranges, ranges, record, &left);
+    list_nodes(lists, &sizes, masks, &batch, &links, tree, target_group);
 
-    for (Uint32 left = masks.near & ~masks.softened; left; left &= left - 1)
-      add_node(&own, poles[lists->batch[lowest_bit(left)]], centre_place(leaf));
-    for (Uint32 left = masks.near & masks.softened; left; left &= left - 1) {
-      const int at = lists->batch[lowest_bit(left)];
-      add_softened_node(&own, poles[at], centre_place(leaf), widest_support(args, widest, at), args.softening_parts);
-    }
-    for (Uint32 left = masks.opened_leaves; left; left &= left - 1) {
-      const int lane = lowest_bit(left);
-      listed =
-          add_leaf(&own, lists, listed, lists->batch[lane], has_lane(masks.softened, lane), tree, target_group, args);
-    }
+    const bool is_last = ranges == 0;
+    while (sizes.far_nodes >= (is_last ? 1 : FW_LANES))
+      sizes.far_nodes = expand_nodes(&lists->far, lists->far_nodes, sizes.far_nodes, tree, target_group);
+    sizes.near_nodes = add_near_nodes(&own, lists, sizes.near_nodes, is_last, tree, target_group, args);
+    add_leaves(&own, lists, &sizes, masks, is_last, tree, target_group, args);
   }
-  add_listed_bodies(&own, lists->bodies, listed, 1);
 
-  const Series series = series_of(lists->scratch, &far);
-  FW_EACH_LANE {
-    add_field(&own, slot, series_field(series, lane_vector(&own.offset, slot), target_group.radius));
+  gather_clusters(&own, lists);
+  sum_expansion(&lists->far);
+  add_series(lists, count_bits(targets), leaf, leaf, bodies);
+  if (cells && record[0] > 0) {
+    load_series(&lists->far, record);
+    add_series(lists, count_bits(targets), nodes[cells[group].node], leaf, bodies);
   }
   FW_EACH_LANE {
-    if (!has_lane(targets, lane)) continue;
-    const Index i = first_point(leaf) + lane;
+    if (lane >= count_bits(targets)) continue;
+    const Index i = lists->targets.numbers[lane];
     FW_OUT(Vec4) sum = share.count > 1 ? shared + i * share.count + share.number : gravity + order[i];
-    *sum = scaled_field(vec4(lane_vector(&own.acceleration, slot), own.minus_potential[slot]), args.G);
+    *sum = scaled_field(lists->bodies[lane], args.G);
   }
 }
 
 // A kernel for each count of softening parts is a tenth faster than one for both.
 
-FW_GROUP_KERNEL(walk_gravity, Index group, GravityArgs args, FW_GRAVITY_ARRAYS) {
+FW_GROUP_KERNEL(walk_gravity, Index group, FW_IN(CellLink) cells,
+                FW_IN(int) records, GravityArgs args, FW_GRAVITY_ARRAYS) {
   FW_SHARED GravityLists lists;
   const Share whole = {0, 1, 0};
-  walk_as_group(1, whole, FW_NULL, &lists, group, args, nodes, poles, third_moment_bound, leaves, order, bodies,
-                leaf_targets, supports, widest, narrowest, gravity);
+  walk_as_group(1, whole, FW_NULL, cells, records, &lists, group, args, nodes, poles, octupoles, third_moment_bound,
+                leaves, order, bodies, leaf_targets, supports, widest, narrowest, gravity);
 }
 
-FW_GROUP_KERNEL(walk_adaptive_gravity, Index group, GravityArgs args, FW_GRAVITY_ARRAYS) {
+FW_GROUP_KERNEL(walk_adaptive_gravity, Index group, FW_IN(CellLink) cells, FW_IN(int) records, GravityArgs args,
+                FW_GRAVITY_ARRAYS) {
   FW_SHARED GravityLists lists;
   const Share whole = {0, 1, 0};
-  walk_as_group(2, whole, FW_NULL, &lists, group, args, nodes, poles, third_moment_bound, leaves, order, bodies,
-                leaf_targets, supports, widest, narrowest, gravity);
+  walk_as_group(2, whole, FW_NULL, cells, records, &lists, group, args, nodes, poles, octupoles, third_moment_bound,
+                leaves, order, bodies, leaf_targets, supports, widest, narrowest, gravity);
 }
 
 FW_GROUP_KERNEL(walk_gravity_in_shares, Index group, Share share,
                 FW_OUT(Vec4) shared, GravityArgs args, FW_GRAVITY_ARRAYS) {
   FW_SHARED GravityLists lists;
   share.number = (int)(group % share.count);
-  walk_as_group(args.softening_parts, share, shared, &lists, group / share.count, args, nodes, poles,
-                third_moment_bound, leaves, order, bodies, leaf_targets, supports, widest, narrowest, gravity);
+  walk_as_group(args.softening_parts, share, shared, FW_NULL, FW_NULL, &lists, group / share.count, args, nodes, poles,
+                octupoles, third_moment_bound, leaves, order, bodies, leaf_targets, supports, widest, narrowest,
+                gravity);
 }
 
 /// An item is a lane of a leaf.

@@ -1,6 +1,7 @@
 // What comes before a walk: the nodes' multipole moments, and a first estimate of the accelerations.
 #pragma once
 
+#include "sph/gravity/octupole.shared.h"
 #include "sph/gravity/opening.shared.h"
 
 namespace fieldwalk::sph {
@@ -20,8 +21,13 @@ FW_FN void add_mass(MomentSums* sums, Vec3d offset, double mass) {
   sums->mass += mass;
 }
 
+/// The third moments of a mass at `offset` that has these second moments about itself, and no third.
+FW_FN Cubes third_moments(Vec3 offset, float mass, SymmetricMatrix second) {
+  return triad(offset, with_dyad(second, offset, offset * (mass * (1.0f / 3))));
+}
+
 FW_KERNEL(sum_moments, Index item, SizeClass pass, FW_IN(Node) nodes, FW_IN(Vec4) bodies, FW_OUT(Multipole) poles,
-          FW_OUT(float) third_moment_bound) {
+          FW_OUT(Cubes) octupoles, FW_OUT(float) third_moment_bound) {
   const Node node = nodes[item];
   if (!is_due(node, pass)) return;
   const Vec3d zero = vec3d(0, 0, 0);
@@ -41,12 +47,20 @@ FW_KERNEL(sum_moments, Index item, SizeClass pass, FW_IN(Node) nodes, FW_IN(Vec4
   const Place place = place_of(centre_of(node) + shift);
 
   float radius = 0;
+  Cubes third = {{0, 0, 0}, 0, {0, 0, 0}, {0, 0, 0}};
   if (is_leaf(node)) {
-    for (int i = first_point(node); i < first_point(node) + node.count; ++i)
-      radius = max(radius, length(xyz(bodies[i]) - to_vec3(shift)));
+    for (int i = first_point(node); i < first_point(node) + node.count; ++i) {
+      const Vec3 offset = xyz(bodies[i]) - to_vec3(shift);
+      const SymmetricMatrix none = {vec3(0, 0, 0), vec3(0, 0, 0)};
+      radius = max(radius, length(offset));
+      third = added_cubes(third, third_moments(offset, bodies[i].w, none));
+    }
   } else {
     FW_EACH_PART(part, nodes, node, pass) {
-      radius = max(radius, length(offset_between(place, mass_place(poles[part]))) + poles[part].radius);
+      const Multipole pole = poles[part];
+      const Vec3 offset = offset_between(place, mass_place(pole));
+      radius = max(radius, length(offset) + pole.radius);
+      third = added_cubes(added_cubes(third, octupoles[part]), third_moments(offset, pole.mass, second_moments(pole)));
     }
   }
   const float to_far_corner = length(fabs(to_vec3(shift)) + unpack(node.extent));
@@ -59,6 +73,7 @@ FW_KERNEL(sum_moments, Index item, SizeClass pass, FW_IN(Node) nodes, FW_IN(Vec4
                           pack(to_vec3(sums.products - mixed_products(shift) * sums.mass)),
                           min(radius, to_far_corner)};
   poles[item] = pole;
+  octupoles[item] = without_traces(third);
   // The radius times the second moment bounds the third.
   third_moment_bound[item] =
       two_fifths_power(pole.squares.x + pole.squares.y + pole.squares.z) * two_fifths_power(pole.radius);

@@ -1,6 +1,7 @@
 // The softened gravity of a point and of a node. The softening is the cubic spline of Monaghan and Lattanzio (1985).
 #pragma once
 
+#include "base/symmetric.shared.h"
 #include "spatial/node.shared.h"
 
 namespace fieldwalk::sph {
@@ -22,6 +23,11 @@ FW_FN float two_fifths_power(float x) { return exp(0.4f * log(max(x, 1e-37f))); 
 FW_FN Place mass_place(Multipole pole) {
   const Place place = {unpack(pole.high), unpack(pole.low)};
   return place;
+}
+
+FW_FN SymmetricMatrix second_moments(Multipole pole) {
+  const SymmetricMatrix moments = {unpack(pole.squares), unpack(pole.products)};
+  return moments;
 }
 
 FW_FN Multipole scaled_pole(Multipole pole, float factor) {

@@ -22,6 +22,14 @@ FW_FN float opening_tolerance_of(GravityArgs args, float acceleration) {
   return two_fifths_power(args.G / max(args.tolerance * acceleration, 1e-30f));
 }
 
+/// Beyond the softening a node's octupole acts too, and the error is smaller by its angle. The accurate distance would
+/// take a sixth root, so this only tells on which side of that a squared distance lies, as 0 or infinity. `bound` is
+/// the one without an octupole.
+FW_FN float octupole_bound(float distance_squared, float radius, float bound) {
+  const float ratio = fast_divide(distance_squared, bound);
+  return ratio * ratio * (ratio * ratio) * ratio * distance_squared <= radius * radius ? INFINITY : 0.0f;
+}
+
 /// Rounding must not let a tiny node pass for distant from its own particles.
 FW_FN float slack_of(Node target_leaf) {
   return 1e-6f * largest_component(unpack(target_leaf.extent)) +

@@ -1,14 +1,15 @@
 // Gravity with one thread for each particle. An item is a lane of a leaf.
 #pragma once
 
+#include "compute/lanes.shared.h"
+#include "sph/gravity/octupole.shared.h"
 #include "sph/gravity/opening.shared.h"
-#include "sph/particles/group.shared.h"
 
 namespace fieldwalk::sph {
 
 FW_KERNEL(walk_gravity_plainly, Index item, GravityArgs args, FW_IN(Node) nodes, FW_IN(Multipole) poles,
-          FW_IN(float) third_moment_bound, FW_IN(int) leaves, FW_IN(int) order, FW_IN(Vec4) bodies,
-          FW_IN(Uint32) targets, FW_IN(float) supports, FW_IN(float) widest, FW_IN(float) narrowest,
+          FW_IN(Cubes) octupoles, FW_IN(float) third_moment_bound, FW_IN(int) leaves, FW_IN(int) order,
+          FW_IN(Vec4) bodies, FW_IN(Uint32) targets, FW_IN(float) supports, FW_IN(float) widest, FW_IN(float) narrowest,
           FW_OUT(Vec4) gravity) {
   if (!has_lane(targets[item / FW_LANES], (int)(item % FW_LANES))) return;
   const Node target_leaf = nodes[leaves[item / FW_LANES]];
@@ -21,8 +22,15 @@ FW_KERNEL(walk_gravity_plainly, Index item, GravityArgs args, FW_IN(Node) nodes,
     const Multipole pole = poles[at];
     const Vec3 centre = offset_between(centre_place(target_leaf), mass_place(pole)) - own;
     const float support = widest_support(args, widest, at);
-    const bool is_near = must_open(args, dot(centre, centre), pole.radius + slack_of(target_leaf), support,
-                                   narrowest_support(args, narrowest, at), third_moment_bound[at] * opening_tolerance);
+    const float radius = pole.radius + slack_of(target_leaf);
+    const bool is_softened = length(centre) <= radius + max(support, 1 / own_inverse);
+    const float bound = third_moment_bound[at] * opening_tolerance;
+    const bool is_near = must_open(args, dot(centre, centre), radius, support, narrowest_support(args, narrowest, at),
+                                   is_softened ? bound : octupole_bound(dot(centre, centre), radius, bound));
+    if (!is_near && !is_softened) {
+      const Vec4 field = octupole_field(centre / length(centre), 1 / length(centre), octupoles[at]);
+      sum = vec4(xyz(sum) + xyz(field), sum.w + field.w);
+    }
     const int parts = args.softening_parts;
     for (int part = 0; part < parts && !is_near; ++part) {
       const float inverse = pair_inverse_support(parts, part, own_inverse, fast_divide(1, support));

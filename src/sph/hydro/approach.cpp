@@ -1,5 +1,6 @@
 #include "sph/hydro/approach.h"
 
+#include "compute/algorithms.h"
 #include "compute/launch.h"
 #include "sph/hydro/approach.kernel.h"
 
@@ -12,30 +13,31 @@ struct MovingNode {
 };
 
 /// A few dozen nodes that together hold all the gas.
-std::vector<MovingNode> outline_of(const HostArray<Node>& nodes, const HostArray<VelocityBox>& boxes) {
-  std::vector<MovingNode> outline;
-  for (int at = 0; at >= 0 && nodes[0].count > 0;) {
-    const bool is_split = !is_leaf(nodes[at]) && nodes[at].count > nodes[0].count / 24;
-    if (!is_split) outline.push_back({nodes[at], boxes[at]});
-    at = is_split ? nodes[at].more : nodes[at].next;
-  }
-  return outline;
+std::vector<MovingNode> moving_outline(const Tree& tree, const Buffer<VelocityBox>& boxes) {
+  const Buffer<int> outline = outline_of(tree, 24);
+  std::vector<MovingNode> moving(outline.size());
+  std::ranges::transform(gather(tree.nodes, outline).download(), gather(boxes, outline).download(), moving.begin(),
+                         [](Node node, VelocityBox box) { return MovingNode{node, box}; });
+  return moving;
 }
 
 }  // namespace
 
-void limit_steps_by_approach(Buffer<float>& max_timestep, const Bodies& gas, const HostArray<Node>& nodes,
-                             const Buffer<Vec4>& motions, const Buffer<float>& smoothing_lengths, Period period,
-                             Communicator& comm) {
+Buffer<VelocityBox> velocity_boxes_of(const Tree& tree, const Buffer<Vec4>& motions) {
+  Buffer<VelocityBox> boxes(tree.device(), tree.nodes.size());
+  for (const SizeClass pass : size_classes(tree))
+    launch(tree.device(), bound_velocities, boxes.size(), pass, tree.nodes, tree.order, motions, boxes);
+  return boxes;
+}
+
+void limit_steps_by_approach(Buffer<float>& max_timestep, const Bodies& gas, const Buffer<VelocityBox>& boxes,
+                             const Buffer<float>& smoothing_lengths, Period period, Communicator& comm) {
   const Tree& tree = gas.tree;
   Device& device = tree.device();
-  Buffer<VelocityBox> boxes(device, tree.nodes.size());
-  for (const SizeClass pass : size_classes(tree))
-    launch(device, bound_velocities, boxes.size(), pass, tree.nodes, tree.order, motions, boxes);
   std::vector<Node> far_nodes;
   std::vector<VelocityBox> far_boxes;
   if (!comm.is_serial()) {
-    const PerRank<MovingNode> outlines = comm.all_gather_v<MovingNode>(outline_of(nodes, boxes.download()));
+    const PerRank<MovingNode> outlines = comm.all_gather_v<MovingNode>(moving_outline(tree, boxes));
     for (int rank = 0; rank < comm.size(); ++rank) {
       if (rank == comm.rank()) continue;
       for (const auto& [node, velocities] : outlines.of(rank)) {

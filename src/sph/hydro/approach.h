@@ -3,14 +3,16 @@
 
 #include "comm/communicator.h"
 #include "sph/particles/bodies.h"
+#include "sph/particles/gas_state.shared.h"
 #include "sph/particles/period.shared.h"
 
 namespace fieldwalk::sph {
 
-/// Lowers the targets' `max_timestep`, so that no gas of any rank can pass them unseen. `motions` has the velocities.
-/// `nodes` is the tree's on the host, which a lone rank need not have.
-void limit_steps_by_approach(Buffer<float>& max_timestep, const Bodies& gas, const HostArray<Node>& nodes,
-                             const Buffer<Vec4>& motions, const Buffer<float>& smoothing_lengths, Period period,
-                             Communicator& comm);
+/// For each node. `motions` has the velocities, in the order of the input.
+Buffer<VelocityBox> velocity_boxes_of(const Tree& tree, const Buffer<Vec4>& motions);
+
+/// Lowers the targets' `max_timestep`, so that no gas of any rank can pass them unseen.
+void limit_steps_by_approach(Buffer<float>& max_timestep, const Bodies& gas, const Buffer<VelocityBox>& boxes,
+                             const Buffer<float>& smoothing_lengths, Period period, Communicator& comm);
 
 }  // namespace fieldwalk::sph

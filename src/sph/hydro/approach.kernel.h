@@ -2,14 +2,10 @@
 // cannot tell of a cold cloud that will arrive within the step.
 #pragma once
 
+#include "sph/particles/gas_state.shared.h"
 #include "sph/particles/period.shared.h"
 
 namespace fieldwalk::sph {
-
-/// The least and the greatest of each component of some velocities.
-struct VelocityBox {
-  Packed3 low, high;
-};
 
 FW_KERNEL(bound_velocities, Index item, SizeClass pass, FW_IN(Node) nodes, FW_IN(int) order, FW_IN(Vec4) motions,
           FW_OUT(VelocityBox) boxes) {

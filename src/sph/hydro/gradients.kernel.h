@@ -5,7 +5,6 @@
 
 #include "base/symmetric.shared.h"
 #include "sph/hydro/pair.shared.h"
-#include "sph/particles/neighbour_walk.shared.h"
 
 namespace fieldwalk::sph {
 
@@ -16,13 +15,13 @@ struct LaneMoments {
   LaneVectors squares, products, by_vx, by_vy, by_vz, by_energy;
 };
 
-FW_FN void add_moments(int shape, LaneMoments* own, FW_LOCAL const Vec4* staged, FW_IN(HydroParticle) particles,
-                       Uint32 left) {
-  for (; left; left &= left - 1) {
-    const Vec4 body = staged[lowest_bit(left)];
-    const HydroParticle other = particles[lowest_bit(left)];
+FW_FN void add_moments(int shape, LaneMoments* own, FW_LOCAL const Vec4* staged, FW_LOCAL const HydroParticle* others,
+                       int count) {
+  FW_EACH_SOURCE(source, count) {
+    const Vec4 body = staged[source];
+    const HydroParticle other = others[source];
     const float volume = fast_divide(body.w, other.density);
-    FW_EACH_LANE {
+    FW_EACH_TARGET {
       const Vec3 q = (xyz(body) - lane_vector(&own->offset, slot)) * own->inverse_h[slot];
       const Vec3 weighted = q * (volume * minus_dw_dq_over_q(shape, fast_sqrt(dot(q, q))));
       const Vec3 velocity = unpack(other.velocity) - lane_vector(&own->velocity, slot);
@@ -66,32 +65,35 @@ FW_FN GasGradients finished_gradients(const LaneMoments* own, int slot, float vo
 }
 
 /// `gradients` is in the order of the input.
-FW_GROUP_KERNEL(fit_gradients, Index group, PressureArgs args, FW_IN(Node) nodes, FW_IN(int) leaves, FW_IN(int) order,
-                FW_IN(Vec4) bodies, FW_IN(Uint32) leaf_targets, FW_IN(HydroParticle) particles,
+FW_GROUP_KERNEL(fit_gradients, Index group, FW_WALK_PARAMETERS, int kernel_shape, FW_IN(HydroParticle) particles,
                 FW_OUT(GasGradients) gradients) {
   FW_SHARED WalkScratch scratch;
-  const Uint32 targets = leaf_targets[group];
-  if (targets == 0) return;
-  const Node target_leaf = nodes[leaves[group]];
-  LaneMoments own = {};
-  float reaches[FW_SLOTS];
-  load_offsets(&own.offset, target_leaf, targets, bodies);
-  FW_EACH_LANE {
-    const HydroParticle particle = particles[target_of(target_leaf, targets, lane)];
-    set_lane_vector(&own.velocity, slot, unpack(particle.velocity));
-    own.inverse_h[slot] = particle.inverse_h;
-    own.energy[slot] = particle.energy;
-    reaches[slot] = 1 / particle.inverse_h;
-  }
-  const WalkedTree tree = {nodes, bodies, FW_NULL, FW_NULL};
-  NeighbourWalk walk = begin_walk(&scratch, reaches);
-  while (stage_next_leaf(&walk, &scratch, tree, args.period, target_leaf, &own.offset, reaches)) {
-    FW_WITH_SHAPE(args.shape, add_moments(shape, &own, scratch.staged, particles + walk.first, walk.near))
-  }
-  FW_EACH_LANE {
-    const int i = first_point(target_leaf) + lane;
-    if (has_lane(targets, lane))
-      gradients[order[i]] = finished_gradients(&own, slot, bodies[i].w / particles[i].density);
+  FW_SHARED HydroParticle others[FW_LANES];
+  for (NeighbourWalk walk = FW_WALK_OF(group); next_cluster(&walk, &scratch);) {
+    LaneMoments own = {};
+    float reaches[FW_SLOTS];
+    FW_EACH_TARGET {
+      const HydroParticle particle = particles[walk.particles[slot]];
+      set_lane_vector(&own.offset, slot, xyz(bodies[walk.particles[slot]]));
+      set_lane_vector(&own.velocity, slot, unpack(particle.velocity));
+      own.inverse_h[slot] = particle.inverse_h;
+      own.energy[slot] = particle.energy;
+      reaches[slot] = 1 / particle.inverse_h;
+    }
+    for (begin_walk(&walk, &scratch, reaches); stage_neighbours(&walk, &scratch);) {
+      FW_STAGE(others, particles, walk, scratch);
+      FW_WITH_SHAPE(kernel_shape, add_moments(shape, &own, scratch.staged, others, walk.staged))
+    }
+    sum_vectors_over_sources(scratch.floats, &own.squares);
+    sum_vectors_over_sources(scratch.floats, &own.products);
+    sum_vectors_over_sources(scratch.floats, &own.by_vx);
+    sum_vectors_over_sources(scratch.floats, &own.by_vy);
+    sum_vectors_over_sources(scratch.floats, &own.by_vz);
+    sum_vectors_over_sources(scratch.floats, &own.by_energy);
+    FW_EACH_TARGET {
+      const int i = walk.particles[slot];
+      if (lane < walk.targets) gradients[order[i]] = finished_gradients(&own, slot, bodies[i].w / particles[i].density);
+    }
   }
 }
 

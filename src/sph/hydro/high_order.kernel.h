@@ -79,16 +79,14 @@ FW_FN void add_face(int shape, LaneHydro* own, const LaneGradients* slopes, int 
   add_signal(own, slot, other, own_slope + other_slope > 0, approach_speed);
 }
 
-FW_FN void add_faces(int shape, FW_LOCAL WalkScratch* scratch, LaneHydro* own, const LaneGradients* slopes,
-                     FW_IN(HydroParticle) particles, FW_IN(GasGradients) gradients, Uint32 left, PressureArgs args) {
-  for (; left; left &= left - 1) {
-    const Vec4 body = scratch->staged[lowest_bit(left)];
-    const HydroParticle other = particles[lowest_bit(left)];
-    if (!is_any_neighbour(&scratch->votes, own, body, other)) continue;
-    const GasGradients its = gradients[lowest_bit(left)];
-    FW_EACH_LANE {
-      add_face(shape, own, slopes, slot, body, other, its, args);
-    }
+FW_FN void add_faces(int shape, LaneHydro* own, const LaneGradients* slopes, FW_LOCAL const Vec4* staged,
+                     FW_LOCAL const HydroParticle* others, FW_LOCAL const GasGradients* theirs, int count,
+                     PressureArgs args) {
+  FW_EACH_SOURCE(source, count) {
+    const Vec4 body = staged[source];
+    const HydroParticle other = others[source];
+    const GasGradients its = theirs[source];
+    FW_EACH_TARGET { add_face(shape, own, slopes, slot, body, other, its, args); }
   }
 }
 
@@ -103,43 +101,33 @@ FW_FN void load_gradients(LaneGradients* slopes, int slot, GasGradients own, Hyd
 }
 
 /// As `sum_pressure`. `gradients` is in the tree's order.
-FW_GROUP_KERNEL(sum_faces, Index group, PressureArgs args, FW_IN(Node) nodes, FW_IN(float) node_reaches,
-                FW_IN(int) leaves, FW_IN(int) order, FW_IN(Vec4) bodies, FW_IN(Uint32) leaf_targets,
-                FW_IN(HydroParticle) particles, FW_IN(float) smoothing_lengths, FW_IN(float) max_timestep,
+FW_GROUP_KERNEL(sum_faces, Index group, FW_WALK_PARAMETERS, PressureArgs args, FW_IN(HydroParticle) particles,
                 FW_IN(GasGradients) gradients, FW_OUT(GasRates) rates, FW_OUT(int) is_woken) {
   FW_SHARED WalkScratch scratch;
-  const Uint32 targets = leaf_targets[group];
-  if (targets == 0) return;
-  const Node target_leaf = nodes[leaves[group]];
-  LaneHydro own;
-  LaneGradients slopes;
-  float reaches[FW_SLOTS];
-  FW_EACH_LANE {
-    const int i = target_of(target_leaf, targets, lane);
-    begin_sums(&own, slot, bodies[i], particles[i]);
-    load_gradients(&slopes, slot, gradients[i], particles[i], bodies[i].w);
-    reaches[slot] = smoothing_lengths[i];
-  }
-  const float waking = waking_timestep_of(scratch.floats, &own);
-  const WalkedTree tree = {nodes, bodies, node_reaches, smoothing_lengths};
-  NeighbourWalk walk = begin_walk(&scratch, reaches);
-  while (stage_next_leaf(&walk, &scratch, tree, args.period, target_leaf, &own.offset, reaches)) {
-    const int first = walk.first;
-    FW_WITH_SHAPE(args.shape,
-                  add_faces(shape, &scratch, &own, &slopes, particles + first, gradients + first, walk.near, args))
-    int is_slow[FW_SLOTS];
-    FW_EACH_LANE {
-      is_slow[slot] = max_timestep[first + lane] > waking;
+  FW_SHARED HydroParticle others[FW_LANES];
+  FW_SHARED GasGradients theirs[FW_LANES];
+  for (NeighbourWalk walk = FW_WALK_OF(group); next_cluster(&walk, &scratch);) {
+    LaneHydro own;
+    LaneGradients slopes;
+    FW_EACH_TARGET {
+      const int i = walk.particles[slot];
+      load_gradients(&slopes, slot, gradients[i], particles[i], bodies[i].w);
     }
-    wake_bodies(&own, scratch.staged, particles + first, order + first, walk.near & ballot(&scratch.votes, is_slow),
-                is_woken);
-  }
-  FW_EACH_LANE {
-    const int i = target_of(target_leaf, targets, lane);
-    const GasRates result = {vec4(lane_vector(&own.acceleration, slot) / bodies[i].w, own.du_dt[slot] / bodies[i].w),
-                             dot(lane_vector(&slopes.strain_squares, slot), vec3(1, 1, 1)), gradients[i].curl,
-                             own.signal[slot], own.neighbour_timestep[slot]};
-    if (has_lane(targets, lane)) rates[order[i]] = result;
+    const float waking_timestep = begin_pair_walk(&own, &walk, &scratch, particles);
+    while (stage_neighbours(&walk, &scratch)) {
+      FW_STAGE(others, particles, walk, scratch);
+      FW_STAGE(theirs, gradients, walk, scratch);
+      FW_WITH_SHAPE(args.shape, add_faces(shape, &own, &slopes, scratch.staged, others, theirs, walk.staged, args))
+      wake_bodies(&own, &scratch, others, walk.staged, waking_timestep, order, is_woken);
+    }
+    end_pair_walk(&own, scratch.floats);
+    FW_EACH_TARGET {
+      const int i = walk.particles[slot];
+      const GasRates result = {vec4(lane_vector(&own.acceleration, slot) / bodies[i].w, own.du_dt[slot] / bodies[i].w),
+                               dot(lane_vector(&slopes.strain_squares, slot), vec3(1, 1, 1)), gradients[i].curl,
+                               own.signal[slot], own.neighbour_timestep[slot]};
+      if (lane < walk.targets) rates[order[i]] = result;
+    }
   }
 }
 

@@ -14,10 +14,7 @@ PressureArgs pressure_args(const Model& model) {
   const Settings& settings = model.settings;
   const auto conductivity = static_cast<float>(settings.eos == Eos::adiabatic ? settings.conductivity : 0);
   // Under gravity a difference in pressure may be at rest, so it cannot drive the conduction.
-  return {model.period(),
-          shape_of(settings),
-          static_cast<float>(settings.beta),
-          settings.gravity ? 0 : conductivity,
+  return {shape_of(settings), static_cast<float>(settings.beta), settings.gravity ? 0 : conductivity,
           settings.gravity ? conductivity : 0,
           static_cast<float>(cbrt(settings.neighbours.value_or(0) / (4 * FW_PI / 3)))};
 }
@@ -39,23 +36,17 @@ Density density_of(const Bodies& gas, const Model& model, Density guess, float e
   Device& device = tree.device();
   const Period period = model.period();
   // The caps meet piles of coincident particles and systems of too few.
-  // Single precision must hold 1 / H^4, however far a particle has run away.
-  constexpr float longest = 1e8f;
-  const float max_h = settings.box ? -0.499f * largest_component(-to_vec3(period.sides))
-                                   : clamp(8 * max(length(unpack(tree.nodes.read(0).extent)), extent), 1.0f, longest);
-  const DensityArgs args{period,
-                         shape_of(settings),
-                         static_cast<float>(settings.neighbours.value_or(0)),
-                         shortest_smoothing_length,
-                         max_h,
-                         settings.scheme == Scheme::high_order};
+  const DensityArgs args{
+      shape_of(settings),        static_cast<float>(settings.neighbours.value_or(0)),
+      shortest_smoothing_length, settings.box ? -0.499f * largest_component(-to_vec3(period.sides)) : 8 * extent,
+      settings.box.has_value(),  settings.scheme == Scheme::high_order};
   if (guess.smoothing_lengths.size() == 0) guess = first_guess(tree, settings);
-  const auto solve = [&](const auto& kernel, Index size) {
-    launch(device, kernel, size, args, tree.nodes, tree.leaves, tree.order, gas.offsets_and_masses, gas.targets,
-           guess.smoothing_lengths, guess.densities, guess.omegas);
-  };
-  if (model.walk == Walk::tuned) solve(solve_density, tree.leaves.size());
-  if (model.walk == Walk::plain) solve(solve_density_plainly, tree.leaves.size() * FW_LANES);
+  if (model.walk == Walk::tuned) {
+    launch_walk(solve_density, gas, period, {}, args, guess.smoothing_lengths, guess.densities, guess.omegas);
+  } else {
+    launch(device, solve_density_plainly, tree.leaves.size() * FW_LANES, period, args, tree.nodes, tree.leaves,
+           tree.order, gas.offsets_and_masses, gas.targets, guess.smoothing_lengths, guess.densities, guess.omegas);
+  }
   return guess;
 }
 
@@ -63,35 +54,34 @@ SortedGas sort_gas(const Bodies& gas, const GasMoment& moment, const Model& mode
   const Tree& tree = gas.tree;
   Device& device = tree.device();
   const Index count = tree.points.size();
-  SortedGas sorted{{device, count}, padded<float>(device, count), padded<float>(device, count)};
-  launch(device, prepare_hydro, count, model.eos(), shape_of(model.settings),
+  SortedGas sorted{{device, count}, {{device, count + FW_LANES}}};
+  launch(device, prepare_hydro, count + FW_LANES, count, model.eos(), shape_of(model.settings),
          model.settings.scheme == Scheme::high_order, tree.order, tree.points, moment.motions,
          moment.density.smoothing_lengths, moment.density.densities, moment.density.omegas, moment.softening_pressures,
-         moment.states, moment.max_timestep, sorted.particles, sorted.smoothing_lengths, sorted.max_timestep);
-  sorted.node_reaches = node_maxima(tree, sorted.smoothing_lengths);
+         moment.states, moment.max_timestep, sorted.particles, sorted.reaches.of_bodies);
+  sorted.reaches.of_nodes = node_maxima(tree, sorted.reaches.of_bodies);
   return sorted;
 }
 
 void update_gradients(Buffer<GasGradients>& gradients, const Bodies& gas, const SortedGas& sorted, const Model& model) {
-  const Tree& tree = gas.tree;
-  launch(tree.device(), fit_gradients, tree.leaves.size(), pressure_args(model), tree.nodes, tree.leaves, tree.order,
-         gas.offsets_and_masses, gas.targets, sorted.particles, gradients);
+  launch_walk(fit_gradients, gas, model.period(), {}, shape_of(model.settings), sorted.particles, gradients);
 }
 
 Buffer<GasRates> gas_rates_of(const Bodies& gas, const SortedGas& sorted, const Buffer<GasGradients>& gradients,
                               const Model& model, Buffer<int>& is_woken) {
   const Tree& tree = gas.tree;
+  const Period period = model.period();
+  const PressureArgs args = pressure_args(model);
   Buffer<GasRates> rates(tree.device(), tree.points.size());
-  const auto sum = [&](const auto& kernel, Index size, const auto&... more) {
-    launch(tree.device(), kernel, size, pressure_args(model), tree.nodes, sorted.node_reaches, tree.leaves, tree.order,
-           gas.offsets_and_masses, gas.targets, sorted.particles, sorted.smoothing_lengths, more..., rates, is_woken);
-  };
   if (model.settings.scheme == Scheme::high_order) {
-    sum(sum_faces, tree.leaves.size(), sorted.max_timestep, gather(gradients, tree.order));
+    launch_walk(sum_faces, gas, period, sorted.reaches, args, sorted.particles, gather(gradients, tree.order), rates,
+                is_woken);
   } else if (model.walk == Walk::tuned) {
-    sum(sum_pressure, tree.leaves.size(), sorted.max_timestep);
+    launch_walk(sum_pressure, gas, period, sorted.reaches, args, sorted.particles, rates, is_woken);
   } else {
-    sum(sum_pressure_plainly, tree.leaves.size() * FW_LANES);
+    launch(tree.device(), sum_pressure_plainly, tree.leaves.size() * FW_LANES, period, args, tree.nodes,
+           sorted.reaches.of_nodes, tree.leaves, tree.order, gas.offsets_and_masses, gas.targets, sorted.particles,
+           sorted.reaches.of_bodies, rates, is_woken);
   }
   return rates;
 }

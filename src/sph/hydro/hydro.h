@@ -2,7 +2,7 @@
 #pragma once
 
 #include "sph/hydro/pair.shared.h"
-#include "sph/particles/bodies.h"
+#include "sph/particles/neighbour_walk.h"
 #include "sph/particles/settings.h"
 
 namespace fieldwalk::sph {
@@ -34,8 +34,7 @@ struct GasMoment {
 /// That in the tree's order, as the sums over pairs read it.
 struct SortedGas {
   Buffer<HydroParticle> particles;
-  Buffer<float> smoothing_lengths, max_timestep;
-  Buffer<float> node_reaches;
+  Reaches reaches;
 };
 SortedGas sort_gas(const Bodies& gas, const GasMoment& moment, const Model& model);
 

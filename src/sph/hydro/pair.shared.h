@@ -2,15 +2,13 @@
 // artificial viscosity (Monaghan 1997) and artificial conduction (Price 2008). docs/sph-methods.md has the equations.
 #pragma once
 
-#include "compute/lanes.shared.h"
 #include "sph/hydro/smoothing_kernel.shared.h"
 #include "sph/particles/gas_state.shared.h"
-#include "sph/particles/period.shared.h"
+#include "sph/particles/neighbour_walk.shared.h"
 
 namespace fieldwalk::sph {
 
 struct PressureArgs {
-  Period period;
   int shape;
   float beta;
   float conduction_by_pressure, conduction_by_speed;  ///< One of them is 0.
@@ -118,34 +116,44 @@ FW_FN bool wakes(const LaneHydro* own, int slot, Vec4 body, HydroParticle other)
   return other.max_timestep > (int)waking_ratio * own->max_timestep[slot] && is_neighbour(own, slot, body, other);
 }
 
-/// No lane wakes a particle whose step is shorter than this.
-FW_FN float waking_timestep_of(FW_LOCAL float* scratch, const LaneHydro* own) {
-  float negated[FW_SLOTS];
-  FW_EACH_LANE {
-    negated[slot] = -own->max_timestep[slot];
+/// Returns the step below which no target wakes a particle.
+FW_FN float begin_pair_walk(LaneHydro* own, NeighbourWalk* walk, FW_LOCAL WalkScratch* scratch,
+                            FW_IN(HydroParticle) particles) {
+  float reaches[FW_SLOTS];
+  FW_EACH_TARGET {
+    const int i = walk->particles[slot];
+    begin_sums(own, slot, walk->bodies[i], particles[i]);
+    reaches[slot] = walk->body_reaches[i];
+    scratch->floats[lane] = own->max_timestep[slot];
   }
-  return -largest_of_lanes(scratch, negated) * (int)waking_ratio;
+  begin_walk(walk, scratch, reaches);
+  float shortest = INFINITY;
+  for (int target = 0; target < cluster_size; ++target) shortest = min(shortest, scratch->floats[target]);
+  return shortest * (int)waking_ratio;
 }
 
 /// Every writer of a flag gives it the same value, so their order does not matter.
-FW_FN void wake_bodies(const LaneHydro* own, FW_LOCAL const Vec4* staged, FW_IN(HydroParticle) particles,
-                       FW_IN(int) order,
-                       Uint32 left, FW_OUT(int) is_woken) {
-  for (; left; left &= left - 1) {
-    const int j = lowest_bit(left);
-    FW_EACH_LANE {
-      if (wakes(own, slot, staged[j], particles[j])) is_woken[order[j]] = 1;
+FW_FN void wake_bodies(const LaneHydro* own, FW_LOCAL WalkScratch* scratch, FW_LOCAL const HydroParticle* others,
+                       int count, float waking_timestep, FW_IN(int) order, FW_OUT(int) is_woken) {
+  int is_slow[FW_SLOTS];
+  FW_EACH_LANE {
+    is_slow[slot] = lane < count && others[lane].max_timestep > waking_timestep;
+  }
+  const Uint32 slow = ballot(&scratch->leaves.votes, is_slow);
+  FW_EACH_SOURCE(source, slow ? count : 0) {
+    if (!has_lane(slow, source)) continue;
+    FW_EACH_TARGET {
+      if (wakes(own, slot, scratch->staged[source], others[source])) is_woken[order[scratch->numbers[source]]] = 1;
     }
   }
 }
 
-/// Many bodies are near a group's box, but near none of its particles.
-FW_FN bool is_any_neighbour(FW_LOCAL Votes* votes, const LaneHydro* own, Vec4 body, HydroParticle other) {
-  int is_near[FW_SLOTS];
-  FW_EACH_LANE {
-    is_near[slot] = is_neighbour(own, slot, body, other);
-  }
-  return ballot(votes, is_near) != 0;
+/// Brings together the sums that both schemes make.
+FW_FN void end_pair_walk(LaneHydro* own, FW_LOCAL float* scratch) {
+  sum_vectors_over_sources(scratch, &own->acceleration);
+  sum_over_sources(scratch, own->du_dt);
+  extreme_over_sources(scratch, own->signal, 1);
+  extreme_over_sources(scratch, own->neighbour_timestep, -1);
 }
 
 FW_FN GasRates finished_rates(const LaneHydro* own, int slot) {

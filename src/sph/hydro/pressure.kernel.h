@@ -1,8 +1,7 @@
-// The hydrodynamic accelerations and du/dt, summed over neighbours. The particles of a leaf walk as a group.
+// The hydrodynamic accelerations and du/dt, summed over neighbours.
 #pragma once
 
 #include "sph/hydro/pair.shared.h"
-#include "sph/particles/group.shared.h"
 #include "sph/physics/equation_of_state.shared.h"
 
 namespace fieldwalk::sph {
@@ -10,11 +9,16 @@ namespace fieldwalk::sph {
 /// Omega is 0 where the smoothing length was capped.
 FW_FN float safe_omega(float omega) { return omega > 0 ? max(omega, 0.05f) : 1.0f; }
 
-/// `motions` holds velocities, and internal energies in w. `softening_pressures` may be null.
-FW_KERNEL(prepare_hydro, Index item, EquationOfState eos, int shape, int is_high_order, FW_IN(int) order,
+/// `motions` holds velocities, and internal energies in w. `softening_pressures` may be null. The items past `count`
+/// are the spare elements of `sorted_lengths`.
+FW_KERNEL(prepare_hydro, Index item, Index count, EquationOfState eos, int shape, int is_high_order, FW_IN(int) order,
           FW_IN(Vec3d) points, FW_IN(Vec4) motions, FW_IN(float) smoothing_lengths, FW_IN(float) densities,
           FW_IN(float) omegas, FW_IN(float) softening_pressures, FW_IN(GasState) states, FW_IN(float) max_timestep,
-          FW_OUT(HydroParticle) particles, FW_OUT(float) sorted_lengths, FW_OUT(float) sorted_timesteps) {
+          FW_OUT(HydroParticle) particles, FW_OUT(float) sorted_lengths) {
+  if (item >= count) {
+    sorted_lengths[item] = 0;
+    return;
+  }
   const int i = order[item];
   const Vec3d position = eos.kind == locally_isothermal ? points[item] : vec3d(0, 0, 0);
   const Thermal thermal = thermal_state(eos, motions[i].w, densities[i], position);
@@ -31,7 +35,6 @@ FW_KERNEL(prepare_hydro, Index item, EquationOfState eos, int shape, int is_high
       max_timestep[i]};
   particles[item] = particle;
   sorted_lengths[item] = smoothing_lengths[i];
-  sorted_timesteps[item] = max_timestep[i];
 }
 
 /// The work of softening's pressure is potential energy, and no heat.
@@ -45,60 +48,34 @@ FW_KERNEL(list_retained_energies, Index item, EquationOfState eos, FW_IN(double)
   retained[item] = retained_energy(eos, integrated[item], states[item].density, positions[item]);
 }
 
-FW_FN void add_pairs(int shape, FW_LOCAL Votes* votes, LaneHydro* own, FW_LOCAL const Vec4* staged,
-                     FW_IN(HydroParticle) particles, Uint32 left, PressureArgs args) {
-  for (; left; left &= left - 1) {
-    const Vec4 body = staged[lowest_bit(left)];
-    const HydroParticle other = particles[lowest_bit(left)];
-    if (!is_any_neighbour(votes, own, body, other)) continue;
-    FW_EACH_LANE {
-      add_pair(shape, own, slot, body, other, args);
-    }
+FW_FN void add_pairs(int shape, LaneHydro* own, FW_LOCAL const Vec4* staged, FW_LOCAL const HydroParticle* others,
+                     int count, PressureArgs args) {
+  FW_EACH_SOURCE(source, count) {
+    const Vec4 body = staged[source];
+    const HydroParticle other = others[source];
+    FW_EACH_TARGET { add_pair(shape, own, slot, body, other, args); }
   }
 }
 
 /// Gives the targets' rates, and flags the neighbours whose steps are too long beside theirs.
-FW_GROUP_KERNEL(sum_pressure, Index group, PressureArgs args, FW_IN(Node) nodes, FW_IN(float) node_reaches,
-                FW_IN(int) leaves, FW_IN(int) order, FW_IN(Vec4) bodies, FW_IN(Uint32) leaf_targets,
-                FW_IN(HydroParticle) particles, FW_IN(float) smoothing_lengths, FW_IN(float) max_timestep,
+FW_GROUP_KERNEL(sum_pressure, Index group, FW_WALK_PARAMETERS, PressureArgs args, FW_IN(HydroParticle) particles,
                 FW_OUT(GasRates) rates, FW_OUT(int) is_woken) {
-  FW_SHARED Votes votes;
-  FW_SHARED Vec4 staged[FW_LANES];
-  FW_SHARED float scratch[FW_LANES];
-  const Uint32 targets = leaf_targets[group];
-  if (targets == 0) return;
-  const Node target_leaf = nodes[leaves[group]];
-  LaneHydro own;
-  float reaches[FW_SLOTS];
-  FW_EACH_LANE {
-    const int i = target_of(target_leaf, targets, lane);
-    begin_sums(&own, slot, bodies[i], particles[i]);
-    reaches[slot] = smoothing_lengths[i];
-  }
-  const float reach = largest_of_lanes(scratch, reaches);
-  const float waking_timestep = waking_timestep_of(scratch, &own);
-
-  for (int image = 0; image < args.period.images; ++image) {
-    const Place origin = image_of(target_leaf, args.period, image);
-    for (int at = 0; (at = next_leaf_in_reach(&votes, nodes, node_reaches, at, origin, &own.offset, reaches)) >= 0;
-         at = nodes[at].next) {
-      const Node leaf = nodes[at];
-      const int first = first_point(leaf);
-      stage_bodies(staged, leaf, origin, bodies);
-      float either_reach[FW_SLOTS];
-      int is_slow[FW_SLOTS];
-      FW_EACH_LANE {
-        either_reach[slot] = max(reach, smoothing_lengths[first + lane]);
-        is_slow[slot] = max_timestep[first + lane] > waking_timestep;
-      }
-      const Uint32 near = bodies_in_reach(&votes, staged, leaf.count, target_leaf, either_reach);
-      FW_WITH_SHAPE(args.shape, add_pairs(shape, &votes, &own, staged, particles + first, near, args))
-      wake_bodies(&own, staged, particles + first, order + first, near & ballot(&votes, is_slow), is_woken);
+  FW_SHARED WalkScratch scratch;
+  FW_SHARED HydroParticle others[FW_LANES];
+  for (NeighbourWalk walk = FW_WALK_OF(group); next_cluster(&walk, &scratch);) {
+    LaneHydro own;
+    const float waking_timestep = begin_pair_walk(&own, &walk, &scratch, particles);
+    while (stage_neighbours(&walk, &scratch)) {
+      FW_STAGE(others, particles, walk, scratch);
+      FW_WITH_SHAPE(args.shape, add_pairs(shape, &own, scratch.staged, others, walk.staged, args))
+      wake_bodies(&own, &scratch, others, walk.staged, waking_timestep, order, is_woken);
     }
-  }
-
-  FW_EACH_LANE {
-    if (has_lane(targets, lane)) rates[order[first_point(target_leaf) + lane]] = finished_rates(&own, slot);
+    end_pair_walk(&own, scratch.floats);
+    sum_vectors_over_sources(scratch.floats, &own.curl);
+    sum_over_sources(scratch.floats, own.divergence);
+    FW_EACH_TARGET {
+      if (lane < walk.targets) rates[order[walk.particles[slot]]] = finished_rates(&own, slot);
+    }
   }
 }
 

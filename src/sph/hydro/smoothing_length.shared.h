@@ -8,13 +8,19 @@
 namespace fieldwalk::sph {
 
 struct DensityArgs {
-  Period period;
   int shape;
-  float neighbours, min_h, max_h;
+  float neighbours, min_h;
+  float max_h;  ///< Without a box, the kernel raises it to suit the gas, so that the host need not look.
+  int has_box;
   int by_number;  ///< Each neighbour counts with the mass of the particle itself.
 };
 
 enum { max_refinements = 200 };
+
+/// Single precision must hold 1 / H^4, however far a particle has run away.
+FW_FN float longest_smoothing_length(DensityArgs args, Node root) {
+  return args.has_box ? args.max_h : clamp(max(args.max_h, 8 * length(unpack(root.extent))), 1.0f, 1e8f);
+}
 
 /// The search for the H at which `weight`, the sum of mass times profile, reaches its target.
 struct SmoothingSearch {

@@ -111,6 +111,8 @@ class Simulation {
   void kick(Step& step);
   double shortest_step() const;
   void find_step_ends();
+  /// Of this rank's particles, in the next step.
+  Index active_count() const { return woken_ + (first_end_ <= next_phase_ ? due_ : 0); }
   void plan_steps();
   void warn_of_runaway();
   [[noreturn]] void refuse_to_go_on() const;
@@ -124,6 +126,7 @@ class Simulation {
 
   Device& device_;
   Monitor& monitor_;
+  StageTimer timer_{device_};
   Model model_;
   std::vector<std::function<TermFactory>> term_factories_;
   std::vector<std::unique_ptr<Term>> terms_;
@@ -140,6 +143,8 @@ class Simulation {
   bool has_warned_of_runaway_ = false;
   bool has_lost_gas_ = false;  ///< Within this step, so the trees must be built anew.
   Buffer<double> step_ends_;
+  double first_end_ = 1;       ///< Of this rank's particles.
+  Index due_ = 0, woken_ = 0;  ///< As in a FirstEnd.
   double next_phase_ = 1, longest_step_ = 0;
 };
 

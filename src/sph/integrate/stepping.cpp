@@ -10,9 +10,11 @@
 namespace fieldwalk::sph {
 namespace {
 
-/// A new tree costs a few per cent of a step of all particles, and an old one slows the walks.
+/// An old tree slows the walks. A new one costs a few per cent of a step of all particles, but on a GPU no less than
+/// a step of some 1e4, so few particles keep theirs for several.
 bool is_time_to_sort(const Clock& clock, Index count) {
-  return 4 * (clock.updates - clock.sorted_at_update) >= count || clock.steps - clock.sorted_at_step >= 32;
+  const Index updates = max(count / 4, min<Index>(8 * count, 400'000));
+  return clock.updates - clock.sorted_at_update >= updates || clock.steps - clock.sorted_at_step >= 32;
 }
 
 /// Space does not expand, so each factor is the time that has passed, in a cycle that lasts `span`.
@@ -31,7 +33,7 @@ void Simulation::advance(double phase, const Buffer<float>& is_active, bool is_f
   sinks_.max_timestep = INFINITY;
 
   Buffer<Vec3d> positions;
-  const DomainTree domain_tree = timed_stage(device_, monitor_, "tree", [&] {
+  const DomainTree domain_tree = timer_.timed("tree", [&] {
     positions = drift(factors, has_new_trees);
     // Among several ranks these trees only choose what to send, so they last until the next balancing.
     if (has_new_trees && comm().is_serial()) {
@@ -39,11 +41,12 @@ void Simulation::advance(double phase, const Buffer<float>& is_active, bool is_f
       gas_apart_ = {};
     }
     fit_trees(positions, is_active);
+    if (is_active.size() > 0) bodies_.target_count = gas_apart_.target_count = active_count();
     return domain_.domain_tree_of(bodies_.tree);
   });
 
-  Step step{device_,       monitor_,  model_,    domain_,     fields_, factors,      time(), is_first,
-            has_new_trees, is_active, positions, domain_tree, bodies_, gas_bodies(), sinks_};
+  Step step{device_,  monitor_,      timer_,    model_,    domain_,     fields_, factors,      time(),
+            is_first, has_new_trees, is_active, positions, domain_tree, bodies_, gas_bodies(), sinks_};
   compute_rates(step);
   kick(step);
   kick_sinks(elapsed / 2);
@@ -99,6 +102,7 @@ void Simulation::fit_trees(const Buffer<Vec3d>& positions, const Buffer<float>& 
 void Simulation::compute_rates(Step& step) {
   for (const auto& term : terms_) term->predict(step);
   for (const auto& term : terms_) term->compute(step);
+  if (step.gravity_fork) step.timed("gravity", [&] { step.gravity_fork.reset(); });
   launch(device_, merge_sources, step.source_rates.size(), step.gas(), fields_[field::gravity], step.source_rates,
          step.hydro_rates);
 }
@@ -146,7 +150,7 @@ void Simulation::step() {
   Buffer<float> is_active(device_, size());
   launch(device_, mark_active, size(), domain_.gas(), next_phase_, step_ends_, fields_[field::is_woken], is_active);
   ++clock_.steps;
-  clock_.updates += comm().all_reduce_sum(static_cast<Index>(reduce(is_active, Reduction::sum)));
+  clock_.updates += comm().all_reduce_sum(active_count());
   advance(next_phase_, is_active);
   plan_steps();
 }
@@ -188,24 +192,30 @@ double Simulation::shortest_step() const {
 
 void Simulation::find_step_ends() {
   step_ends_ = {device_, size()};
-  launch(device_, end_steps, size(), cycle_span(), shortest_step(), fields_[field::phase], fields_[field::max_timestep],
-         step_ends_);
+  Buffer<FirstEnd> firsts(device_, min<Index>(ceil_div(size(), 4 * FW_LANES), 2048));
+  launch(device_, end_steps, firsts.size(), firsts.size(), size(), domain_.gas(), cycle_span(), shortest_step(),
+         fields_[field::phase], fields_[field::max_timestep], fields_[field::is_woken], step_ends_, firsts);
+  // The host has nothing else to do while the device ends the step.
+  timer_.report(monitor_);
+  FirstEnd first{INFINITY};
+  for (const FirstEnd& of_group : firsts.download()) first = earlier_of(first, of_group);
+  std::tie(first_end_, due_, woken_) = std::tuple(first.phase, first.due, first.woken);
 }
 
 void Simulation::plan_steps() {
   if (!(sinks_.max_timestep > shortest_step()))
     throw RunError("at time {:g}, a sink needs a step too short to advance the time", time());
   if (is_synchronised()) {
+    timer_.report(monitor_);
     const double longest = reduce(fields_[field::max_timestep], Reduction::min);
     if (!(longest > shortest_step())) refuse_to_go_on();
     longest_step_ = comm().all_reduce_min(min(longest, sinks_.max_timestep)) * model_.units.time();
-    return;
+  } else {
+    find_step_ends();
+    if (first_end_ < 0) refuse_to_go_on();
+    next_phase_ = comm().all_reduce_min(
+        min(first_end_, end_of_block_step(clock_.phase, sinks_.max_timestep, cycle_span(), shortest_step())));
   }
-  find_step_ends();
-  next_phase_ = reduce(step_ends_, Reduction::min);
-  if (next_phase_ < 0) refuse_to_go_on();
-  next_phase_ = comm().all_reduce_min(
-      min(next_phase_, end_of_block_step(clock_.phase, sinks_.max_timestep, cycle_span(), shortest_step())));
 }
 
 void Simulation::refuse_piles() const {

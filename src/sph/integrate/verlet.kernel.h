@@ -2,6 +2,7 @@
 // so its step can be cut short at any moment. The first `gas` particles are gas.
 #pragma once
 
+#include "compute/lanes.shared.h"
 #include "sph/particles/gas_state.shared.h"
 #include "sph/particles/period.shared.h"
 #include "sph/physics/step.shared.h"
@@ -16,9 +17,47 @@ FW_FN double end_of_block_step(double phase, double max_timestep, double span, d
   return max_timestep > shortest ? (floor(phase / step) + 1) * step : -1.0;
 }
 
-FW_KERNEL(end_steps, Index item, double span, double shortest, FW_IN(double) phases, FW_IN(float) max_timestep,
-          FW_OUT(double) ends) {
-  ends[item] = end_of_block_step(phases[item], max_timestep[item], span, shortest);
+/// The earliest end of some particles' steps, and how many of them are active then.
+struct FirstEnd {
+  double phase;
+  int due;    ///< Those whose steps end then, but for the woken.
+  int woken;  ///< These are active in any case.
+};
+
+FW_FN FirstEnd earlier_of(FirstEnd a, FirstEnd b) {
+  const double phase = min(a.phase, b.phase);
+  const FirstEnd first = {phase, (a.phase == phase ? a.due : 0) + (b.phase == phase ? b.due : 0), a.woken + b.woken};
+  return first;
+}
+
+/// Gives each particle the end of its step, and each group's particles their first. One wait then plans the next step.
+FW_GROUP_KERNEL(end_steps, Index group, Index groups, Index count, Index gas, double span, double shortest,
+                FW_IN(double) phases, FW_IN(float) max_timestep, FW_IN(int) is_woken, FW_OUT(double) ends,
+                FW_OUT(FirstEnd) firsts) {
+  FW_SHARED FirstEnd of_lanes[FW_LANES];
+  const FirstEnd none = {INFINITY, 0, 0};
+  FW_EACH_LANE {
+    of_lanes[lane] = none;
+  }
+  const Index length = ceil_div(count, groups);
+  const Index end = min(count, (group + 1) * length);
+  for (Index first = group * length; first < end; first += FW_LANES) {
+    FW_EACH_LANE {
+      const Index i = first + lane;
+      if (i >= end) continue;
+      const int woken = i < gas && is_woken[i];
+      const FirstEnd own = {end_of_block_step(phases[i], max_timestep[i], span, shortest), 1 - woken, woken};
+      ends[i] = own.phase;
+      of_lanes[lane] = earlier_of(of_lanes[lane], own);
+    }
+  }
+  for (int width = FW_LANES / 2; width > 0; width /= 2) {
+    sync_lanes();
+    FW_EACH_LANE {
+      if (lane < width) of_lanes[lane] = earlier_of(of_lanes[lane], of_lanes[lane + width]);
+    }
+  }
+  FW_EACH_LANE_IN(1) firsts[group] = of_lanes[0];
 }
 
 FW_KERNEL(mark_active, Index item, Index gas, double phase, FW_IN(double) ends, FW_IN(int) is_woken,

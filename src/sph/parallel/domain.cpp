@@ -104,10 +104,6 @@ int Domain::type_of(const DeviceFields& held, Index particle) const {
                            : held[type_field].read(particle);
 }
 
-DomainTree Domain::domain_tree_of(const Tree& tree) const {
-  return {frame_, extent_, tree, comm_.is_serial() ? HostArray<Node>() : tree.nodes.download()};
-}
-
 bool Domain::needs_balancing(const Clock& clock) const {
   return !comm_.is_serial() &&
          (clock.updates - balanced_at_.updates >= 8 * layout_.size() || clock.steps - balanced_at_.steps >= 64);

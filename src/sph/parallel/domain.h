@@ -32,7 +32,7 @@ class Domain {
   /// Of the curve, if it has been cut.
   const std::optional<Box>& frame() const { return frame_; }
   /// `tree` holds all that this rank does.
-  DomainTree domain_tree_of(const Tree& tree) const;
+  DomainTree domain_tree_of(const Tree& tree) const { return {frame_, extent_, tree}; }
   /// For messages.
   Uint64 id_of(const DeviceFields& held, Index particle) const;
   int type_of(const DeviceFields& held, Index particle) const;

@@ -9,7 +9,6 @@ Halo::Halo(const LocalParticles& own, const Model& model, Density guess)
     : own_(own), model_(model), guess_(std::move(guess)) {
   if (own.comm.is_serial()) return;
   const Tree& tree = own.bodies.tree;
-  if (&tree != &own.domain_tree.tree) gas_nodes_ = tree.nodes.download();
   if (guess_.smoothing_lengths.size() == 0) guess_ = first_guess(tree, model.settings);
   reaches_ = Buffer<float>::zeros(own.device(), own.size());
   widen();
@@ -20,15 +19,8 @@ bool Halo::widen() {
   launch(own_.device(), widen_reaches, reaches_.size(), guess_.smoothing_lengths, reaches_, was_short);
   const bool has_grown = was_short.read(0) != 0;
   const Tree& tree = own_.bodies.tree;
-  if (has_grown || node_reaches_.empty()) node_reaches_ = node_maxima(tree, gather(reaches_, tree.order)).download();
+  if (has_grown || node_reaches_.size() == 0) node_reaches_ = node_maxima(tree, gather(reaches_, tree.order));
   return has_grown;
-}
-
-bool Halo::is_near(int node, const Region& region) const {
-  const Node& box = nodes()[node];
-  // A pair acts if either particle reaches the other.
-  const double reach = max(region.reach, node_reaches_[node]);
-  return region.gap_squared(centre_of(box), to_vec3d(unpack(box.extent))) < reach * reach;
 }
 
 void Halo::adopt(Route route, Bodies all) {
@@ -37,18 +29,9 @@ void Halo::adopt(Route route, Bodies all) {
 }
 
 void Halo::fetch() {
-  const Period period = model_.period();
-  std::vector<Vec3d> shifts(period.images);
-  for (int image = 0; image < period.images; ++image) shifts[image] = image_shift(period, image);
-  PerRank<Region> regions = own_.regions({}, reaches_);
-  // A DomainTree follows its gas out of a periodic box, and a fast flow takes it past the nearest images.
-  for (Region& region : regions.values)
-    region.centre += model_.settings.box ? way_into_box(region.centre, period.sides) : Vec3d{};
-
   all_ = {};
-  Route route =
-      select_for_ranks(own_.comm, own_.bodies.tree, nodes(), regions, shifts, std::bind_front(&Halo::is_near, this))
-          .points;
+  const Wants wants{&node_reaches_, model_.settings.box ? model_.period().sides : Vec3d{}};
+  Route route = select_for_ranks(own_.comm, own_.bodies.tree, own_.regions({}, reaches_), wants).points;
   const auto [positions, masses] = route.extend(0, own_.positions.front(own_.size()), own_.masses.front(own_.size()));
   Bodies all = own_.with_others(positions, masses);
   adopt(std::move(route), std::move(all));

@@ -14,9 +14,9 @@ class Halo {
 
   /// How far each of this rank's particles may come to look.
   const Buffer<float>& reaches() const { return reaches_; }
-  /// Whether the gas in a node of this rank's tree may act on that in another rank's region.
-  bool is_near(int node, const Region& region) const;
-  /// Takes copies that were fetched for gravity, in place of fetching its own. They must include all that `is_near`.
+  /// The longest of those in each node of its tree.
+  const Buffer<float>& node_reaches() const { return node_reaches_; }
+  /// Takes copies that were fetched for gravity, in place of fetching its own. They must include all within reach.
   /// `all` may end with other bodies, which are beyond every reach.
   void adopt(Route route, Bodies all);
 
@@ -35,9 +35,6 @@ class Halo {
     return route_->extend(all_.tree.points.size() - own_.size() - route_->arrived(), values.front(own_.size())...);
   }
 
-  /// Those of the tree of the rank's own gas, if there are other ranks.
-  const HostArray<Node>& nodes() const { return gas_nodes_.empty() ? own_.domain_tree.nodes : gas_nodes_; }
-
   Index copies() const { return route_ ? route_->arrived() : 0; }
 
  private:
@@ -48,9 +45,7 @@ class Halo {
   LocalParticles own_;
   const Model& model_;
   Density guess_;
-  Buffer<float> reaches_;
-  HostArray<Node> gas_nodes_;  ///< Empty if the DomainTree is that of the gas.
-  HostArray<float> node_reaches_;
+  Buffer<float> reaches_, node_reaches_;
   std::optional<Route> route_;
   Bodies all_;
   SortedGas sorted_;

@@ -10,9 +10,14 @@ struct Bodies {
   Tree tree;
   Buffer<Vec4> offsets_and_masses;  ///< In the tree's order, each from the centre of its own leaf.
   Buffer<Uint32> targets;           ///< For each leaf, a bit for each particle whose forces are wanted.
+  Index target_count = 0;           ///< It may be too high.
 };
 
-/// An array of sources, with the spare elements that sph/particles/group.shared.h asks for.
+/// How many groups should share each leaf, up to `most`. On a GPU a step of few particles lasts as long as its longest
+/// walk. Shares shorten that, but add to the whole work.
+int shares_for(const Bodies& bodies, int most);
+
+/// An array of sources, with the spare elements that a walk needs, since all its lanes fetch from a leaf.
 template <class T>
 Buffer<T> padded(Device& device, Index count) {
   return Buffer<T>::zeros(device, count + FW_LANES);

@@ -32,4 +32,9 @@ struct GasRates {
   float neighbour_timestep;  ///< The shortest of their steps, and its own.
 };
 
+/// The least and the greatest of each component of some velocities.
+struct VelocityBox {
+  Packed3 low, high;
+};
+
 }  // namespace fieldwalk::sph

@@ -19,9 +19,8 @@ class DiscViscosity : public Term {
       Buffer<float> strengths(step.device, tree.points.size());
       launch(step.device, weigh_viscosities, strengths.size(), static_cast<float>(settings.disc_alpha.value_or(0)),
              tree.order, sorted.particles, frequencies_squared, strengths);
-      launch(step.device, sum_friction, tree.leaves.size(), step.model.period(), shape_of(settings), tree.nodes,
-             sorted.node_reaches, tree.leaves, tree.order, gas.offsets_and_masses, gas.targets, sorted.particles,
-             sorted.smoothing_lengths, strengths, step.rates(), step.max_timesteps());
+      launch_walk(sum_friction, gas, step.model.period(), sorted.reaches, shape_of(settings), sorted.particles,
+                  strengths, step.rates(), step.max_timesteps());
     });
   }
 };

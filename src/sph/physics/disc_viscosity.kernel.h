@@ -3,7 +3,6 @@
 #pragma once
 
 #include "sph/hydro/pair.shared.h"
-#include "sph/particles/neighbour_walk.shared.h"
 
 namespace fieldwalk::sph {
 
@@ -21,13 +20,13 @@ struct LaneFriction {
   float inverse_h[FW_SLOTS], strength[FW_SLOTS], heating[FW_SLOTS], damping_rate[FW_SLOTS];
 };
 
-FW_FN void add_friction(int shape, LaneFriction* own, FW_LOCAL const Vec4* staged, FW_IN(HydroParticle) particles,
-                        FW_IN(float) strengths, Uint32 left) {
-  for (; left; left &= left - 1) {
-    const Vec4 body = staged[lowest_bit(left)];
-    const HydroParticle other = particles[lowest_bit(left)];
-    const float strength = strengths[lowest_bit(left)];
-    FW_EACH_LANE {
+FW_FN void add_friction(int shape, LaneFriction* own, FW_LOCAL const Vec4* staged, FW_LOCAL const HydroParticle* others,
+                        FW_LOCAL const float* strengths, int count) {
+  FW_EACH_SOURCE(source, count) {
+    const Vec4 body = staged[source];
+    const HydroParticle other = others[source];
+    const float strength = strengths[source];
+    FW_EACH_TARGET {
       const Vec3 away = lane_vector(&own->offset, slot) - xyz(body);
       const float inverse_r = fast_rsqrt(max(dot(away, away), 1e-36f));
       const float r = dot(away, away) * inverse_r;
@@ -41,35 +40,36 @@ FW_FN void add_friction(int shape, LaneFriction* own, FW_LOCAL const Vec4* stage
   }
 }
 
-FW_GROUP_KERNEL(sum_friction, Index group, Period period, int kernel_shape, FW_IN(Node) nodes,
-                FW_IN(float) node_reaches, FW_IN(int) leaves, FW_IN(int) order, FW_IN(Vec4) bodies,
-                FW_IN(Uint32) leaf_targets, FW_IN(HydroParticle) particles, FW_IN(float) smoothing_lengths,
+FW_GROUP_KERNEL(sum_friction, Index group, FW_WALK_PARAMETERS, int kernel_shape, FW_IN(HydroParticle) particles,
                 FW_IN(float) strengths, FW_OUT(Vec4) rates, FW_OUT(float) max_timestep) {
   FW_SHARED WalkScratch scratch;
-  const Uint32 targets = leaf_targets[group];
-  if (targets == 0) return;
-  const Node target_leaf = nodes[leaves[group]];
-  LaneFriction own = {};
-  float reaches[FW_SLOTS];
-  load_offsets(&own.offset, target_leaf, targets, bodies);
-  FW_EACH_LANE {
-    const int i = target_of(target_leaf, targets, lane);
-    set_lane_vector(&own.velocity, slot, unpack(particles[i].velocity));
-    own.inverse_h[slot] = particles[i].inverse_h;
-    own.strength[slot] = strengths[i];
-    reaches[slot] = smoothing_lengths[i];
-  }
-  const WalkedTree tree = {nodes, bodies, node_reaches, smoothing_lengths};
-  NeighbourWalk walk = begin_walk(&scratch, reaches);
-  while (stage_next_leaf(&walk, &scratch, tree, period, target_leaf, &own.offset, reaches)) {
-    FW_WITH_SHAPE(kernel_shape,
-                  add_friction(shape, &own, scratch.staged, particles + walk.first, strengths + walk.first, walk.near))
-  }
-  FW_EACH_LANE {
-    if (!has_lane(targets, lane)) continue;
-    const int i = order[first_point(target_leaf) + lane];
-    rates[i] = vec4(xyz(rates[i]) + lane_vector(&own.acceleration, slot), rates[i].w + own.heating[slot]);
-    max_timestep[i] = min(max_timestep[i], 1 / own.damping_rate[slot]);
+  FW_SHARED HydroParticle others[FW_LANES];
+  FW_SHARED float theirs[FW_LANES];
+  for (NeighbourWalk walk = FW_WALK_OF(group); next_cluster(&walk, &scratch);) {
+    LaneFriction own = {};
+    float reaches[FW_SLOTS];
+    FW_EACH_TARGET {
+      const int i = walk.particles[slot];
+      set_lane_vector(&own.offset, slot, xyz(bodies[i]));
+      set_lane_vector(&own.velocity, slot, unpack(particles[i].velocity));
+      own.inverse_h[slot] = particles[i].inverse_h;
+      own.strength[slot] = strengths[i];
+      reaches[slot] = body_reaches[i];
+    }
+    for (begin_walk(&walk, &scratch, reaches); stage_neighbours(&walk, &scratch);) {
+      FW_STAGE(others, particles, walk, scratch);
+      FW_STAGE(theirs, strengths, walk, scratch);
+      FW_WITH_SHAPE(kernel_shape, add_friction(shape, &own, scratch.staged, others, theirs, walk.staged))
+    }
+    sum_vectors_over_sources(scratch.floats, &own.acceleration);
+    sum_over_sources(scratch.floats, own.heating);
+    sum_over_sources(scratch.floats, own.damping_rate);
+    FW_EACH_TARGET {
+      if (lane >= walk.targets) continue;
+      const int i = order[walk.particles[slot]];
+      rates[i] = vec4(xyz(rates[i]) + lane_vector(&own.acceleration, slot), rates[i].w + own.heating[slot]);
+      max_timestep[i] = min(max_timestep[i], 1 / own.damping_rate[slot]);
+    }
   }
 }
 

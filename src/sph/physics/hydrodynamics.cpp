@@ -61,6 +61,8 @@ class Hydrodynamics : public Term {
       launch(step.device, remove_softening_work, step.gas(), softening_pressures, step.density.omegas,
              step.hydro_rates);
     step.copies = max(step.copies, halo.copies());
+    // These are for `finish`, but here they need not wait for gravity.
+    step.velocity_boxes = velocity_boxes_of(step.gas_bodies.tree, step.predicted_gas);
   }
 
   void finish(Step& step) override {
@@ -70,7 +72,7 @@ class Hydrodynamics : public Term {
            fields[field::phase], fields[field::rates], step.body_acceleration(), step.hydro_rates,
            step.density.smoothing_lengths, step.density.densities, step.density.omegas, fields[field::internal_energy],
            fields[field::gas_state], fields[field::max_timestep], fields[field::is_woken]);
-    limit_steps_by_approach(fields[field::max_timestep], step.gas_bodies, step.halo->nodes(), step.predicted_gas,
+    limit_steps_by_approach(fields[field::max_timestep], step.gas_bodies, step.velocity_boxes,
                             step.density.smoothing_lengths, step.model.period(), step.domain.comm());
     // Looking makes the host wait for the device, and a cap lasts for many steps.
     if (step.has_new_trees && tree_builds_++ % 8 == 0) warn_of_caps(step);

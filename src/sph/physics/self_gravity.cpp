@@ -11,6 +11,12 @@ namespace {
 /// Only a run of mixed softenings has it. The settings give it, so checkpoints need not.
 constexpr FieldKey<float> softening_field{"Softening", Scope::all, Output::none};
 
+/// Few particles cannot fill a GPU, so their gravity runs beside the other terms. Its scratch then lasts longer.
+bool gains_from_fork(const Step& step) {
+  return step.domain.comm().is_serial() && step.count() < Index{1024} * step.device.info().resident_groups &&
+         std::cmp_greater(step.device.pool().room(), 1024 * step.count());
+}
+
 class SelfGravity : public Term {
  public:
   void add_fields(Device& device, const Model& model, const Layout& layout, DeviceFields& fields) override {
@@ -32,11 +38,15 @@ class SelfGravity : public Term {
     }
     const Layout& layout = step.domain.layout();
     Halo* const halo = step.halo && !adapts && layout.totals[0] == layout.size() ? &*step.halo : nullptr;
-    const Index copies = step.timed("gravity", [&] {
-      return update_gravity(step.fields[field::gravity], step.is_first, step.local(step.bodies), softenings, step.model,
-                            halo);
+    const auto update = [&] {
+      step.copies = max(step.copies, update_gravity(step.fields[field::gravity], step.is_first, step.local(step.bodies),
+                                                    softenings, step.model, halo));
+    };
+    step.timed("gravity", [&] {
+      // Adaptive softening gives hydrodynamics a pressure, so that must wait.
+      if (adapts || !gains_from_fork(step)) return update();
+      step.gravity_fork = step.device.fork(update);
     });
-    step.copies = max(step.copies, copies);
   }
 
   void add_energy(EnergySums& sums) const override {

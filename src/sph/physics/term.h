@@ -16,6 +16,7 @@ namespace fieldwalk::sph {
 struct Step {
   Device& device;
   Monitor& monitor;
+  StageTimer& timer;
   const Model& model;
   const Domain& domain;
   DeviceFields& fields;  ///< As at the start of each particle's own step.
@@ -35,7 +36,9 @@ struct Step {
   std::optional<Halo> halo;
   Density density;
   Buffer<GasRates> hydro_rates;
-  Index copies = 0;  ///< Of other ranks' particles.
+  Buffer<VelocityBox> velocity_boxes;
+  Index copies = 0;                    ///< Of other ranks' particles.
+  std::shared_ptr<void> gravity_fork;  ///< Until it is dropped, gravity may still be running.
 
   // What the other terms leave. A run without such terms never allocates these.
   Buffer<Vec4> source_rates;
@@ -69,7 +72,7 @@ struct Step {
 
   template <class Work>
   auto timed(const char* stage, const Work& work) const {
-    return timed_stage(device, monitor, stage, work);
+    return timer.timed(stage, work);
   }
 };
 

@@ -30,6 +30,36 @@ TEST_P(TreeGravity, ImprovesAsAFixedAngleNarrows) {
     EXPECT_LT(gravity_error({device(), monitor, plummer(20'000, 0), {.theta = theta}}), max_error);
 }
 
+TEST_P(TreeGravity, MatchesTheDirectSumForADiscAndAFilament) {
+  for (const Vec3d shape : {vec3d(1, 1, 0.01), vec3d(1, 0.03, 0.03)}) {
+    Particles particles = plummer(12'000, 0);
+    for (Vec3d& position : particles.positions) position *= shape;
+    EXPECT_LT(gravity_error({device(), monitor, particles, {.softening = 1e-4}}), 1e-3);
+  }
+}
+
+/// Halving an angle divides the error by 16 with the octupole, and by 8 without it.
+TEST_P(TreeGravity, ADistantClusterActsToTheThirdOrder) {
+  const auto error_at = [&](double distance, Walk walk) {
+    Particles particles = plummer(400, 0);
+    for (Index i = 0; i < 400; ++i) {
+      // Squares make it lopsided. The light targets lie closely together, so that their own series is exact.
+      const Vec3d at = particles.positions[i] / (1 + length(particles.positions[i]));
+      particles.positions[i] = i < 390 ? at * at * vec3d(1, 0.5, 0.2) : vec3d(1, 0.3, 0.2) * distance + at * 1e-3;
+      if (i >= 390) particles.masses[i] = 1e-20;
+    }
+    const Snapshot found =
+        Simulation(device(), monitor, particles, {.softening = 1e-5, .theta = 0.7}, {.walk = walk}).snapshot();
+    Vec3d exact{};
+    for (Index i = 0; i < 390; ++i) {
+      const Vec3d offset = particles.positions[i] - particles.positions.back();
+      exact += offset * (particles.masses[i] / std::pow(length(offset), 3));
+    }
+    return length(found.accelerations.back() - exact) / length(exact);
+  };
+  for (const Walk walk : {Walk::tuned, Walk::plain}) EXPECT_GT(error_at(3, walk) / error_at(6, walk), 14);
+}
+
 TEST_P(TreeGravity, APairTakesTheWiderOfItsSoftenings) {
   for (const Walk walk : {Walk::tuned, Walk::plain}) {
     const Settings settings{.G = 3, .softening = 0.2, .type_softenings = {0.003}};
@@ -37,7 +67,7 @@ TEST_P(TreeGravity, APairTakesTheWiderOfItsSoftenings) {
   }
 }
 
-TEST_P(TreeGravity, GroupsThatShareALeafFindWhatOneDoes) {
+TEST_P(TreeGravity, AnyCountOfGroupsThatShareALeafFindTheSame) {
   const Particles particles = plummer(3000, 3000);
   std::vector<float> is_target(3000);
   for (std::size_t i = 0; i < is_target.size(); ++i) is_target[i] = i % 3 == 0 ? 0 : 1;
@@ -49,12 +79,13 @@ TEST_P(TreeGravity, GroupsThatShareALeafFindWhatOneDoes) {
     update_gravity(gravity, bodies, {0.02f}, model, shares);
     return gravity.download();
   };
-  const HostArray<Vec4> whole = solve(1);
-  for (const int shares : {4, 8}) {
+  const HostArray<Vec4> whole = solve(2);
+  // Without shares, cells walk first, and take other nodes whole.
+  for (const auto& [shares, tolerance] : {std::pair{4, 2e-5}, {8, 2e-5}, {1, 2e-3}}) {
     const HostArray<Vec4> shared = solve(shares);
     for (std::size_t i = 0; i < whole.size(); ++i) {
-      ASSERT_LE(length(xyz(shared[i]) - xyz(whole[i])), 2e-5 * length(xyz(whole[i])) + 1e-6) << i;
-      ASSERT_NEAR(shared[i].w, whole[i].w, -1e-5 * whole[i].w);
+      ASSERT_LE(length(xyz(shared[i]) - xyz(whole[i])), tolerance * length(xyz(whole[i])) + 1e-6) << i;
+      ASSERT_NEAR(shared[i].w, whole[i].w, -tolerance / 2 * whole[i].w);
     }
   }
 }

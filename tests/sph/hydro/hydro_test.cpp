@@ -81,6 +81,27 @@ TEST_P(Hydro, DensityCountsEveryGasNeighbourAndNothingElse) {
   EXPECT_THAT(monitor.warnings(), testing::IsEmpty());
 }
 
+TEST_P(Hydro, ScatteredTargetsGetTheDensitiesOfAWholeSolveAndTheRestKeepTheirs) {
+  const Particles particles = plummer(3000, 3000);
+  const Model model{completed({}, summarise(particles))};
+  const auto solve = [&](std::size_t stride) {
+    std::vector<float> is_target(3000);
+    for (std::size_t i = 0; i < is_target.size(); i += stride) is_target[i] = 1;
+    Bodies gas = sort_bodies(upload(device(), particles.positions), upload(device(), in_single(particles.masses, 1)),
+                             upload(device(), is_target));
+    // So a GPU gives each leaf one group, as it would in a large step.
+    if (stride == 2) gas.target_count = Index{1} << 30;
+    Density guess = first_guess(gas.tree, model.settings);
+    guess.densities = Buffer<float>::zeros(device(), 3000);
+    return density_of(gas, model, std::move(guess)).densities.download();
+  };
+  const HostArray<float> whole = solve(1);
+  for (const std::size_t stride : {2, 3, 41}) {
+    const HostArray<float> some = solve(stride);
+    for (std::size_t i = 0; i < whole.size(); ++i) ASSERT_NEAR(some[i] / whole[i], i % stride == 0 ? 1 : 0, 3e-4) << i;
+  }
+}
+
 TEST_P(Hydro, ASmallBoxCapsTheSmoothingLengthAndTakesInParticlesFromOutside) {
   const Snapshot gas =
       Simulation(device(), monitor, evrard_sphere(50), {.gravity = false, .box = sides_of({2, 2, 1})}).snapshot();
