@@ -18,8 +18,7 @@ Domain with_samples(const Domain& like, Samples samples) {
 
 JointModel::JointModel(Device& device, Monitor& monitor, Study& study, std::size_t domain, bool fits_anew) {
   const Deposit& first = study.first();
-  const std::vector each =
-      study.each_variable([&](std::size_t v) { return study[v].domains()[domain].conditioning_samples(); });
+  const std::vector each = study.conditioning_samples(domain);
   samples = join_variables(each);
   Samples& all = samples.samples;
   all.weights.resize(all.size());

@@ -47,26 +47,6 @@ KrigedDomain review(Monitor& monitor, const Domain& domain, const KrigingSetting
   return {{}, unestimated, negative};
 }
 
-/// Ordinary cokriging takes a variable's mean from its own samples, so they must stand for the rock without them.
-void check_assaying(Monitor& monitor, const Study& study, std::size_t domain) {
-  const Samples all = detrended_variables(study, domain);
-  for (std::size_t pair = 0; pair < study.size() * study.size(); ++pair) {
-    const std::size_t own = pair / study.size(), guide = pair % study.size();
-    const Samples guided = subset(all, measured(all, guide));
-    const Samples both = subset(guided, measured(guided, own));
-    if (both.size() < 10 || both.size() == guided.size()) continue;
-    const double shift =
-        (mean(both.values(guide)) - mean(guided.values(guide))) / sqrt(variance_of(guided.values(guide)));
-    const double by_chance = sqrt(1 / static_cast<double>(both.size()) - 1 / static_cast<double>(guided.size()));
-    const double bias = shift * correlation_of(both.values(guide), both.values(own));
-    if (!(fabs(shift) > 3 * by_chance && fabs(bias) > 0.15)) continue;
-    monitor.warn(fmt::format(
-        "{0}{1} was assayed mostly where {2} is {3}, so its estimates may be too {4}; geo simulate allows for that",
-        study[own].value_name(), study[own].domains()[domain].place(), study[guide].value_name(),
-        shift > 0 ? "high" : "low", bias > 0 ? "high" : "low"));
-  }
-}
-
 }  // namespace
 
 KrigedBlocks krige(Device& device, Monitor& monitor, Study study, bool has_checks) {
@@ -82,7 +62,7 @@ KrigedBlocks krige(Device& device, Monitor& monitor, Study study, bool has_check
   for (std::size_t number = 0; number < blocks.parts().size(); ++number) {
     const BlockSet::Part& part = blocks.parts()[number];
     const KrigingPlan plan(device, monitor, study, number);
-    if (study.is_joint()) check_assaying(monitor, study, number);
+    if (study.is_joint()) plan.check_assaying(study, number);
     std::vector<Estimates> own = plan.krige(part.model, has_checks);
     std::vector<std::span<const double>> grades;
     for (std::size_t v = 0; v < study.size(); ++v) {

@@ -33,8 +33,7 @@ KrigingPlan::KrigingPlan(Device& device, Monitor& monitor, Study& study, std::si
       KeyPath("search") / "max",
       fmt::format("is less than the drift's {} functions, so the drift is singular", settings_.drift.functions()));
 
-  const std::vector each =
-      study.each_variable([&](std::size_t v) { return study[v].domains()[domain].conditioning_samples(); });
+  const std::vector each = study.conditioning_samples(domain);
   joint_ = join_variables(each);
   joint_.samples.weights = each.front().weights;
   joint_.samples.weights.resize(joint_.samples.size());
@@ -66,23 +65,45 @@ KrigingPlan::KrigingPlan(Device& device, Monitor& monitor, Study& study, std::si
 
 void KrigingPlan::choose_coregionalisation(Study& study, std::size_t domain) {
   JointDomain& joint = study.joint_domains[domain];
+  detrended_ = detrended_variables(study, domain);
   joint.is_fitted = !joint.settings.variogram;
   if (!joint.is_fitted) return;
-  const Samples samples = detrended_variables(study, domain);
   std::vector<Variogram> direct;
   for (std::size_t v = 0; v < study.size(); ++v) {
     direct.push_back(variogram_from(study[v].domains()[domain].settings.variogram.value_or(config::Variogram{})));
     for (std::size_t u = 0; u < v; ++u) {
-      const Index shared = VariablePair(samples, u, v).samples.size();
+      const Index shared = VariablePair(detrended_, u, v).samples.size();
       if (shared >= 20) continue;
       monitor_.warn(fmt::format(
           "only {} samples{} have both {} and {}, so their fitted cross-variogram is a guess; give a variogram", shared,
           study[v].domains()[domain].place(), study[u].value_name(), study[v].value_name()));
     }
   }
-  const Variogram fitted =
-      timed_stage(device_, monitor_, "variogram_fit", [&] { return fit_coregionalisation(device_, samples, direct); });
+  const Variogram fitted = timed_stage(device_, monitor_, "variogram_fit",
+                                       [&] { return fit_coregionalisation(device_, detrended_, direct); });
   joint.settings.variogram = to_config(fitted, study.first().is_2d());
+}
+
+void KrigingPlan::check_assaying(const Study& study, std::size_t domain) const {
+  for (std::size_t pair = 0; pair < study.size() * study.size(); ++pair) {
+    const std::size_t own = pair / study.size(), guide = pair % study.size();
+    std::vector<double> guides, guides_of_own, owns;
+    for (const int i : measured(detrended_, guide)) {
+      guides.push_back(detrended_.values(guide)[i]);
+      if (std::isnan(detrended_.values(own)[i])) continue;
+      guides_of_own.push_back(guides.back());
+      owns.push_back(detrended_.values(own)[i]);
+    }
+    if (owns.size() < 10 || owns.size() == guides.size()) continue;
+    const double shift = (mean(guides_of_own) - mean(guides)) / sqrt(variance_of(guides));
+    const double by_chance = sqrt(1 / static_cast<double>(owns.size()) - 1 / static_cast<double>(guides.size()));
+    const double bias = shift * correlation_of(guides_of_own, owns);
+    if (!(fabs(shift) > 3 * by_chance && fabs(bias) > 0.15)) continue;
+    monitor_.warn(fmt::format(
+        "{0}{1} was assayed mostly where {2} is {3}, so its estimates may be too {4}; geo simulate allows for that",
+        study[own].value_name(), study[own].domains()[domain].place(), study[guide].value_name(),
+        shift > 0 ? "high" : "low", bias > 0 ? "high" : "low"));
+  }
 }
 
 void KrigingPlan::choose_indicators(const Deposit& deposit, Domain& domain) {

@@ -27,6 +27,10 @@ class KrigingPlan {
   /// For each variable, those of its own samples come first.
   std::vector<Estimates> cross_validate(bool by_hole) const;
 
+  /// Warns of a variable that was assayed by another's grade. Ordinary cokriging takes a variable's mean from its own
+  /// samples, so they must stand for the rock without them.
+  void check_assaying(const Study& study, std::size_t domain) const;
+
   const KrigingSettings& settings() const { return settings_; }
   const std::vector<ShownModel>& shown() const { return shown_; }
 
@@ -42,6 +46,7 @@ class KrigingPlan {
   Monitor& monitor_;
   config::Kriging given_;
   JointSamples joint_;
+  Samples detrended_;  ///< Only of several variables.
   KrigingSettings settings_;
   std::vector<Variogram> of_indicators_;
   std::optional<Collocated> collocated_;

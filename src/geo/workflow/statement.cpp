@@ -121,6 +121,7 @@ void Statement::classify(Device& device, Monitor& monitor, const Study& study, c
 
 void Statement::break_down(Device& device, Monitor& monitor, Communicator& comm, const Study& study,
                            const BlockSet& blocks, Index realisations, Range own, const GradeRows& read) {
+  if (!reads_realisations(study.settings())) return;
   const config::Reserves given = study.settings().reserves.value_or(config::Reserves{});
   std::vector<Grouping> groupings;
   if (!classes.empty()) groupings.push_back(by_class("by_class", classes, {}));

@@ -21,7 +21,7 @@ struct Statement {
   /// There is at least one domain.
   Statement(const Study& study, std::vector<OreCurves> of_domains);
 
-  /// Whether the next two may ask for the grades of such a job.
+  /// Whether such a job has classes or tables that need its grades again. For any other, `break_down` does nothing.
   static bool reads_realisations(const config::Settings& job);
 
   /// Does nothing unless the job asks. Without realisations of the cutoffs' grade there are no precisions. The blocks

@@ -44,6 +44,11 @@ class Study {
     return all;
   }
 
+  /// Each variable's samples in a domain, and then those that it borrows.
+  std::vector<Samples> conditioning_samples(std::size_t domain) const {
+    return each_variable([&](std::size_t v) { return variables_[v].domains()[domain].conditioning_samples(); });
+  }
+
   /// "_Fe", or nothing for the only variable.
   std::string suffix(std::size_t variable) const;
 
