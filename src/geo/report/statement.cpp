@@ -40,6 +40,13 @@ Quantity mass(std::string name, double Ore::* member, const std::string& unit, c
   return {std::move(name), member, unit, 1, variable};
 }
 
+/// A reporting code allows these two to be added, but not inferred.
+OreCurves measured_and_indicated(const Breakdown& by_class) {
+  OreCurves both = by_class.curves[measured_class];
+  both.add(by_class.curves[indicated_class]);
+  return both;
+}
+
 /// Words and tables of grade and tonnage.
 class StatementWriter {
  public:
@@ -78,21 +85,20 @@ class StatementWriter {
     return grade_text(deposit, cutoffs_[at]) + ' ' + deposit.value_name();
   }
 
-  std::string sentence(const OreCurves& curve) const {
-    const Index at = main_cutoff(curve);
-    const auto text = [&](std::size_t quantity) { return quantities_[quantity].text(curve, at, has_spread_, true); };
-    const std::string amount = text(0) + (has_tonnes_ ? "" : " blocks");
+  /// With classes it leaves out the unclassified rock, and states the inferred apart.
+  std::string lead(const Statement& statement) const {
+    const OreCurves& total = statement.total;
+    const Index at = main_cutoff(total);
     const std::string_view ending = has_spread_ ? ", as P50 (P10 to P90)." : ".";
     if (const auto& categories = study_.first().categories())
-      return fmt::format("The commonest category is {}, with {}{}", (*categories)[at], amount, ending);
-    if (!isfinite(quantities_[1].spread(curve, at).p50))
-      return fmt::format("No block reaches the cutoff of {}.", cutoff_text(at));
-    std::vector<std::string> grades;
-    for (std::size_t v = 0; study_.is_joint() && v < study_.size(); ++v)
-      grades.push_back(text(1 + v * (has_tonnes_ ? 2 : 1)) + ' ' + study_[v].value_name());
-    if (grades.empty()) grades.push_back(text(1) + (has_tonnes_ ? ", with " + text(2) + " of metal" : ""));
-    return fmt::format("At a cutoff of {}, the model holds {} at {}{}", cutoff_text(at), amount,
-                       fmt::join(grades, " and "), ending);
+      return fmt::format("The commonest category is {}, with {}{}", (*categories)[at], amount(total, at), ending);
+    if (!has_ore(total, at)) return fmt::format("No block reaches the cutoff of {}.", cutoff_text(at));
+    const auto classes = std::ranges::find(statement.breakdowns, "by_class", &Breakdown::name);
+    if (classes == statement.breakdowns.end())
+      return fmt::format("At a cutoff of {}, the model holds {}{}", cutoff_text(at), ore(total, at), ending);
+    return fmt::format("At a cutoff of {}, the measured and indicated blocks hold {}; the inferred hold {}{}",
+                       cutoff_text(at), ore(measured_and_indicated(*classes), at),
+                       ore(classes->curves[inferred_class], at), ending);
   }
 
   void add_charts(report::Page& page, const OreCurves& curve) const {
@@ -119,20 +125,34 @@ class StatementWriter {
     page.table(header(categories ? "category" : cutoff_label()), rows);
   }
 
-  /// A row for each group, at one cutoff. A reporting code allows measured and indicated to be added, but not inferred.
+  /// A row for each group, at one cutoff.
   void add_groups(report::Page& page, const Breakdown& breakdown, Index at) const {
     report::Page::Rows rows;
     for (std::size_t group = 0; group < breakdown.curves.size(); ++group) {
       rows.push_back(row(breakdown.groups[group], breakdown.curves[group], at));
-      if (breakdown.column != "class" || group != indicated_class) continue;
-      OreCurves both = breakdown.curves[measured_class];
-      both.add(breakdown.curves[indicated_class]);
-      rows.push_back(row("measured and indicated", both, at));
+      if (breakdown.column == "class" && group == indicated_class)
+        rows.push_back(row("measured and indicated", measured_and_indicated(breakdown), at));
     }
     page.table(header(breakdown.column), rows);
   }
 
  private:
+  bool has_ore(const OreCurves& curve, Index at) const { return isfinite(quantities_[1].spread(curve, at).p50); }
+
+  std::string amount(const OreCurves& curve, Index at) const {
+    return quantities_[0].text(curve, at, has_spread_, true) + (has_tonnes_ ? "" : " blocks");
+  }
+
+  std::string ore(const OreCurves& curve, Index at) const {
+    if (!has_ore(curve, at)) return "nothing";
+    const auto text = [&](std::size_t quantity) { return quantities_[quantity].text(curve, at, has_spread_, true); };
+    std::vector<std::string> grades;
+    for (std::size_t v = 0; study_.is_joint() && v < study_.size(); ++v)
+      grades.push_back(text(1 + v * (has_tonnes_ ? 2 : 1)) + ' ' + study_[v].value_name());
+    if (grades.empty()) grades.push_back(text(1) + (has_tonnes_ ? ", with " + text(2) + " of metal" : ""));
+    return fmt::format("{} at {}", amount(curve, at), fmt::join(grades, " and "));
+  }
+
   std::string cutoff_label() const {
     return cutoff_grade_.is_equivalent() ? "cutoff" : grade_label(study_[cutoff_grade_.variable], "cutoff");
   }
@@ -182,7 +202,7 @@ void add_statement(report::Page& page, const Study& study, const BlockSet& block
                    bool has_spread) {
   const bool is_categorical = study.first().is_categorical();
   const StatementWriter writer(study, blocks, statement.total, has_spread);
-  page.set_lead(writer.sentence(statement.total));
+  page.set_lead(writer.lead(statement));
   page.heading(is_categorical ? "Tonnage" : "Grade and tonnage");
   page.paragraph(
       "These are in-situ figures, rounded to three digits. Mining and economic factors, such as dilution, recovery and "

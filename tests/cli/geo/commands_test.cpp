@@ -173,6 +173,15 @@ composite_length = 2
   geo("prepare", job + "weighting = 'length'\n");
   EXPECT_THAT(numbers("samples.csv", "value"), testing::ElementsAre(2, 2));
   EXPECT_THAT(numbers("samples.csv", "length"), testing::ElementsAre(2, 2));
+
+  // A drill spacing needs three holes.
+  for (const auto& [name, row] :
+       {std::pair{"collar.csv", "C,0,900,0"}, {"survey.csv", "C,0,0,-90"}, {"assay.csv", "C,0,2,3,4"}})
+    folder.write(name, bytes(name) + row);
+  geo("krige", job + "[classification]\nspacing = { measured = 1, indicated = 2, inferred = 1e5 }\n");
+  EXPECT_THAT(bytes("out/report.html"), HasSubstr("indicated blocks hold nothing; the inferred hold 2,780 Mt at 3 %"));
+  geo("krige", job + "[classification]\nspacing = { measured = 1, indicated = 2, inferred = 3 }\n");
+  EXPECT_THAT(bytes("out/report.html"), HasSubstr("indicated blocks hold nothing; the inferred hold nothing."));
 }
 
 TEST_P(GeoCommand, VariogramsAndHistogramsHaveLinearAxesFromZero) {
