@@ -2,8 +2,6 @@
 #include <fieldwalk/tree.h>
 
 #include "api/arrays.h"
-#include "api/tree.kernel.h"
-#include "compute/launch.h"
 #include "spatial/morton.h"
 #include "spatial/search.h"
 
@@ -22,12 +20,7 @@ struct Tree::State {
                      int cuda_device) const {
     if (k < 1) throw fieldwalk::InputError("k is {}, but must be at least 1", k);
     if (!(bound >= 0)) throw fieldwalk::InputError("the distance's upper bound is {}, but must not be negative", bound);
-    const NeighbourRows rows{k, static_cast<int>(min<Index>(k, tree.points.size())), tree.points.size(), bound};
-    Buffer<double> distances(tree.device(), sorted.size() * k);
-    Buffer<Index> indices(tree.device(), distances.size());
-    const Nearest found = find_nearest(tree, sorted, rows.found, bound);
-    launch(tree.device(), export_neighbours, distances.size(), rows, order, found.distances_squared, found.indices,
-           distances, indices);
+    auto [distances, indices] = find_nearest_rows(tree, sorted, order, k, bound);
     const Shape shape{sorted.size(), k};
     return {array_of(context, std::move(distances), shape, cuda_device),
             array_of(context, std::move(indices), shape, cuda_device)};

@@ -1,13 +1,15 @@
 // The group k-nearest search: 32 queries walk the tree together, nearer child first.
 //
 // A lane keeps a few more than k candidates, sorted, in registers. Each is one integer: the top of its squared distance
-// in single precision, and below that its place among the leaves that the group has seen. The candidates are then
-// ranked in doubles. A query whose k-th could have lost to a point that was turned away is left `unsure`, for the
-// plain walk, and so is every query of a group that sees too many leaves.
+// in single precision, and below that its place among the leaves that the group has seen. Few lanes want any one point,
+// so new candidates wait until some lane has a batch, and then all lanes merge theirs at once (after Johnson, Douze and
+// Jegou 2017). At the end they are ranked in doubles. A query whose k-th could have lost to a point that was turned
+// away is left `unsure`, for the plain walk, and so is every query of a group that sees too many leaves.
 #pragma once
 
 #include "compute/lanes.shared.h"
 #include "spatial/nearest.shared.h"
+#include "spatial/sorting_networks.shared.h"
 
 namespace fieldwalk {
 
@@ -16,21 +18,25 @@ enum {
   max_visited_leaves = 255,
   candidate_tag_mask = 4095,
   max_deferred_nodes = 64,
-  spare_candidates = 4
+  spare_candidates = 4,
+  points_at_once = 4,
+  no_key = 0x7fffffff
 };
 
 struct GroupSearchLists {
-  Vec4 staged[group_leaf_size];  ///< From the leaf's centre.
-  int numbers[group_leaf_size];
+  Vec4 staged[group_leaf_size];  ///< From the leaf's centre, and then the bits of the point's number.
+  int waiting[batch_keys * FW_LANES];
   int leaf_starts[max_visited_leaves], deferred[max_deferred_nodes];
   Votes votes;
 };
 
 struct GroupSearch {
   LaneVectors high, low;  ///< The queries' places.
-  int first_omitted[FW_SLOTS], last_omitted[FW_SLOTS];
+  int selves[FW_SLOTS];
   int last_key[FW_SLOTS];
+  int waiting;  ///< Each thread has its own count. So on a CPU a point waits in all the lanes if any wants it.
   int leaves;
+  Uint32 omitted_after;  ///< How many numbers after its own a query omits.
   float widest_leaf;
 };
 
@@ -49,45 +55,64 @@ FW_FN Uint32 lanes_that_open(FW_LOCAL Votes* votes, const GroupSearch* own, Node
   return ballot(votes, needs);
 }
 
-/// `keys` has `size` rows of FW_SLOTS.
+/// Merges the candidates that wait into `keys`, which has `size` rows of FW_SLOTS.
+FW_FN void admit_waiting(int size, int* keys, GroupSearch* own, FW_LOCAL GroupSearchLists* lists) {
+  FW_EACH_LANE {
+    int batch[batch_keys];
+    FW_UNROLL for (int i = 0; i < batch_keys; ++i) {
+      batch[i] = lists->waiting[i * FW_LANES + lane];
+      lists->waiting[i * FW_LANES + lane] = no_key;
+    }
+    sort_batch(batch);
+    merge_batch(size, keys + slot, batch);
+    own->last_key[slot] = keys[(size - 1) * FW_SLOTS + slot];
+  }
+  own->waiting = 0;
+}
+
+/// A staged point waits in the lanes that it may be a candidate of. `offsets` lead from the leaf to the queries.
+FW_FN void offer_staged(GroupSearch* own, FW_LOCAL GroupSearchLists* lists, const LaneVectors* offsets, int j,
+                        bool omits) {
+  const Vec4 point = lists->staged[j];
+  const int row = own->waiting * FW_LANES;
+  const int tag = own->leaves * group_leaf_size + j;
+  int enters = 0;
+  FW_EACH_LANE {
+    const Vec3 offset = xyz(point) - lane_vector(offsets, slot);
+    int key = (bits_of_float(dot(offset, offset)) & ~(int)candidate_tag_mask) | tag;
+    const Uint32 after_self = bits_of_float(point.w) - own->selves[slot];
+    if (omits) key = after_self <= own->omitted_after ? (int)no_key : key;
+    lists->waiting[row + lane] = key;
+    enters |= key < own->last_key[slot] ? 1 : 0;
+  }
+  own->waiting += enters;
+}
+
+/// Without `order`, no point is omitted.
 FW_FN void visit_leaf(int size, int* keys, GroupSearch* own, FW_LOCAL GroupSearchLists* lists, Node leaf,
                       FW_IN(Vec3d) points, FW_IN(int) order) {
   LaneVectors offsets;
   sync_lanes();
   FW_EACH_LANE {
-    if (lane < leaf.count) {
-      lists->staged[lane] = vec4(to_vec3(points[first_point(leaf) + lane] - centre_of(leaf)), 0);
-      lists->numbers[lane] = order[first_point(leaf) + lane];
-    }
+    if (lane >= group_leaf_size) break;
+    const int point = first_point(leaf) + lane;
+    lists->staged[lane] = lane < leaf.count
+                              ? vec4(to_vec3(points[point] - centre_of(leaf)), float_of_bits(order ? order[point] : 0))
+                              : vec4(vec3(INFINITY, 0, 0), 0);
     if (lane == 0) lists->leaf_starts[own->leaves] = first_point(leaf);
   }
   sync_lanes();
   FW_EACH_LANE {
     set_lane_vector(&offsets, slot, offset_between(centre_place(leaf), query_place(own, slot)));
   }
-  for (int j = 0; j < leaf.count; ++j) {
-    const Vec3 point = xyz(lists->staged[j]);
-    const int number = lists->numbers[j];
-    int key[FW_SLOTS], enters[FW_SLOTS];
-    FW_EACH_LANE {
-      const Vec3 offset = point - lane_vector(&offsets, slot);
-      const int tagged =
-          (bits_of_float(dot(offset, offset)) & ~(int)candidate_tag_mask) | (own->leaves * group_leaf_size + j);
-      key[slot] =
-          ((number >= own->first_omitted[slot]) & (number <= own->last_omitted[slot])) ? own->last_key[slot] : tagged;
-      enters[slot] = key[slot] < own->last_key[slot];
+  for (int first = 0; first < leaf.count; first += points_at_once) {
+    if (order) {
+      FW_UNROLL for (int j = 0; j < points_at_once; ++j) offer_staged(own, lists, &offsets, first + j, true);
+    } else {
+      FW_UNROLL for (int j = 0; j < points_at_once; ++j) offer_staged(own, lists, &offsets, first + j, false);
     }
-    if (!ballot(&lists->votes, enters)) continue;
-    FW_UNROLL_ON_GPU for (int rank = size - 1; rank > 0; --rank) {
-      FW_EACH_LANE {
-        keys[rank * FW_SLOTS + slot] =
-            max(keys[(rank - 1) * FW_SLOTS + slot], min(keys[rank * FW_SLOTS + slot], key[slot]));
-      }
-    }
-    FW_EACH_LANE {
-      keys[slot] = min(keys[slot], key[slot]);
-      own->last_key[slot] = keys[(size - 1) * FW_SLOTS + slot];
-    }
+    const int is_full = own->waiting + points_at_once > batch_keys;
+    if (FW_SLOTS == 1 ? ballot(&lists->votes, &is_full) != 0 : is_full != 0) admit_waiting(size, keys, own, lists);
   }
   ++own->leaves;
   own->widest_leaf = max(own->widest_leaf, largest_component(unpack(leaf.extent)));
@@ -131,6 +156,30 @@ FW_FN bool traverse_as_group(int size, int* keys, GroupSearch* own, FW_LOCAL Gro
   return true;
 }
 
+/// The squared distance within which a place has `count` points, if the node has so many.
+FW_FN float enclosing_square(Node node, Place place, int count) {
+  const Vec3 corner = fabs(offset_between(place, centre_place(node))) + unpack(node.extent);
+  return node.count >= count ? dot(corner, corner) : INFINITY;
+}
+
+/// Gives each lane a first bound, from small nodes near the first query and the last. Without one, the lanes beyond a
+/// jump in the queries' order would open every node that the others lead to.
+FW_FN void set_first_bounds(GroupSearch* own, FW_LOCAL GroupSearchLists* lists, FW_IN(Node) nodes, int count,
+                            double beyond_squared) {
+  FW_EACH_LANE {
+    if (lane % (FW_LANES - 1) == 0) lists->deferred[lane % 2] = likely_node(nodes, query_place(own, slot), count);
+  }
+  sync_lanes();
+  const Node first = nodes[lists->deferred[0]];
+  const Node last = nodes[lists->deferred[1]];
+  const float limit = (float)min(beyond_squared, 1e38);
+  FW_EACH_LANE {
+    const Place place = query_place(own, slot);
+    const float bound = min(limit, min(enclosing_square(first, place, count), enclosing_square(last, place, count)));
+    own->last_key[slot] = bits_of_float(bound * 1.002f) | candidate_tag_mask;
+  }
+}
+
 /// Puts a point into a sorted list of `found`, which it nearly always follows. The k + 1-th falls off the end.
 FW_FN void insert_ranked(FW_OUT(double) distances, FW_OUT(int) indices, int found, int k, double distance, int point) {
   Index rank = found;
@@ -165,35 +214,42 @@ FW_FN Index query_at(FW_IN(int) query_order, Index turn) { return query_order ? 
 /// Without `selves`, nothing is omitted. The rules may omit a query itself, or all from it on.
 FW_FN void group_search(int size, int* keys, FW_LOCAL GroupSearchLists* lists, Index group,
                         FW_GROUP_SEARCH_PARAMETERS) {
-  const int no_number = 0x7fffffff;
-  const int empty = bits_of_float((float)min(args.beyond_squared * 1.002, 1e38)) | candidate_tag_mask;
   // Ranks that are not needed are held by negative keys, so that the last one stays where the compiler knows it.
   const int unused = size - args.k - spare_candidates;
   GroupSearch own;
-  own.leaves = 0;
+  own.waiting = own.leaves = 0;
+  own.omitted_after = rules.omitted == omit_self ? 0 : no_key;
   own.widest_leaf = 0;
   FW_EACH_LANE {
     const Index item = query_at(query_order, min(group * FW_LANES + lane, count - 1));
     const Place place = place_of(queries[item]);
     set_lane_vector(&own.high, slot, place.high);
     set_lane_vector(&own.low, slot, place.low);
-    own.first_omitted[slot] = selves ? selves[item] : no_number;
-    own.last_omitted[slot] = rules.omitted == omit_self ? own.first_omitted[slot] : no_number;
-    own.last_key[slot] = empty;
-    FW_UNROLL_ON_GPU for (int rank = 0; rank < size; ++rank) keys[rank * FW_SLOTS + slot] = rank < unused ? -1 : empty;
+    own.selves[slot] = selves ? selves[item] : 0;
   }
-  const bool is_whole = traverse_as_group(size, keys, &own, lists, nodes, points, order);
+  // Where later points are omitted the bound is a guess. If it is too near, the query is left unsure.
+  set_first_bounds(&own, lists, nodes, (rules.omitted == omit_later ? 3 : 1) * (args.k + spare_candidates + 1),
+                   args.beyond_squared);
+  int empty[FW_SLOTS];
+  FW_EACH_LANE {
+    empty[slot] = own.last_key[slot];
+    FW_UNROLL_ON_GPU for (int rank = 0; rank < size; ++rank) keys[rank * FW_SLOTS + slot] =
+        rank < unused ? -1 : empty[slot];
+    for (int i = 0; i < batch_keys; ++i) lists->waiting[i * FW_LANES + lane] = no_key;
+  }
+  const bool is_whole = traverse_as_group(size, keys, &own, lists, nodes, points, selves ? order : FW_NULL);
+  admit_waiting(size, keys, &own, lists);
 
   FW_EACH_LANE {
     if (group * FW_LANES + lane >= count) continue;
     const Index item = query_at(query_order, group * FW_LANES + lane);
     const Index at = interleaved(item, 0, args.k);
     const Vec3d query = queries[item];
-    const Screen screen = open_screen(rules, order, FW_NULL, own.first_omitted[slot], FW_NULL);
+    const Screen screen = open_screen(rules, order, FW_NULL, own.selves[slot], FW_NULL);
     int found = 0;
     FW_UNROLL_ON_GPU for (int rank = 0; rank < size; ++rank) {
       const int key = keys[rank * FW_SLOTS + slot];
-      if (key < 0 || key >= empty) continue;
+      if (key < 0 || key >= empty[slot]) continue;
       const int point = lists->leaf_starts[(key & candidate_tag_mask) / group_leaf_size] + key % group_leaf_size;
       const Vec3d offset = points[point] - query;
       const double distance =

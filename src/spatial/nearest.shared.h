@@ -31,16 +31,15 @@ FW_FN double replace_farthest(FW_OUT(double) distances, FW_OUT(int) indices, Ind
   return distances[0];
 }
 
-/// The leaf reached by always taking the nearer child.
-FW_FN Node likely_leaf(FW_IN(Node) nodes, Place place) {
-  Node node = nodes[0];
-  while (!is_leaf(node)) {
-    const Node first = nodes[node.more];
-    const Node second = nodes[node.more + 1];
-    node = first;
-    if (gap_squared(second, place) < gap_squared(first, place)) node = second;
+/// The last node of at least `count` points that is reached by always taking the nearer child, or else the root.
+FW_FN int likely_node(FW_IN(Node) nodes, Place place, int count) {
+  int at = 0;
+  for (int more = nodes[0].more; more >= 0; more = nodes[at].more) {
+    const int nearer = more + (gap_squared(nodes[more + 1], place) < gap_squared(nodes[more], place) ? 1 : 0);
+    if (nodes[nearer].count < count) break;
+    at = nearer;
   }
-  return node;
+  return at;
 }
 
 struct NearestArgs {
@@ -52,6 +51,13 @@ struct NearestArgs {
 
 /// In place of a query's first index.
 enum { unsure = -2 };
+
+/// The list that the group search left is no nearer than the true one, so its last point bounds the plain walk.
+FW_FN NearestArgs within_group_results(NearestArgs args, FW_IN(double) distances) {
+  if (args.has_group_results)
+    args.beyond_squared = min(args.beyond_squared, distances[(Index)(args.k - 1) * FW_LANES] * 1.000001 + 1e-300);
+  return args;
+}
 
 /// Offers a point to the heap, and returns the new farthest distance.
 FW_FN double offer(const Screen* screen, Vec3d offset, int point, double farthest, int k, FW_OUT(double) distances,
@@ -73,7 +79,7 @@ FW_FN void list_nearest(NearestArgs args, FW_IN(Node) nodes, FW_IN(Vec3d) points
   double farthest = args.beyond_squared;
 
   // The walk's order is fixed, so a first bound from the points around the query's own leaf saves most of it.
-  const Node home = likely_leaf(nodes, place);
+  const Node home = nodes[likely_node(nodes, place, 0)];
   const int seeds = min(args.points, home.count + args.seeds);
   const int first_seed = clamp(first_point(home) - args.seeds / 2, 0, args.points - seeds);
   for (int i = first_seed; i < first_seed + seeds; ++i)

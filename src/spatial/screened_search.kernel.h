@@ -34,7 +34,8 @@ FW_KERNEL(search_omitting, Index item, NearestArgs args, ScreenRules rules, FW_I
   const Index at = interleaved(item, 0, args.k);
   if (args.has_group_results && indices[at] != unsure) return;
   const Screen screen = open_screen(rules, order, groups, selves[item], FW_NULL);
-  list_nearest(args, nodes, points, queries[item], &screen, distances + at, indices + at);
+  list_nearest(within_group_results(args, distances + at), nodes, points, queries[item], &screen, distances + at,
+               indices + at);
   number_as_given(indices + at, args.k, order);
 }
 

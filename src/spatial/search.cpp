@@ -20,9 +20,13 @@ double beyond_squared(double radius) { return std::nextafter(radius * radius, un
 /// Answers nearly all the queries where the group search suits the search, and returns whether it does.
 bool try_group_search(const Tree& tree, const Buffer<Vec3d>& queries, NearestArgs args, ScreenRules rules,
                       const Buffer<int>& selves, Nearest& nearest) {
-  if (args.k < 4 || args.k > 64 || tree.leaf_size > group_leaf_size || rules.omitted == omit_own_group) return false;
+  const bool is_gpu = tree.device().info().is_gpu;
+  // For so few neighbours the plain walk is the faster, but not on a CPU whose queries are denser than the points.
+  const int least = !is_gpu && queries.size() > tree.points.size() ? 1 : 4;
+  if (args.k < least || args.k > 64 || tree.leaf_size > group_leaf_size || rules.omitted == omit_own_group)
+    return false;
   // A grid's row is a long, thin group. On a CPU, sorting it into compact ones costs less than it saves.
-  const bool sorts = !tree.device().info().is_gpu && selves.size() == 0 && queries.size() > FW_LANES;
+  const bool sorts = !is_gpu && selves.size() == 0 && queries.size() > FW_LANES;
   const Buffer<int> query_order = sorts ? sort_along_curve(queries, FW_LANES).order : Buffer<int>();
   const auto run = [&](const auto& kernel) {
     launch(tree.device(), kernel, ceil_div(queries.size(), FW_LANES), args, rules, queries.size(), tree.nodes,
@@ -83,6 +87,17 @@ Nearest find_nearest(const Tree& tree, const Buffer<Vec3d>& queries, int k, doub
     launch(device, search_nearest, queries.size(), args, tree.nodes, tree.points, tree.order, queries,
            nearest.distances_squared, nearest.indices);
   return nearest;
+}
+
+NearestRows find_nearest_rows(const Tree& tree, const Buffer<Vec3d>& sorted, const Buffer<int>& order, int k,
+                              double bound) {
+  Device& device = tree.device();
+  const NeighbourRows shape{k, static_cast<int>(min<Index>(k, tree.points.size())), tree.points.size(), bound};
+  NearestRows rows{{device, sorted.size() * k}, {device, sorted.size() * k}};
+  const Nearest found = find_nearest(tree, sorted, shape.found, bound);
+  launch(device, export_neighbours, rows.indices.size(), shape, order, found.distances_squared, found.indices,
+         rows.distances, rows.indices);
+  return rows;
 }
 
 Nearest find_screened(const Tree& tree, const Buffer<Vec3d>& queries, int k, double radius, ScreenRules rules,

@@ -22,9 +22,19 @@ struct Nearest {
 /// The k nearest points that lie within `radius`.
 Nearest find_nearest(const Tree& tree, const Buffer<Vec3d>& queries, int k, double radius = unlimited);
 
-/// The same among the points that the rules let through. Points are taken nearest first, while their octant and their
-/// group have room. Where the rules omit points, `selves` says which point each query is, or -1.
-/// With `metrics`, each query measures an offset after its own matrix.
+/// A row of k for each query, nearest first. A missing one is infinitely far, and its index is the count of points.
+struct NearestRows {
+  Buffer<double> distances;
+  Buffer<Index> indices;
+};
+
+/// The k nearest that are nearer than `bound`, for sorted queries. `order` gives the row of each.
+NearestRows find_nearest_rows(const Tree& tree, const Buffer<Vec3d>& sorted, const Buffer<int>& order, int k,
+                              double bound = unlimited);
+
+/// The k nearest among the points that the rules let through. Points are taken nearest first, while their octant and
+/// their group have room. Where the rules omit points, `selves` says which point each query is, or -1. With `metrics`,
+/// each query measures an offset after its own matrix.
 Nearest find_screened(const Tree& tree, const Buffer<Vec3d>& queries, int k, double radius, ScreenRules rules,
                       const Buffer<int>& groups, const Buffer<int>& selves, const Buffer<Matrix3>& metrics = {});
 
