@@ -3,6 +3,7 @@
 
 #include "geo/kriging/kriging.h"
 #include "geo/reserves/block_summary.h"
+#include "geo/simulation/vecchia.h"
 #include "geo/small_deposit.h"
 
 namespace fieldwalk {
@@ -16,6 +17,10 @@ void geo_work(Device& device, Outputs& out) {
   out.add(geo::krige(device, monitor, samples, model, {geo::nested, {search}}).values);
   out.add(
       geo::krige(device, monitor, samples, model, {geo::nested, {search}, geo::drift_from({"x"}, {}, false)}).values);
+  const geo::VecchiaCovariance covariance(device, monitor, samples.positions, {}, geo::nested, 4);
+  Buffer<Vec4> vectors = upload(device, std::vector(2 * samples.size(), Vec4{1, 2, 3, 4}));
+  covariance.colour(vectors);
+  out.add(covariance.solve(vectors).download());
   const geo::Reserves reserves{{0.0, 0.5}};
   for (const geo::Method method : {geo::Method::turning_bands, geo::Method::sgs}) {
     const auto fields =

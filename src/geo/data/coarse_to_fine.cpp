@@ -37,7 +37,13 @@ void assign_levels(std::span<RankedPoint> points, const Box& cell, int level) {
   Box lower = cell;
   Box upper = cell;
   component(lower.high, axis) = component(upper.low, axis) = middle;
-  assign_levels(points.first(below), lower, level + 1);
+  const std::span first_half = points.first(below);
+  if (first_half.size() > 1000) {
+#pragma omp task firstprivate(first_half, lower, level)
+    assign_levels(first_half, lower, level + 1);
+  } else {
+    assign_levels(first_half, lower, level + 1);
+  }
   assign_levels(points.subspan(below), upper, level + 1);
 }
 
@@ -50,6 +56,8 @@ std::vector<int> coarse_to_fine(std::span<const Vec3d> points, const Matrix3& to
     ranked[i] = {multiply(to_unit_ball, points[i] - points[0]), i};
     box.include(ranked[i].position);
   }
+#pragma omp parallel if (ranked.size() > 4000)
+#pragma omp single
   assign_levels(ranked, box, 0);
   std::vector<std::pair<Uint64, int>> keys(points.size());
   std::ranges::transform(ranked, keys.begin(), [](const RankedPoint& point) {

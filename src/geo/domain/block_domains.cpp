@@ -7,6 +7,7 @@
 #include "base/statistics.h"
 #include "compute/launch.h"
 #include "geo/domain/blocks.kernel.h"
+#include "geo/domain/host_arrays.h"
 #include "geo/domain/tiling.h"
 
 namespace fieldwalk::geo {
@@ -105,7 +106,7 @@ std::map<int, Box> surface_pieces(const BlockGrid& grid, const Domaining& domain
 }
 
 /// Joins the parts of one cell that follow each other along x in one domain, or all if they are in one.
-void add_sub_blocks(FreeBlocks& blocks, std::vector<int>& domains, const BlockGrid& grid, int cell, Int3 parts,
+void add_sub_blocks(FreeBlocks& blocks, HostArray<int>& domains, const BlockGrid& grid, int cell, Int3 parts,
                     std::span<const int> own) {
   if (std::ranges::count(own, own[0]) == std::ssize(own)) parts = {1, 1, 1};
   const int count = parts.x * parts.y * parts.z;
@@ -161,8 +162,7 @@ DomainBlocks cut_blocks(Device& device, Monitor& monitor, const BlockGrid& grid,
   const Index count = Index{grid.count.x} * grid.count.y * grid.count.z;
   if (domaining.solids.empty() && !domaining.limit && !domaining.air) {
     require_memory_for(count);
-    DomainBlocks whole{all_blocks(grid)};
-    whole.domains.resize(whole.model.size());
+    DomainBlocks whole{all_blocks(grid), tabulated(count, [](Index /*block*/) { return 0; })};
     if (is_partial) whole.fractions.assign(whole.model.size(), 1);
     return whole;
   }
@@ -214,7 +214,7 @@ DomainBlocks cut_sub_blocks(Device& device, Monitor& monitor, const BlockGrid& g
       });
 
   FreeBlocks blocks;
-  std::vector<int> domains;
+  HostArray<int> domains;
   Index next = 0;
   for (const auto& [cell, domain] : cells) {
     add_sub_blocks(

@@ -8,7 +8,7 @@ namespace fieldwalk::geo {
 
 struct DomainBlocks {
   BlockModel model;
-  std::vector<int> domains;
+  HostArray<int> domains;
   std::vector<double> fractions;  ///< Of each block that lies in any domain. Empty unless blocks are partial.
 };
 

@@ -7,6 +7,7 @@
 #include "compute/algorithms.h"
 #include "compute/launch.h"
 #include "geo/domain/blocks.kernel.h"
+#include "geo/domain/host_arrays.h"
 #include "geo/domain/tiling.h"
 #include "geo/variogram/models.shared.h"
 #include "spatial/search.h"
@@ -135,9 +136,8 @@ std::vector<Vec3d> spread_nodes(const BlockModel& model, Index count) {
 }
 
 BlockModel all_blocks(const BlockGrid& grid) {
-  BlockModel model{grid, HostArray<int>(Index{grid.count.x} * grid.count.y * grid.count.z)};
-  std::iota(model.cells.begin(), model.cells.end(), 0);
-  return model;
+  return {grid,
+          tabulated(Index{grid.count.x} * grid.count.y * grid.count.z, [](Index i) { return static_cast<int>(i); })};
 }
 
 BlockModel all_blocks(FreeBlocks blocks, BlockGrid like) {

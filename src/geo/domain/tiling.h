@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "base/monitor.h"
-#include "compute/buffer.h"
+#include "compute/algorithms.h"
 
 namespace fieldwalk::geo {
 
@@ -18,14 +18,15 @@ inline Index tile_bytes(Device& device) {
       std::max(std::min({ample, device.pool().room() / 4, device.info().largest_buffer / 2}), std::size_t{256} << 10));
 }
 
-/// Calls `work(first, part)` for each tile of some cells or other numbers, and reports progress.
+/// Calls `work(first, part)` for each tile of some cells or other rising numbers, and reports progress.
 template <class Work>
 void for_each_tile(Device& device, Monitor& monitor, std::string_view task, std::span<const int> cells,
                    Index bytes_each, const Work& work) {
   const Index tile = max<Index>(1, tile_bytes(device) / bytes_each);
   for (Index first = 0; first < std::ssize(cells); first += tile) {
     const Index count = min(tile, std::ssize(cells) - first);
-    work(first, upload(device, cells.subspan(first, count)));
+    const bool has_gaps = cells[first + count - 1] - cells[first] >= count;
+    work(first, has_gaps ? upload(device, cells.subspan(first, count)) : sequence(device, count, 1, cells[first]));
     monitor.progress(task, static_cast<double>(first + count) / static_cast<double>(cells.size()));
   }
 }

@@ -2,7 +2,7 @@
 // memory.
 //
 // Rows come in panels of four, and are worked in squares, so that an element that is read serves four others. A matrix
-// of n rows, n a multiple of four, is followed by one panel of right-hand sides b. Factoring A = L L' turns each b into
+// of n rows, n a multiple of four, is followed by panels of right-hand sides b. Factoring A = L L' turns each b into
 // L^-1 b on the way.
 #pragma once
 
@@ -19,7 +19,6 @@ FW_FN Index element_at(int row, int column) {
 }
 
 FW_FN int whole_panels(int rows) { return (int)ceil_div(rows, panel_rows) * panel_rows; }
-FW_FN Index system_size(int n) { return element_at(n, n); }
 
 /// Four rows by four columns, for each lane.
 struct Square {
@@ -32,12 +31,21 @@ FW_FN double square_element(FW_IN(double) square, int row, int column, int lane)
   return square[(column * panel_rows + row) * FW_LANES + lane];
 }
 
+FW_FN void load_square(Square* own, FW_IN(double) square) {
+  FW_EACH_LANE {
+    FW_EACH_OF_PANEL(r) FW_EACH_OF_PANEL(c) own->at[r][c][slot] = square_element(square, r, c, lane);
+  }
+}
+
+FW_FN void store_square(const Square* own, FW_OUT(double) square) {
+  FW_EACH_LANE {
+    FW_EACH_OF_PANEL(r) FW_EACH_OF_PANEL(c) square[(c * panel_rows + r) * FW_LANES + lane] = own->at[r][c][slot];
+  }
+}
+
 /// What is left of a square once the columns before it have been eliminated.
 FW_FN void reduce_square(Square* rest, FW_IN(double) matrix, int top, int left) {
-  FW_EACH_LANE {
-    FW_EACH_OF_PANEL(r)
-    FW_EACH_OF_PANEL(c) rest->at[r][c][slot] = square_element(matrix + element_at(top, left), r, c, lane);
-  }
+  load_square(rest, matrix + element_at(top, left));
   for (int first = 0; first < left; first += panel_rows) {
     FW_IN(double) own = matrix + element_at(top, first);
     FW_IN(double) above = matrix + element_at(left, first);
@@ -81,26 +89,41 @@ FW_FN void factor_panel(FW_OUT(double) matrix, int n, int top, double min_pivot)
     reduce_square(&rest, matrix, top, left);
     if (left < top) divide_square(&rest, matrix + element_at(left, left));
     if (left == top) factor_square(&rest, min_pivot);
-    FW_OUT(double) square = matrix + element_at(top, left);
+    store_square(&rest, matrix + element_at(top, left));
+  }
+}
+
+/// What is left of a square of right-hand sides once the unknowns after it are known.
+FW_FN void reduce_square_back(Square* rest, FW_IN(double) matrix, int n, int top, int left) {
+  load_square(rest, matrix + element_at(top, left));
+  for (int first = left + panel_rows; first < n; first += panel_rows) {
+    FW_IN(double) known = matrix + element_at(top, first);
+    FW_IN(double) below = matrix + element_at(first, left);
     FW_EACH_LANE {
-      FW_EACH_OF_PANEL(r) FW_EACH_OF_PANEL(c) square[(c * panel_rows + r) * FW_LANES + lane] = rest.at[r][c][slot];
+      FW_EACH_OF_PANEL(k) FW_EACH_OF_PANEL(r) FW_EACH_OF_PANEL(c) {
+        rest->at[r][c][slot] -= square_element(known, r, k, lane) * square_element(below, k, c, lane);
+      }
     }
   }
 }
 
-/// Turns the factored right-hand side in `row` into A^-1 b.
-FW_FN void substitute_back(FW_OUT(double) matrix, int n, int row) {
-  for (int i = n - 1; i >= 0; --i) {
-    double unknown[FW_SLOTS];
-    FW_EACH_LANE {
-      unknown[slot] = matrix[element_at(row, i) + lane] * matrix[element_at(i, i) + lane];
-      matrix[element_at(row, i) + lane] = unknown[slot];
+FW_FN void divide_square_back(Square* rest, FW_IN(double) diagonal) {
+  FW_EACH_LANE {
+    FW_UNROLL for (int c = panel_rows - 1; c >= 0; --c) FW_EACH_OF_PANEL(r) {
+      FW_UNROLL for (int k = c + 1; k < panel_rows; ++k) rest->at[r][c][slot] -=
+          rest->at[r][k][slot] * square_element(diagonal, k, c, lane);
+      rest->at[r][c][slot] *= square_element(diagonal, c, c, lane);
     }
-    for (int j = 0; j < i; ++j) {
-      FW_EACH_LANE {
-        matrix[element_at(row, j) + lane] -= matrix[element_at(i, j) + lane] * unknown[slot];
-      }
-    }
+  }
+}
+
+/// Turns each factored right-hand side in the panel from row `top` into A^-1 b.
+FW_FN void substitute_back(FW_OUT(double) matrix, int n, int top) {
+  for (int left = n - panel_rows; left >= 0; left -= panel_rows) {
+    Square rest;
+    reduce_square_back(&rest, matrix, n, top, left);
+    divide_square_back(&rest, matrix + element_at(left, left));
+    store_square(&rest, matrix + element_at(top, left));
   }
 }
 

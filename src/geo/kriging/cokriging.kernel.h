@@ -6,6 +6,27 @@
 
 namespace fieldwalk::geo {
 
+FW_FN void multiply_sides(double* products, FW_IN(double) matrix, int n, int first, int second) {
+  FW_EACH_LANE {
+    products[slot] = 0;
+  }
+  for (int i = 0; i < n; ++i) {
+    FW_EACH_LANE {
+      products[slot] += matrix[element_at(n + first, i) + lane] * matrix[element_at(n + second, i) + lane];
+    }
+  }
+}
+
+/// Solves for the first right-hand side, and so gives the weights of simple kriging.
+FW_FN void store_weights(FW_OUT(double) matrix, int n, Index first, int k, FW_OUT(float) weights) {
+  substitute_back(matrix, n, n);
+  for (int i = 0; i < k; ++i) {
+    FW_EACH_LANE {
+      weights[interleaved(first, i, k) + lane] = i < n ? (float)matrix[element_at(n, i) + lane] : 0.0f;
+    }
+  }
+}
+
 /// A variable's own weights reproduce each function's mean over the target, and those of the others give 0.
 FW_FN void set_constraints(CokrigingArgs args, const CokrigingInputs* in, const CokrigingScratch* own, Index first) {
   const int each = args.monomials + args.covariates;

@@ -6,6 +6,7 @@
 #include "base/box.h"
 #include "compute/algorithms.h"
 #include "compute/launch.h"
+#include "geo/domain/host_arrays.h"
 #include "geo/domain/tiling.h"
 #include "geo/kriging/estimate_checks.kernel.h"
 
@@ -97,12 +98,14 @@ class Estimator {
     const Search& search = settings_.passes[pass];
     std::map<std::size_t, Neighbourhood> searches;
     std::vector<Estimates> all;
+    PageMapper mapper;
     for (std::size_t v = 0; v < sets_.size(); ++v) {
+      Estimates& estimates = all.emplace_back(std::ssize(numbers), settings_.has_checks);
+      mapper.add(device_, estimates.values, estimates.variances, estimates.samples, estimates.checks);
       const Samples& own = sets_[v].samples;
       if (has_own_search(v))
         searches.try_emplace(v, monitor_, upload(device_, own.positions), hole_numbers(own), search,
                              settings_.variogram);
-      all.emplace_back(std::ssize(numbers), settings_.has_checks);
     }
     Index bytes_each = 0;
     for (std::size_t v = 0; v < sets_.size(); ++v)

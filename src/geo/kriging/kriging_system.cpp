@@ -6,6 +6,7 @@
 #include "geo/domain/tiling.h"
 #include "geo/kriging/cokriging.kernel.h"
 #include "geo/kriging/kriging.kernel.h"
+#include "geo/kriging/neighbour_sets.h"
 
 namespace fieldwalk::geo {
 namespace {
@@ -128,20 +129,25 @@ void KrigingSystem::solve(KrigingArgs args, const std::vector<Vec3d>& target_poi
                           const Buffer<double>& values, Kriged& kriged) const {
   Device& device = terms_.device();
   timed_stage(device, monitor_, "kriging", [&] {
-    args.targets = neighbours.targets.size();
+    const Index targets = neighbours.targets.size();
     args.k = neighbours.nearest.k;
-    kriged.variances = {device, args.targets};
+    kriged.variances = {device, targets};
     kriged.samples = counts_of(neighbours);
     args.nugget = variogram_.nugget();
     args.sill = variogram_.sill();
     args.terms = static_cast<int>(terms_.size());
     args.target_points = static_cast<int>(target_points.size());
     args.rows = whole_panels(static_cast<int>(reduce(kriged.samples, Reduction::max)));
-    args.groups = groups_for(device, args.targets, scratch_size(args.rows));
+    const bool shares = neighbours.may_repeat && targets > 0;
+    const NeighbourSets sets =
+        shares ? find_neighbour_sets(neighbours.nearest, targets, kriged.weights.size() > 0) : NeighbourSets{};
+    args.sets = shares ? sets.order.size() : targets;
+    args.groups = groups_for(device, args.sets, scratch_size(args.rows));
     Buffer<double> scratch(device, args.groups * scratch_size(args.rows));
     launch(device, solve_kriging, args.groups, args, terms_, upload(device, target_points), neighbours.positions,
-           values, neighbours.targets, neighbours.nearest.indices, kriged.samples, scratch, kriged.values,
-           kriged.variances, kriged.slopes, kriged.weights);
+           values, neighbours.targets, shares ? sets.lists : neighbours.nearest.indices, sets.ranks, sets.members,
+           sets.starts, sets.order, kriged.samples, scratch, kriged.values, kriged.variances, kriged.slopes,
+           kriged.weights);
   });
 }
 

@@ -18,6 +18,12 @@ Search search_from(const config::Search& given) {
   return search;
 }
 
+std::vector<Range> doubling_stages(Index first, Index end, Index least) {
+  std::vector<Range> stages;
+  for (; first < end; first = stages.back().end()) stages.push_back({first, min(end - first, max(first, least))});
+  return stages;
+}
+
 Neighbourhood::Neighbourhood(Monitor& monitor, Buffer<Vec3d> positions, const std::vector<int>& holes,
                              const Search& search, const Variogram& variogram)
     : monitor_(monitor),
@@ -37,6 +43,16 @@ void Neighbourhood::reserve(Index count, int quota) {
   quota_ = static_cast<int>(min<Index>(quota, count));
   if (quota_ == 0) return;
   reserved_tree_ = build_tree(map_points(to_tree_, positions_.front(count)));
+}
+
+Buffer<int> Neighbourhood::order_from(Index first) const {
+  Device& device = tree_.device();
+  const Buffer<int>& order = tree_.order;
+  Buffer<int> places(device, order.size() + 1);
+  launch(device, flag_from, places.size(), order.size(), first, order, places);
+  Buffer<int> kept(device, exclusive_scan(places));
+  launch(device, keep_from, order.size(), first, order, places, kept);
+  return kept;
 }
 
 Neighbours Neighbourhood::around_own(const Buffer<int>& selves, int omitted) const {
@@ -63,7 +79,7 @@ Neighbours Neighbourhood::find(Buffer<Vec3d> targets, const Buffer<int>& selves,
            static_cast<int>(reserved_tree_->points.size()), kept.indices, all.indices);
     return all;
   });
-  return {positions_, std::move(targets), std::move(nearest), std::move(frames)};
+  return {positions_, std::move(targets), std::move(nearest), std::move(frames), omitted == omit_nothing};
 }
 
 }  // namespace fieldwalk::geo

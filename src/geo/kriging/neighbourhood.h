@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "comm/distribution.h"
 #include "geo/data/samples.h"
 #include "geo/variogram/variogram.h"
 #include "spatial/search.h"
@@ -25,7 +26,12 @@ struct Neighbours {
   Buffer<Vec3d> targets;
   Nearest nearest;
   Buffer<Matrix3> frames;  ///< At the targets. Empty unless the anisotropy varies.
+  bool may_repeat = true;  ///< Whether many targets may have the same ones.
 };
+
+/// An early point would look through all the later ones for its earlier neighbours. So points that omit the later ones
+/// come in stages, each with a tree of those so far. A stage has as many as came before it, or else `least`.
+std::vector<Range> doubling_stages(Index first, Index end, Index least);
 
 /// A search by ellipsoid distance: a ball search in the coordinates where the ellipsoid is the unit ball. Where the
 /// variogram has orientations, the ellipsoid turns with them.
@@ -49,8 +55,8 @@ class Neighbourhood {
 
   const Buffer<Vec3d>& positions() const { return positions_; }
 
-  /// The positions' numbers, in an order that keeps close ones together.
-  const Buffer<int>& order() const { return tree_.order; }
+  /// The positions' numbers from `first` on, in an order that keeps close ones together.
+  Buffer<int> order_from(Index first) const;
 
   /// For a search and its kriging.
   Index bytes_per_target() const { return (orientations_ ? 2 : 1) * (128 + Index{16} * (max_neighbours_ + quota_)); }

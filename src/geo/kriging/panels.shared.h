@@ -1,4 +1,4 @@
-// What the kriging kernels share: the covariances of a panel's four rows, and products of factored right-hand sides.
+// What the kriging kernels share: the covariances of a panel's four rows.
 #pragma once
 
 #include "compute/interleaved.shared.h"
@@ -62,27 +62,6 @@ FW_FN void add_structure(Panel* panel, CovarianceTerm term, bool has_any_model) 
 
 FW_FN void add_covariances(Panel* panel, FW_IN(CovarianceTerm) terms, int count, bool has_any_model) {
   for (int t = 0; t < count; ++t) add_structure(panel, terms[t], has_any_model);
-}
-
-FW_FN void multiply_sides(double* products, FW_IN(double) matrix, int n, int first, int second) {
-  FW_EACH_LANE {
-    products[slot] = 0;
-  }
-  for (int i = 0; i < n; ++i) {
-    FW_EACH_LANE {
-      products[slot] += matrix[element_at(n + first, i) + lane] * matrix[element_at(n + second, i) + lane];
-    }
-  }
-}
-
-/// Solves for the first right-hand side, and so gives the weights of simple kriging.
-FW_FN void store_weights(FW_OUT(double) matrix, int n, Index first, int k, FW_OUT(float) weights) {
-  substitute_back(matrix, n, n);
-  for (int i = 0; i < k; ++i) {
-    FW_EACH_LANE {
-      weights[interleaved(first, i, k) + lane] = i < n ? (float)matrix[element_at(n, i) + lane] : 0.0f;
-    }
-  }
 }
 
 }  // namespace fieldwalk::geo

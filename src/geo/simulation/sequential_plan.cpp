@@ -9,18 +9,8 @@
 #include "geo/simulation/sweep.kernel.h"
 
 namespace fieldwalk::geo {
-namespace {
 
-Buffer<int> slots_from(int first, const Buffer<int>& slots) {
-  Device& device = slots.device();
-  Buffer<int> places(device, slots.size() + 1);
-  launch(device, flag_from, places.size(), slots.size(), first, slots, places);
-  Buffer<int> kept(device, exclusive_scan(places));
-  launch(device, keep_from, slots.size(), first, slots, places, kept);
-  return kept;
-}
-
-}  // namespace
+static_assert(max_batch <= 4 * FW_LANES, "a lane takes one quad");
 
 int SlotValues::renew(Device& device, Index slots, Index other_floats, int first, int max_count) {
   values = {};
@@ -50,22 +40,19 @@ SequentialPlan::SequentialPlan(Monitor& monitor, const Path& path, const std::ve
   std::vector<KrigingSystem> systems;
   systems.reserve(variograms.size());
   for (const Variogram& variogram : variograms) systems.emplace_back(device, monitor, variogram);
-  for (Index first = path.known; first < path.size;) {
-    constexpr Index min_stage = 1024;
-    const Index end = min(path.size, first + max(first, min_stage));
-    Neighbourhood neighbourhood(monitor, path.points.front(end), holes, search, variograms.front());
+  for (const Range slots : doubling_stages(path.known, path.size, 1024)) {
+    Neighbourhood neighbourhood(monitor, path.points.front(slots.end()), holes, search, variograms.front());
     neighbourhood.reserve(path.known, known_quota);
-    Stage& stage = stages_.emplace_back(link(neighbourhood, static_cast<int>(first), systems));
+    Stage& stage = stages_.emplace_back(link(neighbourhood, static_cast<int>(slots.first), systems));
     timed_stage(device, monitor, "levels", [&] { find_levels(stage); });
-    monitor.progress("kriging weights", static_cast<double>(end) / static_cast<double>(path.size));
-    first = end;
+    monitor.progress("kriging weights", static_cast<double>(slots.end()) / static_cast<double>(path.size));
   }
 }
 
 SequentialPlan::Stage SequentialPlan::link(const Neighbourhood& neighbourhood, int first,
                                            const std::vector<KrigingSystem>& systems) const {
   Device& device = neighbourhood.positions().device();
-  Stage stage{first, neighbourhood.max_neighbours(), slots_from(first, neighbourhood.order())};
+  Stage stage{first, neighbourhood.max_neighbours(), neighbourhood.order_from(first)};
   const Index rows = stage.slots.size();
   stage.neighbours = {device, rows * stage.k};
   stage.weights = {device, rows * stage.k * variograms_};
@@ -121,12 +108,12 @@ void SequentialPlan::sweep(SlotValues& batch, Uint64 seed, const Transform& tran
                              stage.k,
                              variograms_,
                              stage.level_starts[level]};
-        const Index quads = Index{stage.level_starts[level + 1] - args.first_of_level} * batch.quads;
+        const Index rows = stage.level_starts[level + 1] - args.first_of_level;
         if (args.indicators > 0) {
-          launch(device, draw_classes, 4 * quads, args, stage.by_level, stage.slots, stage.neighbours, stage.weights,
-                 means, singles);
+          launch(device, draw_classes, 4 * rows * batch.quads, args, stage.by_level, stage.slots, stage.neighbours,
+                 stage.weights, means, singles);
         } else {
-          launch(device, draw_gaussian, quads, args, stage.by_level, stage.slots, stage.neighbours, stage.weights,
+          launch(device, draw_gaussian, rows, args, stage.by_level, stage.slots, stage.neighbours, stage.weights,
                  stage.deviations, batch.values);
         }
       }

@@ -35,7 +35,7 @@ class SequentialPlan {
   void sweep(SlotValues& batch, Uint64 seed, const Transform& transform) const;
 
  private:
-  /// The slots from `first` on, as many as came before. So at least half of a search's tree is of use to it.
+  /// One of `doubling_stages`.
   struct Stage {
     int first, k;
     Buffer<int> slots;  ///< Of its rows, which keep close points together.

@@ -5,14 +5,6 @@
 
 namespace fieldwalk::geo {
 
-FW_KERNEL(flag_from, Index item, Index count, int first, FW_IN(int) slots, FW_OUT(int) flags) {
-  flags[item] = item < count && slots[item] >= first ? 1 : 0;
-}
-
-FW_KERNEL(keep_from, Index item, int first, FW_IN(int) slots, FW_IN(int) places, FW_OUT(int) kept) {
-  if (slots[item] >= first) kept[places[item]] = slots[item];
-}
-
 struct LinkArgs {
   Index first_row;
   int k, variogram, variograms;

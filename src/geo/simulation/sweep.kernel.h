@@ -1,8 +1,8 @@
 // One level of a sequential simulation. A slot's realisations lie side by side, so that gathering them coalesces.
 #pragma once
 
-#include "geo/simulation/quads.shared.h"
 #include "geo/simulation/transform.shared.h"
+#include "geo/simulation/weighted_rows.shared.h"
 
 namespace fieldwalk::geo {
 
@@ -14,16 +14,18 @@ struct SweepArgs {
   int first_of_level;
 };
 
-FW_KERNEL(draw_gaussian, Index item, SweepArgs args, FW_IN(int) by_level, FW_IN(int) slots, FW_IN(int) neighbours,
-          FW_IN(float) weights, FW_IN(float) deviations, FW_OUT(Vec4) values) {
-  const Index row = by_level[args.first_of_level + item / args.quads];
-  const Index quad = item % args.quads;
-  const Index slot = slots[row];
-  const Vec4 noise = four_normals(draw_bits(args.seed, draw_for_node, args.first_realisation + 4 * quad, slot));
-  Vec4 value = add_weighted(same_quad(0), deviations[row], noise);
-  for (Index at = row * args.k; at < (row + 1) * args.k; ++at)
-    value = add_weighted(value, weights[at], values[(Index)neighbours[at] * args.quads + quad]);
-  values[slot * args.quads + quad] = value;
+FW_GROUP_KERNEL(draw_gaussian, Index group, SweepArgs args, FW_IN(int) by_level, FW_IN(int) slots,
+                FW_IN(int) neighbours, FW_IN(float) weights, FW_IN(float) deviations, FW_GLOBAL Vec4* values) {
+  FW_SHARED StagedLinks staged;
+  const Index row = by_level[args.first_of_level + group];
+  const Index point = slots[row];
+  Vec4 sums[FW_SLOTS];
+  FW_EACH_QUAD(args.quads) {
+    const Vec4 noise = four_normals(draw_bits(args.seed, draw_for_node, args.first_realisation + 4 * lane, point));
+    sums[slot] = add_weighted(same_quad(0), deviations[row], noise);
+  }
+  add_linked(sums, &staged, row * args.k, (row + 1) * args.k, neighbours, weights, args.quads, values);
+  FW_EACH_QUAD(args.quads) { values[point * args.quads + lane] = sums[slot]; }
 }
 
 FW_KERNEL(draw_classes, Index item, SweepArgs args, FW_IN(int) by_level, FW_IN(int) slots, FW_IN(int) neighbours,

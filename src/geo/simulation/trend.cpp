@@ -14,6 +14,7 @@ Trend::Trend(Device& device, Monitor& monitor, const Samples& samples, const std
              const SimulationSettings& settings)
     : drift_(settings.drift), seed_(settings.seed()), fitted_(samples, scores, drift_) {
   const Index count = std::ssize(fitted_.functions);
+  if (count > max_batch) throw InputError("the drift has {} functions, but a simulation takes {}", count, max_batch);
   const Index quads = ceil_div(count, 4);
   std::vector<float> functions(4 * quads * samples.size());
   for (Index i = 0; i < samples.size(); ++i) {

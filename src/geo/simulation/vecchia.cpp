@@ -1,5 +1,7 @@
 #include "geo/simulation/vecchia.h"
 
+#include <numeric>
+
 #include "compute/algorithms.h"
 #include "compute/launch.h"
 #include "geo/data/coarse_to_fine.h"
@@ -9,67 +11,59 @@
 namespace fieldwalk::geo {
 namespace {
 
-struct HostRows {
-  std::vector<int> starts, columns;
-  std::vector<float> weights;
+/// Each row has the same room for its earlier neighbours. What it does not need is the row itself, without weight.
+struct Regressions {
+  Buffer<int> columns;
+  Buffer<float> weights, deviations;
 };
 
-HostRows transposed(const HostRows& rows) {
-  HostRows turned{std::vector<int>(rows.starts.size()), rows.columns, rows.weights};
-  for (const int column : rows.columns) ++turned.starts[column + 1];
+Regressions regress(Device& device, Monitor& monitor, const std::vector<Vec3d>& points, const Buffer<int>& order,
+                    const Variogram& variogram, int neighbours) {
+  const Index count = order.size();
+  Regressions found{{device, count * neighbours}, {device, count * neighbours}, {device, count}};
+  Monitor unrecorded;  // The caller times all this as its own stage.
+  const KrigingSystem system(device, unrecorded, variogram);
+  const Buffer<Vec3d> ordered = gather(upload(device, points), order);
+  for (const Range stage : doubling_stages(0, count, max(256, neighbours))) {
+    const Neighbourhood neighbourhood(unrecorded, ordered.front(stage.end()), {}, {.max_samples = neighbours},
+                                      variogram);
+    const Buffer<int> places = neighbourhood.order_from(stage.first);
+    const Index tile = max<Index>(1, tile_bytes(device) / neighbourhood.bytes_per_target());
+    for (Index done = 0; done < stage.count; done += tile) {
+      const Buffer<int> selves = slice(places, done, min(tile, stage.count - done));
+      const Neighbours earlier = neighbourhood.around_own(selves, omit_later);
+      const Kriged kriged = system.simple_weights(earlier);
+      launch(device, store_regressions, selves.size(), earlier.nearest.k, neighbours, order, selves,
+             earlier.nearest.indices, kriged.weights, kriged.variances, found.columns, found.weights, found.deviations);
+      monitor.progress("kriging weights",
+                       static_cast<double>(stage.first + done + selves.size()) / static_cast<double>(count));
+    }
+  }
+  return found;
+}
+
+struct HostRows {
+  std::vector<int> starts;
+  HostArray<int> columns;
+  HostArray<float> weights;
+};
+
+HostRows transposed(const HostArray<int>& columns, const HostArray<float>& weights, Index rows, Index each) {
+  HostRows turned{std::vector<int>(rows + 1)};
+  for (std::size_t at = 0; at < columns.size(); ++at) turned.starts[columns[at] + 1] += weights[at] != 0 ? 1 : 0;
   std::partial_sum(turned.starts.begin(), turned.starts.end(), turned.starts.begin());
+  turned.columns.resize(turned.starts.back());
+  turned.weights.resize(turned.starts.back());
   std::vector<int> next = turned.starts;
-  for (int row = 0; row + 1 < std::ssize(rows.starts); ++row) {
-    for (int at = rows.starts[row]; at < rows.starts[row + 1]; ++at) {
-      const int place = next[rows.columns[at]]++;
+  for (int row = 0; row < rows; ++row) {
+    for (Index at = row * each; at < (row + 1) * each; ++at) {
+      if (weights[at] == 0) continue;
+      const int place = next[columns[at]]++;
       turned.columns[place] = row;
-      turned.weights[place] = rows.weights[at];
+      turned.weights[place] = weights[at];
     }
   }
   return turned;
-}
-
-/// Each point has the same room for its earlier neighbours. What it does not need has no weight.
-struct Regressions {
-  std::vector<int> columns;
-  std::vector<float> weights, deviations;
-};
-
-/// An early point would look through all the later ones for its neighbours. So the points come in stages that double,
-/// each with a tree of those so far.
-Regressions regress(Device& device, Monitor& monitor, const std::vector<Vec3d>& points, const std::vector<int>& order,
-                    const Variogram& variogram, int neighbours) {
-  const Index count = std::ssize(points);
-  Regressions found{std::vector<int>(count * neighbours), std::vector<float>(count * neighbours),
-                    std::vector<float>(count)};
-  Monitor unrecorded;  // The caller times all this as its own stage.
-  const KrigingSystem system(device, unrecorded, variogram);
-  const Buffer<Vec3d> ordered = gather(upload(device, points), upload(device, order));
-  for (Index first = 0, end = 0; first < count; first = end) {
-    end = min(count, max(2 * first, max<Index>(256, neighbours)));
-    const Neighbourhood neighbourhood(unrecorded, ordered.front(end), {}, {.max_samples = neighbours}, variogram);
-    HostArray<int> places = neighbourhood.order().download();
-    std::erase_if(places, [&](int place) { return place < first; });
-    for_each_tile(device, monitor, "kriging weights", places, neighbourhood.bytes_per_target(),
-                  [&](Index done, const Buffer<int>& selves) {
-                    const Neighbours earlier = neighbourhood.around_own(selves, omit_later);
-                    const Kriged kriged = system.simple_weights(earlier);
-                    const HostArray<int> indices = earlier.nearest.indices.download();
-                    const HostArray<float> weights = kriged.weights.download();
-                    const HostArray<double> variances = kriged.variances.download();
-                    for (Index i = 0; i < selves.size(); ++i) {
-                      const Index row = order[places[done + i]];
-                      found.deviations[row] = static_cast<float>(sqrt(variances[i]));
-                      for (int rank = 0; rank < earlier.nearest.k; ++rank) {
-                        const Index at = interleaved(i, rank, earlier.nearest.k);
-                        if (indices[at] < 0) continue;
-                        found.columns[row * neighbours + rank] = order[indices[at]];
-                        found.weights[row * neighbours + rank] = weights[at];
-                      }
-                    }
-                  });
-  }
-  return found;
 }
 
 }  // namespace
@@ -80,20 +74,19 @@ VecchiaCovariance::VecchiaCovariance(Device& device, Monitor& monitor, const std
   points.insert(points.end(), others.begin(), others.end());
   const Index count = std::ssize(points);
   const std::vector<int> order = coarse_to_fine(points, variogram.anisotropy().to_unit_ball());
-  const Regressions found = regress(device, monitor, points, order, variogram, neighbours);
-  HostRows rows{{0}};
-  for (Index at = 0; at < count * neighbours; ++at) {
-    if (found.weights[at] != 0) {
-      rows.columns.push_back(found.columns[at]);
-      rows.weights.push_back(found.weights[at]);
-    }
-    if ((at + 1) % neighbours == 0) rows.starts.push_back(static_cast<int>(rows.columns.size()));
-  }
+  Regressions found = regress(device, monitor, points, upload(device, order), variogram, neighbours);
+  weights_ = {sequence(device, count + 1, neighbours), std::move(found.columns), std::move(found.weights)};
+  deviations_ = std::move(found.deviations);
+  const HostArray<int> columns = weights_.columns.download();
+  const HostRows turned = transposed(columns, weights_.weights.download(), count, neighbours);
+  transposed_ = {upload(device, turned.starts), upload(device, turned.columns), upload(device, turned.weights)};
 
-  std::vector<int> levels(count);
+  std::vector<int> levels(count, -1);
   for (const int row : order) {
-    for (int at = rows.starts[row]; at < rows.starts[row + 1]; ++at)
-      levels[row] = max(levels[row], levels[rows.columns[at]] + 1);
+    int highest = -1;
+    for (const int column : std::span(columns).subspan(Index{row} * neighbours, neighbours))
+      highest = max(highest, levels[column]);
+    levels[row] = highest + 1;
   }
   level_starts_.resize(std::ranges::max(levels) + 2);
   for (const int level : levels) ++level_starts_[level + 1];
@@ -101,13 +94,6 @@ VecchiaCovariance::VecchiaCovariance(Device& device, Monitor& monitor, const std
   std::vector<int> next = level_starts_;
   std::vector<int> by_level(count);
   for (int row = 0; row < count; ++row) by_level[next[levels[row]]++] = row;
-
-  const auto on_device = [&](const HostRows& host) {
-    return Rows{upload(device, host.starts), upload(device, host.columns), upload(device, host.weights)};
-  };
-  weights_ = on_device(rows);
-  transposed_ = on_device(transposed(rows));
-  deviations_ = upload(device, found.deviations);
   by_level_ = upload(device, by_level);
 }
 
@@ -116,9 +102,8 @@ void VecchiaCovariance::substitute(const Rows& rows, bool is_forward, int power,
   const Index levels = std::ssize(level_starts_) - 1;
   for (Index i = 0; i < levels; ++i) {
     const Index level = is_forward ? i : levels - 1 - i;
-    launch(vectors.device(), substitute_level, Index{level_starts_[level + 1] - level_starts_[level]} * quads,
-           level_starts_[level], quads, power, by_level_, rows.starts, rows.columns, rows.weights, deviations_,
-           vectors);
+    launch(vectors.device(), substitute_level, level_starts_[level + 1] - level_starts_[level], level_starts_[level],
+           quads, power, by_level_, rows.starts, rows.columns, rows.weights, deviations_, vectors);
   }
 }
 
@@ -134,9 +119,9 @@ Buffer<Vec4> VecchiaCovariance::solve(const Buffer<Vec4>& vectors) const {
   const auto quads = static_cast<int>(vectors.size() / size());
   Buffer<Vec4> errors(device, vectors.size());
   Buffer<Vec4> solution(device, vectors.size());
-  launch(device, subtract_weighted, vectors.size(), quads, weights_.starts, weights_.columns, weights_.weights,
-         deviations_, vectors, errors);
-  launch(device, subtract_weighted, vectors.size(), quads, transposed_.starts, transposed_.columns, transposed_.weights,
+  launch(device, subtract_weighted, size(), quads, weights_.starts, weights_.columns, weights_.weights, deviations_,
+         vectors, errors);
+  launch(device, subtract_weighted, size(), quads, transposed_.starts, transposed_.columns, transposed_.weights,
          Buffer<float>(), errors, solution);
   return solution;
 }

@@ -2,7 +2,8 @@
 // coarse to fine, and each is kriged from its nearest among those before it. With the weights B and the kriging
 // deviations D, the covariance is (I - B)^-1 D^2 (I - B')^-1. So it and its inverse cost a few operations a point.
 //
-// A vector holds each point's quads side by side, in the order in which the points were given.
+// A vector holds each point's quads side by side, in the order in which the points were given. There are at most as
+// many as lanes.
 #pragma once
 
 #include "geo/kriging/kriging_system.h"

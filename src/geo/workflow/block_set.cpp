@@ -3,6 +3,7 @@
 #include "base/round_numbers.h"
 #include "base/statistics.h"
 #include "compute/stage.h"
+#include "geo/domain/host_arrays.h"
 #include "geo/kriging/kriging.h"
 #include "geo/workflow/reach.h"
 
@@ -125,9 +126,9 @@ void BlockSet::divide(Monitor& monitor, const Deposit& deposit, DomainBlocks fou
   }
   if (!deposit.has_domains()) {
     all_ = std::move(found);
-    parts_[0].model = all_.model;
-    parts_[0].places.resize(model().size());
-    return std::iota(parts_[0].places.begin(), parts_[0].places.end(), 0);
+    parts_[0].model.cells = tabulated(model().size(), [&](Index block) { return model().cells[block]; });
+    parts_[0].places = tabulated(model().size(), [](Index block) { return static_cast<int>(block); });
+    return;
   }
   all_.model = found.model.emptied();
   std::vector<Index> kept;
@@ -206,7 +207,8 @@ void BlockSet::find_masses(Device& device, Monitor& monitor, Deposit& deposit, s
   const Domain& domain = deposit.domains()[number];
   const config::Density density = domain.settings.density.value_or(1.0);
   const auto* column = std::get_if<std::string>(&density);
-  part.masses.assign(part.places.size(), column != nullptr ? 1 : std::get<double>(density));
+  const double common = column != nullptr ? 1 : std::get<double>(density);
+  part.masses = tabulated(part.model.size(), [&](Index /*block*/) { return common; });
   if (column != nullptr && !part.places.empty()) {
     if (const auto& free = part.model.free; free && free->columns.contains(*column)) {
       const std::vector<double>& given = free->columns.at(*column);

@@ -14,8 +14,8 @@ class BlockSet {
   /// One domain's blocks, of which there may be none.
   struct Part {
     BlockModel model;
-    std::vector<int> places;             ///< Among all the blocks.
-    std::vector<double> masses;          ///< The density times the volume, in cells of the grid.
+    HostArray<int> places;               ///< Among all the blocks.
+    HostArray<double> masses;            ///< The density times the volume, in cells of the grid.
     std::optional<double> mean_density;  ///< If densities were estimated from a column.
 
     /// By mass, of the blocks that have a grade. `grade_of` takes a place among all the blocks.
@@ -35,7 +35,7 @@ class BlockSet {
   const std::vector<Part>& parts() const { return parts_; }
 
   // For each block. Fractions are empty unless blocks are partial, and densities unless they may differ.
-  const std::vector<int>& domains() const { return all_.domains; }
+  const HostArray<int>& domains() const { return all_.domains; }
   const std::vector<double>& fractions() const { return all_.fractions; }
   const std::vector<double>& densities() const { return densities_; }
 

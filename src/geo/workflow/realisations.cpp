@@ -15,10 +15,16 @@ Realisations::Realisations(Device& device, Monitor& monitor, Communicator& comm,
       count_(study.settings().simulation.realisations),
       own_(own) {
   const config::Settings& job = study.settings();
-  const bool is_read_again = !comm.is_serial() || study.first().has_domains() ||
-                             blocks.cutoff_grade().is_equivalent() || Statement::reads_realisations(job);
+  const bool is_read_again =
+      is_divided() || blocks.cutoff_grade().is_equivalent() || Statement::reads_realisations(job);
   if (job.output.realisations || is_read_again) create_store();
   if (blocks.realised().count() > 0) store_domains();
+  for (std::size_t v = 0; v < study.size() && !is_divided() && count_ <= max_batch; ++v) {
+    const Index count = blocks.model().size();
+    from_tiles_.push_back({unset_summary(count, cutoffs_of(v)), HostArray<float>(count)});
+    SimulatedVariable& made = from_tiles_.back();
+    mapper_.add(device, made.summary.statistics, made.summary.probabilities, made.first_realisation);
+  }
 }
 
 void Realisations::create_store() {
@@ -45,16 +51,16 @@ void Realisations::store_domains() {
 }
 
 void Realisations::take(std::span<const Tile> tiles, std::span<const int> places, std::span<const Byte> is_inside) {
-  const bool is_whole = tiles.front().realisations == count_ && comm_.is_serial() && !study_.first().has_domains();
-  if (!is_whole && !has_store_) create_store();
+  if (tiles.front().realisations < count_) {
+    mapper_ = {};
+    from_tiles_.clear();
+  }
+  if (from_tiles_.empty() && !has_store_) create_store();
   for (std::size_t v = 0; v < tiles.size(); ++v) {
     const Tile& tile = tiles[v];
     if (has_store_) store(v, tile, places, is_inside);
-    if (!is_whole) continue;
-    const Reserves cutoffs = cutoffs_of(v);
-    const Index blocks = blocks_.model().size();
-    if (v == from_tiles_.size()) from_tiles_.push_back({unset_summary(blocks, cutoffs), HostArray<float>(blocks)});
-    summarise_tile(monitor_, tile.grades, {tile.first_block, tile.blocks}, cutoffs, from_tiles_[v].summary);
+    if (from_tiles_.empty()) continue;
+    summarise_tile(monitor_, tile.grades, {tile.first_block, tile.blocks}, cutoffs_of(v), from_tiles_[v].summary);
     tile.grades.download(std::span(from_tiles_[v].first_realisation).subspan(tile.first_block, tile.blocks));
   }
 }
@@ -80,6 +86,7 @@ void Realisations::store(std::size_t variable, const Tile& tile, std::span<const
 }
 
 void Realisations::finish() {
+  mapper_ = {};
   rows_ = HostArray<float>();
   if (has_store_) store_.finish_writing();
 }

@@ -2,6 +2,7 @@
 // if a tile has all the realisations, and otherwise in a second pass over the store.
 #pragma once
 
+#include "geo/domain/host_arrays.h"
 #include "geo/workflow/steps.h"
 
 namespace fieldwalk::geo {
@@ -26,6 +27,9 @@ class Realisations {
   void summarise_into(SimulatedVariable& result, std::size_t variable);
 
  private:
+  /// With several ranks or domains, no tile has all that a block's statistics need.
+  bool is_divided() const { return !comm_.is_serial() || study_.first().has_domains(); }
+
   void create_store();
   void store_domains();
   void store(std::size_t variable, const Tile& tile, std::span<const int> places, std::span<const Byte> is_inside);
@@ -42,6 +46,7 @@ class Realisations {
   bool has_store_ = false;
   HostArray<float> rows_;
   std::vector<SimulatedVariable> from_tiles_;  ///< Empty unless the tiles are summarised as they come.
+  PageMapper mapper_;
 };
 
 }  // namespace fieldwalk::geo

@@ -29,6 +29,39 @@ TEST_P(Kriging, MatchesTheTextbookForPointsAndBlocks) {
   }
 }
 
+/// Some sets are too large for one lane, and near the search's edge they have from none to all of their samples.
+TEST_P(Kriging, BlocksThatShareTheirSamplesMatchTheTextbookInAnyTiles) {
+  const Samples samples = scattered(25, 60);
+  const BlockModel model = all_blocks({mine - 30.0, {3, 4, 5}, {30, 20, 10}, {2, 1, 1}});
+  const KrigingSettings settings{nested, {{Ellipsoid{{50, 40, 40}, tilt}, 2, 6}}};
+  const Estimates whole = krige(device(), monitor, samples, model, settings);
+  const MemoryCap cap(device(), 1 << 20);
+  const Estimates tiled = krige(device(), monitor, samples, model, settings);
+  for (const int cell : model.cells) {
+    const DirectEstimate exact = direct_kriging(samples, model.grid, cell, settings);
+    ASSERT_THAT(whole.values[cell], NanSensitiveDoubleNear(exact.value, 1e-9));
+    ASSERT_THAT(whole.variances[cell], NanSensitiveDoubleNear(exact.variance, 1e-9));
+    ASSERT_THAT(tiled.values[cell], NanSensitiveDoubleNear(whole.values[cell], 0));
+    ASSERT_THAT(tiled.variances[cell], NanSensitiveDoubleNear(whole.variances[cell], 0));
+  }
+}
+
+TEST_P(Kriging, SharedWeightsFollowEachTargetsOwnList) {
+  const Samples samples = scattered(120, 60);
+  const BlockModel model = all_blocks({mine - 30.0, {5, 6, 7}, {20, 15, 7}});
+  const KrigingSystem system(device(), monitor, nested);
+  for (const int k : {7, 35}) {
+    const Neighbourhood neighbourhood(monitor, upload(device(), samples.positions), {}, {Ellipsoid{{50, 40, 40}}, 1, k},
+                                      nested);
+    Neighbours neighbours = neighbourhood.around(model.centres_of(upload(device(), model.cells)));
+    const HostArray<float> shared = system.simple_weights(neighbours).weights.download();
+    neighbours.may_repeat = false;
+    const HostArray<float> apart = system.simple_weights(neighbours).weights.download();
+    for (Index i = 0; i < k * model.size(); ++i)
+      ASSERT_NEAR(shared[interleaved(i / k, i % k, k)], apart[interleaved(i / k, i % k, k)], 1e-6) << i;
+  }
+}
+
 TEST_P(Kriging, APointOnASampleTakesItsValue) {
   const Samples samples = scattered(30, 50);
   const Estimates point =
