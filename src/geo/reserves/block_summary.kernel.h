@@ -12,23 +12,42 @@ struct SummaryArgs {
   int rows, cutoffs, is_categorical;
 };
 
+enum { pairs_at_once = 4 };
+
+/// Orders the rows `lows` against those `d` further on. All are read before any is written, so the reads overlap, and a
+/// pair may be named twice.
+FW_FN void order_rows(FW_GLOBAL float* columns, const int* lows, int d) {
+  FW_EACH_LANE {
+    float a[pairs_at_once], b[pairs_at_once];
+    FW_UNROLL for (int j = 0; j < pairs_at_once; ++j) {
+      a[j] = columns[(Index)lows[j] * FW_LANES + lane];
+      b[j] = columns[(Index)(lows[j] + d) * FW_LANES + lane];
+    }
+    FW_UNROLL for (int j = 0; j < pairs_at_once; ++j) {
+      columns[(Index)lows[j] * FW_LANES + lane] = min(a[j], b[j]);
+      columns[(Index)(lows[j] + d) * FW_LANES + lane] = max(a[j], b[j]);
+    }
+  }
+}
+
+/// One pass of the merge exchange: the rows whose bit `p` is `r`, against those `d` further on.
+FW_FN void exchange_rows(FW_GLOBAL float* columns, int rows, int p, int r, int d) {
+  for (int i = r; i + d < rows;) {
+    int lows[pairs_at_once];
+    FW_UNROLL for (int j = 0; j < pairs_at_once; ++j) {
+      lows[j] = j == 0 || i + d < rows ? i : lows[0];
+      i += ((i + 1) & p) == r ? 1 : p + 1;
+    }
+    order_rows(columns, lows, d);
+  }
+}
+
 /// Batcher's merge exchange. Its comparisons do not depend on the values, so the lanes stay in step.
-FW_FN void sort_columns(FW_OUT(float) columns, int rows) {
+FW_FN void sort_columns(FW_GLOBAL float* columns, int rows) {
   int top = 1;
   while (2 * top < rows) top *= 2;
   for (int p = top; p > 0; p /= 2) {
-    for (int q = top, r = 0, d = p; d > 0; d = q - p, q /= 2, r = p) {
-      for (int i = r; i + d < rows; i += ((i + 1) & p) == r ? 1 : p + 1) {
-        FW_OUT(float) low = columns + (Index)i * FW_LANES;
-        FW_OUT(float) high = low + (Index)d * FW_LANES;
-        FW_EACH_LANE {
-          const float a = low[lane];
-          const float b = high[lane];
-          low[lane] = min(a, b);
-          high[lane] = max(a, b);
-        }
-      }
-    }
+    for (int q = top, r = 0, d = p; d > 0; d = q - p, q /= 2, r = p) exchange_rows(columns, rows, p, r, d);
   }
 }
 

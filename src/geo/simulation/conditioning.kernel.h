@@ -21,20 +21,32 @@ struct ResidualArgs {
   int quads, k;
 };
 
-FW_FN Vec4 add_neighbours(Vec4 sum, Index point, Index quad, ResidualArgs args, FW_IN(int) neighbours,
+/// A neighbour and a weight that are read serve so many quads.
+enum { quads_at_once = 5 };
+
+/// Adds to the sums of the quads from `first` on. Past the last, they repeat it.
+FW_FN void add_neighbours(Vec4* sums, Index point, int first, ResidualArgs args, FW_IN(int) neighbours,
                           FW_IN(float) weights, FW_IN(Vec4) by_quad) {
   for (int rank = 0; rank < args.k; ++rank) {
     const Index at = interleaved(point, rank, args.k);
-    sum = add_weighted(sum, weights[at], by_quad[quad * args.sources + max(neighbours[at], 0)]);
+    FW_IN(Vec4) source = by_quad + max(neighbours[at], 0);
+    const float weight = weights[at];
+    FW_UNROLL for (int q = 0; q < quads_at_once; ++q) sums[q] =
+        add_weighted(sums[q], weight, source[min(first + q, args.quads - 1) * args.sources]);
   }
-  return sum;
 }
 
 FW_KERNEL(find_corrections, Index item, ResidualArgs args, FW_IN(int) neighbours, FW_IN(float) weights,
           FW_IN(Vec4) residuals, FW_IN(Vec4) from_all, FW_OUT(Vec4) corrections) {
-  for (Index quad = 0; quad < args.quads; ++quad) {
-    const Vec4 from_near = add_neighbours(same_quad(0), item, quad, args, neighbours, weights, residuals);
-    corrections[quad * args.points + item] = add_weighted(from_all[item * args.quads + quad], -1, from_near);
+  for (int first = 0; first < args.quads; first += quads_at_once) {
+    Vec4 from_near[quads_at_once];
+    FW_UNROLL for (int q = 0; q < quads_at_once; ++q) from_near[q] = same_quad(0);
+    add_neighbours(from_near, item, first, args, neighbours, weights, residuals);
+    FW_UNROLL for (int q = 0; q < quads_at_once; ++q) {
+      const int quad = first + q;
+      if (quad < args.quads)
+        corrections[quad * args.points + item] = add_weighted(from_all[item * args.quads + quad], -1, from_near[q]);
+    }
   }
 }
 
@@ -66,11 +78,18 @@ FW_KERNEL(add_kriged_residuals, Index item, ResidualArgs args, FW_IN(int) neighb
   if (nearest < 0) return;
   // A node on a sample shares its nugget too, which an unconditional field need not know.
   const bool is_on_sample = is_zero_lag(positions[nearest] - targets[item]);
-  for (Index quad = 0; quad < args.quads; ++quad) {
-    Vec4 value =
-        add_neighbours(load_quad(rows, args.points, quad, item), item, quad, args, neighbours, weights, residuals);
-    value = add_neighbours(value, item, quad, of_pivots, pivots, pivot_weights, corrections);
-    store_quad(rows, args.points, quad, item, is_on_sample ? scores[(Index)nearest * args.quads + quad] : value);
+  for (int first = 0; first < args.quads; first += quads_at_once) {
+    Vec4 values[quads_at_once];
+    FW_UNROLL for (int q = 0; q < quads_at_once; ++q) values[q] =
+        load_quad(rows, args.points, min(first + q, args.quads - 1), item);
+    add_neighbours(values, item, first, args, neighbours, weights, residuals);
+    add_neighbours(values, item, first, of_pivots, pivots, pivot_weights, corrections);
+    FW_UNROLL for (int q = 0; q < quads_at_once; ++q) {
+      const int quad = first + q;
+      if (quad < args.quads)
+        store_quad(rows, args.points, quad, item,
+                   is_on_sample ? scores[(Index)nearest * args.quads + quad] : values[q]);
+    }
   }
 }
 

@@ -67,13 +67,15 @@ void Reproduction::observe(const Tile& tile) {
   const Index first_node = tile.first_block * each;
   const auto begin = std::ranges::lower_bound(nodes_, first_node);
   const std::span own(begin, std::ranges::lower_bound(nodes_, first_node + tile.blocks * each));
-  for (int row = 0; row < min(tile.realisations, realisations_ - tile.first_realisation); ++row) {
-    std::vector<int> places(own.size());
-    std::ranges::transform(own, places.begin(),
-                           [&](Index node) { return static_cast<int>(row * tile.blocks * each + node - first_node); });
+  const int rows = min(tile.realisations, realisations_ - tile.first_realisation);
+  std::vector<int> places;
+  for (int row = 0; row < rows; ++row) {
+    for (const Index node : own) places.push_back(static_cast<int>(row * tile.blocks * each + node - first_node));
+  }
+  const HostArray<float> found = fieldwalk::gather(tile.scores, upload(tile.scores.device(), places)).download();
+  for (int row = 0; row < rows; ++row) {
     const Index first = (tile.first_realisation + row) * std::ssize(nodes_) + (begin - nodes_.begin());
-    fieldwalk::gather(tile.scores, upload(tile.scores.device(), places))
-        .download(std::span(scores_).subspan(first, own.size()));
+    std::copy_n(found.begin() + row * std::ssize(own), own.size(), scores_.begin() + first);
   }
 }
 

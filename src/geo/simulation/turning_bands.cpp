@@ -30,7 +30,7 @@ class TurningBands final : public Simulator {
   }
 
   int begin_batch(int first, int max_count) override {
-    constexpr Index floats_per_line = (sizeof(Wave) + sizeof(FixedWave)) / sizeof(float) + 1;
+    constexpr Index floats_per_line = (sizeof(Wave) + sizeof(FixedWave)) / sizeof(float);
     waves_ = {};
     fixed_waves_ = {};
     const int count =
@@ -41,8 +41,7 @@ class TurningBands final : public Simulator {
     timed_stage(device_, monitor_, "turning_bands", [&] {
       waves_ = upload(device_, draw_waves(variogram_, args_.lattice.steps, args_.seed, first, 4 * quads_, args_.lines));
       fixed_waves_ = {device_, waves_.size()};
-      twice_cosines_ = {device_, waves_.size()};
-      launch(device_, fix_waves, waves_.size(), args_.lattice.per_block.x, waves_, fixed_waves_, twice_cosines_);
+      launch(device_, fix_waves, waves_.size(), args_.lattice.per_block.x, waves_, fixed_waves_);
       at_samples = sum_at(samples_, draw_for_sample, 0);
     });
     conditioning_.begin_batch(first, at_samples);
@@ -66,8 +65,8 @@ class TurningBands final : public Simulator {
       launch(device_, mark_ends_of_runs, cells.size(), cells.size(), args_.lattice.cells.x, cells, ends);
       const Buffer<int> starts = number_runs(ends);
       const Index runs = starts.size() - 1;
-      launch(device_, sum_waves_at_nodes, ceil_div(runs * points_per_block(args_.lattice), FW_LANES) * 4 * quads_,
-             args_, points, runs, fixed_waves_, twice_cosines_, cells, starts, rows);
+      launch(device_, sum_waves_at_nodes, groups_for_runs(runs, args_.lattice) * 4 * quads_, args_, points, runs,
+             fixed_waves_, cells, starts, rows);
       launch(device_, add_nugget, points, args_, points, quads_, cells, rows);
     });
     conditioning_.apply(points_in(args_.lattice, cells), rows);
@@ -95,7 +94,6 @@ class TurningBands final : public Simulator {
   int quads_ = 0;
   Buffer<Wave> waves_;
   Buffer<FixedWave> fixed_waves_;
-  Buffer<float> twice_cosines_;
 };
 
 }  // namespace

@@ -7,21 +7,34 @@
 
 namespace fieldwalk::geo {
 
+/// A run is the cells of a row that share their x divided by `run_cells`. A lane takes several, so that a wave that is
+/// read serves them all.
+enum { run_cells = 16, half_run = run_cells / 2, runs_per_lane = 4 };
+
 /// A wave in 2^-32 turns. Whole turns fall away as the integers wrap, so a phase is exact however far its node lies.
 struct FixedWave {
-  Uint32 x, y, z, phase;
+  Uint32 x, y, z;
+  Uint32 phase;                              ///< In the middle of a run that begins at the origin.
+  float cosines[half_run], sines[half_run];  ///< Of the turn from a run's middle to each later cell.
 } __attribute__((aligned(16)));
 
 /// Goes through a 32-bit integer, since AVX2 has no vector conversion to a wider one.
 FW_FN Uint32 fixed_turns(double turns) { return (Uint32)(int)((turns - floor(turns + 0.5)) * 4294967295.0); }
 
-/// Also gives twice the cosine of each wave's turn from one cell to the next along x.
-FW_KERNEL(fix_waves, Index item, int nodes_per_cell, FW_IN(Wave) waves, FW_OUT(FixedWave) fixed,
-          FW_OUT(float) twice_cosines) {
+FW_KERNEL(fix_waves, Index item, int nodes_per_cell, FW_IN(Wave) waves, FW_OUT(FixedWave) fixed) {
   const Wave wave = waves[item];
-  const FixedWave rounded = {fixed_turns(wave.x), fixed_turns(wave.y), fixed_turns(wave.z), fixed_turns(wave.phase)};
+  FixedWave rounded;
+  rounded.x = fixed_turns(wave.x);
+  rounded.y = fixed_turns(wave.y);
+  rounded.z = fixed_turns(wave.z);
+  const Uint32 half_step = rounded.x * nodes_per_cell / 2;
+  rounded.phase = fixed_turns(wave.phase) + (run_cells - 1) * half_step;
+  for (int k = 0; k < half_run; ++k) {
+    const double angle = (double)((2 * k + 1) * half_step) * (FW_PI / 2147483648.0);
+    rounded.cosines[k] = (float)cos(angle);
+    rounded.sines[k] = (float)sin(angle);
+  }
   fixed[item] = rounded;
-  twice_cosines[item] = (float)(2 * cos((double)(rounded.x * nodes_per_cell) * (FW_PI / 2147483648.0)));
 }
 
 struct BandsArgs {
@@ -67,9 +80,6 @@ FW_GROUP_KERNEL(sum_waves_at_points, Index group, BandsArgs args, Index samples,
   }
 }
 
-/// A run is the cells of a row that share their x divided by this.
-enum { run_cells = 16 };
-
 FW_KERNEL(mark_ends_of_runs, Index item, Index count, int row_cells, FW_IN(int) cells, FW_OUT(int) ends) {
   const int cell = cells[item];
   const int room = min(run_cells - cell % row_cells % run_cells, row_cells - cell % row_cells);
@@ -77,63 +87,77 @@ FW_KERNEL(mark_ends_of_runs, Index item, Index count, int row_cells, FW_IN(int) 
 }
 
 struct LaneRuns {
-  Uint32 x[FW_SLOTS], y[FW_SLOTS], z[FW_SLOTS];  ///< The node in the run's middle cell.
-  float sums[run_cells][FW_SLOTS];
+  Uint32 x[FW_SLOTS], y[FW_SLOTS], z[FW_SLOTS];             ///< The node in the run's first cell.
+  float even[half_run][FW_SLOTS], odd[half_run][FW_SLOTS];  ///< The parts of the sums, about the run's middle.
 };
 
-/// Along a run the phase grows evenly, so two cosines give the others by Chebyshev's recurrence.
-FW_FN void add_wave(LaneRuns* runs, int slot, FixedWave wave, Uint32 step, float twice_cosine) {
-  const Uint32 phase = wave.phase + wave.x * runs->x[slot] + wave.y * runs->y[slot] + wave.z * runs->z[slot];
-  float values[run_cells];
-  const int middle = run_cells / 2;
-  values[middle] = cos_turns(phase);
-  values[middle - 1] = cos_turns(phase - step);
-  FW_UNROLL for (int k = 1; k < middle; ++k) {
-    values[middle + k] = twice_cosine * values[middle + k - 1] - values[middle + k - 2];
-    values[middle - 1 - k] = twice_cosine * values[middle - k] - values[middle - k + 1];
+/// With the phase a in the run's middle, cos(a + b) = cos a cos b - sin a sin b, and cos(a - b) has the same two terms.
+/// So a wave costs one multiplication for each cell.
+FW_FN void add_wave(LaneRuns* runs, int slot, const FixedWave* wave) {
+  const Uint32 phase = wave->phase + wave->x * runs->x[slot] + wave->y * runs->y[slot] + wave->z * runs->z[slot];
+  const float cosine = cos_turns(phase);
+  const float sine = cos_turns(phase - (1U << 30));
+  FW_UNROLL for (int k = 0; k < half_run; ++k) {
+    runs->even[k][slot] += cosine * wave->cosines[k];
+    runs->odd[k][slot] += sine * wave->sines[k];
   }
-  FW_UNROLL for (int k = 0; k < run_cells; ++k) runs->sums[k][slot] += values[k];
 }
 
-/// Fills a row for each realisation, with the sums at the lattice's points in `cells`. A lane takes one point of each
-/// cell of a run.
-FW_GROUP_KERNEL(sum_waves_at_nodes, Index group, BandsArgs args, Index points, Index run_count, FW_IN(FixedWave) waves,
-                FW_IN(float) twice_cosines, FW_IN(int) cells, FW_IN(int) run_starts, FW_OUT(float) rows) {
-  const int each = points_per_block(args.lattice);
-  const Index lanes = run_count * each;
-  const Index realisation = group / ceil_div(lanes, FW_LANES);
-  const Index first = group % ceil_div(lanes, FW_LANES) * FW_LANES;
-  const int row_cells = args.lattice.cells.x;
-  LaneRuns runs;
-  FW_EACH_LANE {
-    const int own = (int)min(first + lane, lanes - 1);
-    const int cell = cells[run_starts[own / each]];
-    const Int3 node = lattice_node(args.lattice, cell - cell % row_cells % run_cells, own % each);
-    runs.x[slot] = node.x + run_cells / 2 * args.lattice.per_block.x;
-    runs.y[slot] = node.y;
-    runs.z[slot] = node.z;
-    FW_UNROLL for (int k = 0; k < run_cells; ++k) runs.sums[k][slot] = 0;
+FW_FN void begin_run(LaneRuns* runs, int slot, Lattice lattice, int cell, int point) {
+  const Int3 node = lattice_node(lattice, cell - cell % lattice.cells.x % run_cells, point);
+  runs->x[slot] = node.x;
+  runs->y[slot] = node.y;
+  runs->z[slot] = node.z;
+  FW_UNROLL for (int k = 0; k < half_run; ++k) runs->even[k][slot] = runs->odd[k][slot] = 0;
+}
+
+/// The run has the `cells` from `i` to `end`, whose values lie `each` apart.
+FW_FN void store_run(const LaneRuns* runs, int slot, int row_cells, FW_IN(int) cells, int i, int end, int each,
+                     FW_OUT(float) values) {
+  const int first_cell = cells[i] - cells[i] % row_cells % run_cells;
+  FW_UNROLL for (int k = 0; k < run_cells; ++k) {
+    if (i == end || cells[i] != first_cell + k) continue;
+    const int from_middle = k < half_run ? half_run - 1 - k : k - half_run;
+    const float odd = runs->odd[from_middle][slot];
+    values[(Index)i * each] = runs->even[from_middle][slot] + (k < half_run ? odd : -odd);
+    ++i;
   }
-  FW_IN(FixedWave) own_waves = waves + realisation * args.lines;
-  FW_IN(float) own_cosines = twice_cosines + realisation * args.lines;
-  for (int line = 0; line < args.lines; ++line) {
-    const FixedWave wave = own_waves[line];
-    const float twice_cosine = own_cosines[line];
+}
+
+/// The groups for one realisation.
+FW_FN Index groups_for_runs(Index run_count, Lattice lattice) {
+  return ceil_div(run_count * points_per_block(lattice), (Index)runs_per_lane * FW_LANES);
+}
+
+/// Fills a row for each realisation, with the sums at the lattice's points in `cells`. Where a cell has several points,
+/// each has a run of its own.
+FW_GROUP_KERNEL(sum_waves_at_nodes, Index group, BandsArgs args, Index points, Index run_count, FW_IN(FixedWave) waves,
+                FW_IN(int) cells, FW_IN(int) run_starts, FW_OUT(float) rows) {
+  const int each = points_per_block(args.lattice);
+  const Index all_runs = run_count * each;
+  const Index realisation = group / groups_for_runs(run_count, args.lattice);
+  const Index first = group % groups_for_runs(run_count, args.lattice) * runs_per_lane * FW_LANES;
+  LaneRuns runs[runs_per_lane];
+  FW_UNROLL_ON_GPU for (Index r = 0; r < runs_per_lane; ++r) {
     FW_EACH_LANE {
-      add_wave(&runs, slot, wave, wave.x * args.lattice.per_block.x, twice_cosine);
+      const int own = (int)min(first + r * FW_LANES + lane, all_runs - 1);
+      begin_run(&runs[r], slot, args.lattice, cells[run_starts[own / each]], own % each);
     }
   }
-
-  FW_EACH_LANE {
-    if (first + lane >= lanes) continue;
-    const int own = (int)(first + lane);
-    int i = run_starts[own / each];
-    const int end = run_starts[own / each + 1];
-    const int first_cell = cells[i] - cells[i] % row_cells % run_cells;
-    FW_UNROLL for (int k = 0; k < run_cells; ++k) {
-      if (i == end || cells[i] != first_cell + k) continue;
-      rows[realisation * points + (Index)i * each + own % each] = runs.sums[k][slot];
-      ++i;
+  for (int line = 0; line < args.lines; ++line) {
+    const FixedWave wave = waves[realisation * args.lines + line];
+    FW_UNROLL_ON_GPU for (int r = 0; r < runs_per_lane; ++r) {
+      FW_EACH_LANE {
+        add_wave(&runs[r], slot, &wave);
+      }
+    }
+  }
+  FW_UNROLL_ON_GPU for (Index r = 0; r < runs_per_lane; ++r) {
+    FW_EACH_LANE {
+      if (first + r * FW_LANES + lane >= all_runs) continue;
+      const int own = (int)(first + r * FW_LANES + lane);
+      store_run(&runs[r], slot, args.lattice.cells.x, cells, run_starts[own / each], run_starts[own / each + 1], each,
+                rows + realisation * points + own % each);
     }
   }
 }
