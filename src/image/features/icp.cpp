@@ -5,7 +5,6 @@
 #include "compute/algorithms.h"
 #include "compute/launch.h"
 #include "image/features/icp.kernel.h"
-#include "spatial/search.h"
 
 namespace fieldwalk::image {
 namespace {
@@ -63,11 +62,12 @@ double largest_change(const Affine& before, const Affine& after, const Affine& f
 Affine affine_icp(const Surface& fixed, const Surface& moving, const std::optional<Affine>& start) {
   const Affine from_unit = moments_map(fixed);
   Affine map = start ? *start : match_moments(fixed, moving);
+  Buffer<int> on_moving, on_fixed;
   for (int iteration = 0; iteration < 60; ++iteration) {
-    const Moments forward =
-        mean_products(fixed, fixed.samples, moving, closest_on(moving, map_points(map, fixed.samples)));
-    const Moments backward =
-        mean_products(fixed, closest_on(fixed, map_points(inverse(map), moving.samples)), moving, moving.samples);
+    moving.closest.find(fixed.samples, map, on_moving);
+    fixed.closest.find(moving.samples, inverse(map), on_fixed);
+    const Moments forward = mean_products(fixed, fixed.samples, moving, gather(moving.vertices, on_moving));
+    const Moments backward = mean_products(fixed, gather(fixed.vertices, on_fixed), moving, moving.samples);
     const Affine before = std::exchange(map, least_squares(forward + backward));
     if (!(determinant(map.linear) > 1e-6))
       throw InputError("no affine map takes one mask to the other; do both show the lungs?");
@@ -79,17 +79,21 @@ Affine affine_icp(const Surface& fixed, const Surface& moving, const std::option
 Buffer<Vec3d> non_rigid_icp(const Surface& fixed, const Surface& moving, Buffer<Vec3d> moved,
                             std::span<const double> scales) {
   constexpr int iterations_per_scale = 8;
-  Device& device = fixed.tree.device();
-  const PairArgs args{centre_of(moving.tree.nodes.read(0)), moved.size(), fixed.cut_count(), moving.cut_count()};
-  Buffer<PointPair> pairs(device, moved.size() + moving.samples.size());
+  Device& device = moved.device();
+  const PairArgs args{moving.closest.centre(), moved.size(), moved.size() + moving.samples.size(), fixed.cut_count(),
+                      moving.cut_count()};
+  const Index blocks = ceil_div(args.pairs, FW_LANES);
+  Buffer<float> pairs(device, blocks * pair_block_floats);
   Buffer<Vec4> parts(device, moved.size() * pair_parts);
+  Buffer<int> on_moving, on_moved;
   for (const double sigma : scales) {
     for (int iteration = 0; iteration < iterations_per_scale; ++iteration) {
-      launch(device, list_point_pairs, pairs.size(), args, fixed.cuts, moving.cuts, fixed.samples, moved,
-             closest_on(moving, moved), moving.samples, find_nearest(build_tree(moved), moving.samples, 1).indices,
-             pairs);
-      launch(device, sum_displacements, ceil_div(moved.size(), FW_LANES) * pair_parts, moved.size(),
-             static_cast<int>(pairs.size()), static_cast<float>(1 / (sigma * sigma)), pairs, parts);
+      moving.closest.find(moved, translation({}), on_moving);
+      ClosestPoints(moved, args.centre).find(moving.samples, translation({}), on_moved);
+      launch(device, list_point_pairs, blocks * FW_LANES, args, fixed.cuts, moving.cuts, fixed.samples, moved,
+             moving.vertices, on_moving, moving.samples, on_moved, pairs);
+      launch(device, sum_displacements, ceil_div(moved.size(), FW_LANES) * pair_parts, args,
+             static_cast<float>(1 / (16 * sigma * sigma)), moved, pairs, parts);
       launch(device, apply_mean_displacements, moved.size(), moved.size(), parts, moved);
     }
   }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "image/optimiser/pyramid.h"
+#include "spatial/tree.h"
 
 namespace fieldwalk::image {
 

@@ -4,7 +4,7 @@
 #include "grid/smooth.h"
 #include "image/features/cut_faces.h"
 #include "mesh/marching_cubes.h"
-#include "spatial/search.h"
+#include "spatial/morton.h"
 
 namespace fieldwalk::image {
 
@@ -15,16 +15,11 @@ Mesh mask_surface(const Volume& mask) {
 }
 
 Surface sample_surface(Mesh mesh, const Grid& grid) {
-  Surface surface{std::move(mesh.vertices)};
-  surface.tree = build_tree(surface.vertices);
-  surface.samples = subsample(surface.tree.points, 4000);
-  surface.cuts = upload(surface.tree.device(), find_cut_faces(surface.samples.download(), grid));
+  Surface surface{sort_along_curve(mesh.vertices, FW_LANES).points};
+  surface.closest = {surface.vertices, grid.centre()};
+  surface.samples = subsample(surface.vertices, 4000);
+  surface.cuts = upload(surface.vertices.device(), find_cut_faces(surface.samples.download(), grid));
   return surface;
-}
-
-Buffer<Vec3d> closest_on(const Surface& surface, const Buffer<Vec3d>& queries) {
-  const Buffer<int> nearest = find_nearest(surface.tree, queries, 1).indices;
-  return gather(surface.vertices, Buffer<int>::borrow(queries.device(), nearest.memory(), queries.size()));
 }
 
 Buffer<Vec3d> subsample(const Buffer<Vec3d>& points, Index count) {

@@ -90,11 +90,11 @@ struct ChestPart {
   Pyramid pyramid{scan};
 
   void take(const PreparedScan& chest, Volume mask) {
-    scan = {.mask = std::move(mask),
-            .surface = {.cuts = chest.surface.cuts.clone()},
-            .window = chest.window,
-            .windowed = copy_of(chest.windowed),
-            .padding = copy_of(chest.padding)};
+    scan.mask = std::move(mask);
+    scan.surface.cuts = chest.surface.cuts.clone();
+    scan.window = chest.window;
+    scan.windowed = copy_of(chest.windowed);
+    scan.padding = copy_of(chest.padding);
   }
 };
 
