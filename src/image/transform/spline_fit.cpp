@@ -1,17 +1,22 @@
-// Fits a thin-plate spline on the host, in the null space of its affine part, where the system is positive definite
-// (Wahba 1990).
-#include <Eigen/Cholesky>
+// Fits a thin-plate spline in the null space of its affine part, where the system is positive definite (Wahba 1990).
+// With orthonormal columns Q for that part, P = I - Q Q' and the kernel's matrix K, the weights w solve
+// (P K P + c Q Q') w = P d for any positive c. That matrix is K - Q B' - B Q', with B = K Q - Q (Q' K Q + c I) / 2.
 #include <Eigen/Eigenvalues>
 #include <Eigen/QR>
 
 #include "base/host_memory.h"
+#include "compute/back_ends.h"
+#include "compute/launch.h"
+#include "image/transform/cholesky.h"
 #include "image/transform/spline.h"
+#include "image/transform/spline_fit.kernel.h"
 #include "spatial/search.h"
 
 namespace fieldwalk::image {
 namespace {
 
 using Rows = Eigen::Matrix<double, Eigen::Dynamic, 3>;
+using TermRows = Eigen::Matrix<double, Eigen::Dynamic, affine_terms>;
 
 Eigen::RowVector3d to_row(Vec3d v) { return {v.x, v.y, v.z}; }
 Vec3d to_vector(const Eigen::RowVector3d& row) { return {row(0), row(1), row(2)}; }
@@ -47,26 +52,54 @@ Eigen::MatrixXd spanned_axes(const Rows& centred) {
   return solver.eigenvectors().rightCols(rank) * variances.tail(rank).cwiseSqrt().cwiseInverse().asDiagonal();
 }
 
-/// A small fit is over before anyone could wish to cancel it.
-void report_progress(Monitor& monitor, Index rows, Index done) {
-  if (rows > 2000) monitor.progress("fitting the spline", static_cast<double>(done) / static_cast<double>(rows));
+template <class Matrix>
+Buffer<double> upload_columns(Device& device, const Matrix& matrix) {
+  return upload(device, std::span(matrix.data(), matrix.size()));
 }
 
-/// Cholesky's factor, in the lower triangle. It goes by panels, between which the job can be cancelled.
-void factorise(Eigen::Ref<Eigen::MatrixXd> matrix, Monitor& monitor) {
-  constexpr Index panel_width = 96;
-  const Index n = matrix.rows();
-  for (Index done = 0; done < n; done += panel_width) {
-    const Index width = min(panel_width, n - done);
-    auto panel = matrix.block(done, done, n - done, width);
-    panel.noalias() -= matrix.bottomLeftCorner(n - done, done) * matrix.block(done, 0, width, done).transpose();
-    const Eigen::LLT<Eigen::MatrixXd> top(panel.topRows(width));
-    if (top.info() != Eigen::Success)
-      throw InputError("the landmarks lie too close together to be fitted exactly; give some {}", Key{"smoothing"});
-    panel.topRows(width) = top.matrixLLT();
-    top.matrixU().solveInPlace<Eigen::OnTheRight>(panel.bottomRows(n - done - width));
-    report_progress(monitor, n, done);
-  }
+struct KernelPart {
+  Rows weights;
+  Eigen::Matrix<double, affine_terms, 3> remainder;  ///< Q' (d - K w), which is left to the affine part.
+};
+
+KernelPart fit_weights(Device& device, Monitor& monitor, const Rows& centred, const TermRows& basis,
+                       const Rows& displacements, double smoothing) {
+  const Index n = centred.rows();
+  const Buffer<double> points = upload_columns(device, centred);
+  const Buffer<double> basis_on_device = upload_columns(device, basis);
+  Buffer<double> products(device, basis.size());
+  launch(device, multiply_by_spline_kernel, n, n, smoothing, points, basis_on_device, products);
+  TermRows bent(n, affine_terms);
+  products.download(std::span(bent.data(), bent.size()));
+  // A c among the other eigenvalues leaves the condition as it is.
+  const double c = smoothing + sqrt(centred.squaredNorm() / static_cast<double>(n)) + (n == 1 ? 1 : 0);
+  const TermRows correction =
+      bent - basis.lazyProduct(basis.transpose().lazyProduct(bent).eval()) / 2 - basis * (c / 2);
+  const auto projected = [&](const Rows& rows) -> Rows {
+    return rows - basis.lazyProduct(basis.transpose().lazyProduct(rows).eval());
+  };
+
+  const Index panels = ceil_div(n, FW_LANES);
+  Buffer<double> tiles(device, tile_start(panels, panels));
+  launch(device, fill_spline_system, (panels + 1) * panels * tile_elements, n, smoothing, points, basis_on_device,
+         upload_columns(device, correction), upload_columns(device, projected(displacements)), tiles);
+  const std::optional<Rows> solution = solve_by_cholesky(std::move(tiles), n, [&](double fraction) {
+    // A small fit is over before anyone could wish to cancel it.
+    if (n <= 2000) return;
+    device.synchronise();
+    monitor.progress("fitting the spline", fraction);
+  });
+  if (!solution)
+    throw InputError("the landmarks lie too close together to be fitted exactly; give some {}", Key{"smoothing"});
+  const Rows weights = projected(*solution);
+  return {weights, basis.transpose().lazyProduct(displacements) - bent.transpose().lazyProduct(weights)};
+}
+
+/// Whether the device can hold the triangle of the equations.
+bool has_room_for_fit(Device& device, Index landmarks) {
+  const Index panels = ceil_div(landmarks, FW_LANES);
+  const std::size_t bytes = tile_start(panels, panels) * sizeof(double);
+  return bytes <= std::min(device.pool().room() / 2, device.info().largest_buffer);
 }
 
 }  // namespace
@@ -90,33 +123,17 @@ ThinPlateSpline ThinPlateSpline::fit(Device& device, Monitor& monitor, std::span
     monitor.warn(fmt::format("the landmarks span only {} dimensions, so the field has no stretch across them", rank));
 
   const Index terms = 1 + rank;
-  const Index free = n - terms;
-  Eigen::MatrixXd affine_terms(n, terms);
-  affine_terms.col(0).setOnes();
-  affine_terms.rightCols(rank) = centred * axes;
-  const Eigen::HouseholderQR<Eigen::MatrixXd> qr(affine_terms);
+  Eigen::MatrixXd monomials(n, terms);
+  monomials.col(0).setOnes();
+  monomials.rightCols(rank) = centred * axes;
+  const Eigen::HouseholderQR<Eigen::MatrixXd> qr(monomials);
+  TermRows basis = TermRows::Zero(n, affine_terms);
+  basis.leftCols(terms) = qr.householderQ() * Eigen::MatrixXd::Identity(n, terms);
 
-  // The bending energy goes as -r.
-  Eigen::MatrixXd system(n, n);
-  for (Index j = 0; j < n; ++j) system.col(j) = -(points.rowwise() - points.row(j)).rowwise().norm();
-  system.diagonal().setConstant(smoothing);
-  Eigen::VectorXd scratch(max<Index>(n, 3));
-  Eigen::MatrixXd turned = displacements;
-  for (Index term = 0; term < terms; ++term) {
-    const auto reflector = qr.matrixQR().col(term).tail(n - term - 1);
-    system.bottomRows(n - term).applyHouseholderOnTheLeft(reflector, qr.hCoeffs()(term), scratch.data());
-    system.rightCols(n - term).applyHouseholderOnTheRight(reflector, qr.hCoeffs()(term), scratch.data());
-    turned.bottomRows(n - term).applyHouseholderOnTheLeft(reflector, qr.hCoeffs()(term), scratch.data());
-    report_progress(monitor, n, 0);
-  }
-  auto factor = system.bottomRightCorner(free, free);
-  factorise(factor, monitor);
-  factor.triangularView<Eigen::Lower>().solveInPlace(turned.bottomRows(free));
-  factor.triangularView<Eigen::Lower>().transpose().solveInPlace(turned.bottomRows(free));
-  const Rows coefficients = qr.matrixQR().topRows(terms).triangularView<Eigen::Upper>().solve(
-      turned.topRows(terms) - system.topRightCorner(terms, free) * turned.bottomRows(free));
-  turned.topRows(terms).setZero();
-  const Rows weights = -(qr.householderQ() * turned);
+  const std::unique_ptr<Device> host = has_room_for_fit(device, n) ? nullptr : cpu::open(device.info().threads);
+  const auto [weights, remainder] =
+      fit_weights(host ? *host : device, monitor, centred, basis, displacements, smoothing);
+  const Rows coefficients = qr.matrixQR().topRows(terms).triangularView<Eigen::Upper>().solve(remainder.topRows(terms));
 
   const Eigen::Matrix3d linear = (axes * coefficients.bottomRows(rank)).transpose();
   const Affine about_centre{{to_vector(linear.row(0)), to_vector(linear.row(1)), to_vector(linear.row(2))},
@@ -125,7 +142,7 @@ ThinPlateSpline ThinPlateSpline::fit(Device& device, Monitor& monitor, std::span
   spline.affine_part = about_centre * translation(-to_vector(centre));
   for (Index i = 0; i < n; ++i) {
     spline.landmarks.push_back(to_vector(points.row(i)));
-    spline.weights.push_back(to_vector(weights.row(i)));
+    spline.weights.push_back(-to_vector(weights.row(i)));
   }
   return spline;
 }

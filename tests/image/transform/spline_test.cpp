@@ -42,6 +42,23 @@ TEST_P(Spline, PassesThroughItsLandmarksAndMatchesDoublesOnAnObliqueGrid) {
   }
 }
 
+TEST_P(Spline, ASmoothedFitSolvesItsEquationsEvenIfTheDeviceCannotHoldThem) {
+  constexpr double smoothing = 7;
+  for (const std::size_t bytes : {std::size_t{1} << 30, std::size_t{400} << 10}) {
+    const MemoryCap cap(device(), bytes);
+    const std::vector<Vec3d> from = landmarks(320);
+    const std::vector<Vec3d> to = bent(from);
+    const ThinPlateSpline spline = ThinPlateSpline::fit(device(), monitor, from, to, smoothing);
+    Vec3d sum{}, moment{};
+    for (std::size_t i = 0; i < from.size(); ++i) {
+      ASSERT_LT(length(from[i] + spline.at(from[i]) - spline.weights[i] * smoothing - to[i]), 1e-9);
+      sum += spline.weights[i];
+      moment += spline.weights[i] * dot(from[i], {1, 2, 3});
+    }
+    EXPECT_LT(length(sum) + length(moment), 1e-9);
+  }
+}
+
 TEST_P(Spline, AnAffineMapNeedsNoBending) {
   const Affine map{{{1.1, 0.2, 0}, {0, 0.9, 0.1}, {0.05, 0, 1}}, {3, 4, 5}};
   std::vector<Vec3d> to = landmarks(40);
