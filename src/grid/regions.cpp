@@ -1,16 +1,11 @@
 #include "grid/regions.h"
 
+#include <algorithm>
 #include <numeric>
-#include <span>
+#include <tuple>
 
 namespace fieldwalk {
 namespace {
-
-/// Consecutive voxels of a row.
-struct VoxelRun {
-  int first, end;
-  int number;
-};
 
 /// Disjoint sets, each of which is named by its least member.
 class UnionFind {
@@ -31,52 +26,40 @@ class UnionFind {
   std::vector<int> parents_;
 };
 
-std::vector<VoxelRun> runs_in(std::span<const int> row) {
-  std::vector<VoxelRun> runs;
-  for (int x = 0; x < std::ssize(row); ++x) {
-    if (row[x] == 0) continue;
-    if (x == 0 || row[x - 1] == 0) runs.push_back({x});
-    runs.back().end = x + 1;
-  }
-  return runs;
-}
-
-void join_overlapping(UnionFind& sets, std::span<const VoxelRun> row, std::span<const VoxelRun> beside) {
-  while (!row.empty() && !beside.empty()) {
-    if (row[0].first < beside[0].end && beside[0].first < row[0].end) sets.join(row[0].number, beside[0].number);
-    std::span<const VoxelRun>& behind = row[0].end < beside[0].end ? row : beside;
-    behind = behind.subspan(1);
+/// Joins each run to those that it touches in the row that lies `dy` and `dz` before its own.
+void join_rows(UnionFind& sets, const std::vector<VoxelRun>& runs, int dy, int dz) {
+  int behind = 0;
+  for (int own = 0; own < std::ssize(runs); ++own) {
+    const VoxelRun& run = runs[own];
+    const auto place = [&](int x) { return std::tuple(run.z - dz, run.y - dy, x); };
+    while (std::tuple(runs[behind].z, runs[behind].y, runs[behind].end) <= place(run.first)) ++behind;
+    for (int other = behind; std::tuple(runs[other].z, runs[other].y, runs[other].first) < place(run.end); ++other)
+      sets.join(own, other);
   }
 }
 
 }  // namespace
 
-Regions label_regions(const Grid& grid, HostArray<int> flags) {
-  const Int3 size = grid.size;
-  std::vector<std::vector<VoxelRun>> rows(Index{size.y} * size.z);
-#pragma omp parallel for
-  for (Index row = 0; row < std::ssize(rows); ++row)
-    rows[row] = runs_in(std::span(flags).subspan(row * size.x, size.x));
-  int runs = 0;
-  for (std::vector<VoxelRun>& row : rows) {
-    for (VoxelRun& run : row) run.number = runs++;
-  }
-  UnionFind sets(runs);
-  for (Index row = 0; row < std::ssize(rows); ++row) {
-    if (row % size.y > 0) join_overlapping(sets, rows[row], rows[row - 1]);
-    if (row >= size.y) join_overlapping(sets, rows[row], rows[row - size.y]);
-  }
+Regions::Regions(const BitMask& mask) : grid_(mask.grid()), runs_(mask.runs()), labels_(runs_.size()) {
+  UnionFind sets(static_cast<int>(runs_.size()));
+  join_rows(sets, runs_, 1, 0);
+  join_rows(sets, runs_, 0, 1);
+  for (int run = 0; run < std::ssize(runs_); ++run)
+    labels_[run] = sets.root_of(run) == run ? count_++ : labels_[sets.root_of(run)];
+}
 
-  Regions regions{std::move(flags)};
-  std::vector<int> labels(runs);
-  for (int run = 0; run < runs; ++run)
-    labels[run] = sets.root_of(run) == run ? ++regions.count : labels[sets.root_of(run)];
-#pragma omp parallel for
-  for (Index row = 0; row < std::ssize(rows); ++row) {
-    for (const VoxelRun& run : rows[row])
-      std::fill_n(regions.labels.begin() + row * size.x + run.first, run.end - run.first, labels[run.number]);
+std::vector<Index> Regions::overlaps(const BitMask& other) const {
+  std::vector<Index> counts(count_);
+  for (std::size_t run = 0; run < runs_.size(); ++run) counts[labels_[run]] += other.count(runs_[run]);
+  return counts;
+}
+
+BitMask Regions::mask_of(const std::vector<bool>& is_chosen) const {
+  std::vector<VoxelRun> chosen;
+  for (std::size_t run = 0; run < runs_.size(); ++run) {
+    if (is_chosen[labels_[run]]) chosen.push_back(runs_[run]);
   }
-  return regions;
+  return BitMask(grid_, chosen);
 }
 
 }  // namespace fieldwalk

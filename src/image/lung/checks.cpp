@@ -24,26 +24,32 @@ double vessel_correlation(const StageContext& context, const ScanPair& pair, con
                  metric.linearise(*level.fixed, [&](std::size_t /*channel*/) { return warped_by(transform, level); }));
 }
 
-std::vector<LungRegion> lung_regions(const HostVolume& mask, const HostVolume& jacobians) {
-  const Grid& grid = mask.grid;
-  const Midline midline = midline_of(mask);
+std::vector<LungRegion> lung_regions(const Volume& lungs, const HostVolume& jacobians) {
+  const Grid& grid = lungs.grid;
+  const HostVolume mask = download(lungs);
+  const Midline midline = midline_of(BitMask::between(lungs, 0.5, INFINITY));
+  const BitMask covered = BitMask::between(lungs, 0, INFINITY);
+  const BitMask right_half = BitMask::before_x(grid, midline.x);
   std::vector<LungRegion> regions;
   for (const int side : {right_lung, left_lung}) {
-    std::vector<Index> voxels;
+    const std::vector<VoxelRun> runs = (side == right_lung ? covered & right_half : covered - right_half).runs();
+    const auto for_each_voxel = [&](const auto& visit) {
+      for (const VoxelRun& run : runs) {
+        for (Int3 voxel{run.first, run.y, run.z}; voxel.x < run.end; ++voxel.x)
+          visit(voxel_index(grid.size, voxel), grid.position(voxel));
+      }
+    };
     Box box;
-    for (Index i = 0; i < grid.voxels(); ++i) {
-      if (mask.values[i] == 0 || midline.side_of(grid.position(grid.voxel(i))) != side) continue;
-      voxels.push_back(i);
-      if (mask.values[i] > 0.5f) box.include(grid.position(grid.voxel(i)));
-    }
+    for_each_voxel([&](Index i, Vec3d position) {
+      if (mask.values[i] > 0.5f) box.include(position);
+    });
     if (!(box.sides().z > 0)) continue;
     std::array<double, 3> before{}, after{};
-    for (const Index i : voxels) {
-      const int third =
-          clamp(static_cast<int>(3 * (box.high.z - grid.position(grid.voxel(i)).z) / box.sides().z), 0, 2);
+    for_each_voxel([&](Index i, Vec3d position) {
+      const int third = clamp(static_cast<int>(3 * (box.high.z - position.z) / box.sides().z), 0, 2);
       before.at(third) += mask.values[i];
       after.at(third) += mask.values[i] * jacobians.values[i];
-    }
+    });
     for (std::size_t third = 0; third < 3; ++third) {
       regions.push_back({fmt::format("{} {}", side == right_lung ? "right" : "left",
                                      std::array{"upper", "middle", "lower"}.at(third)),
@@ -106,7 +112,7 @@ class LungCheckStage final : public Stage {
     const Field field = transform.displacements(context.device, fixed.grid);
     if (water_level_of_ct(pair.fixed.image)) {
       quality.lungs = {litres_in(pair.fixed.mask), litres_in(pair.moving.mask),
-                       lung_regions(download(fixed), download(jacobian(field)))};
+                       lung_regions(fixed, download(jacobian(field)))};
     }
     Volume warped = warp(moving, field, 0);
     if (const double litres = are_whole ? litres_unshared(fixed, warped) : 0; litres > 0.0075 * litres_in(fixed)) {

@@ -1,7 +1,5 @@
 #include "image/lung/segmentation.h"
 
-#include <numeric>
-
 #include "compute/launch.h"
 #include "grid/regions.h"
 #include "grid/smooth.h"
@@ -15,11 +13,8 @@ namespace fieldwalk::image {
 namespace {
 
 /// In Hounsfield units, lungs and edges give many values far below 0. With 1024 added, soft tissue lies near 1024.
-double water_level(const HostArray<float>& values) {
-  Index balance = 0;
-#pragma omp parallel for reduction(+ : balance)
-  for (const float value : values) balance += int{value > 900 && value < 1150} - 10 * int{value > -950 && value < -500};
-  return balance > 0 ? 1024 : 0;
+double water_level(const Volume& values) {
+  return BitMask::between(values, 900, 1150).count() > 10 * BitMask::between(values, -950, -500).count() ? 1024 : 0;
 }
 
 /// Whether the grid's axis runs more from head to foot than across.
@@ -28,97 +23,75 @@ bool is_lengthwise(const Grid& grid, int axis) {
   return fabs(component(axes, axis).z) > 0.7 * length(component(axes, axis));
 }
 
-/// Which regions of air are lungs. A lung may touch the border, but the air around the body is bounded by the grid's
-/// sides or by padding about as much as by skin. Gas in the gut is too small.
-std::vector<bool> choose_lungs(const Grid& grid, const Regions& regions, const HostArray<float>& values, double water) {
-  struct Tally {
-    double voxels = 0, faces = 0, open_faces = 0;
+/// The regions of air that are lungs. A lung may touch the border, but the air around the body is bounded by the grid's
+/// sides or by padding about as much as by skin. Gas in the gut is too small. All but the padding is `seen`.
+BitMask choose_lungs(const BitMask& air, const BitMask& seen) {
+  const Grid& grid = air.grid();
+  const BitMask all = BitMask::full(grid);
+  const Regions regions(air);
+  std::vector<Index> open_faces(regions.count()), faces(regions.count());
+  const auto add_to = [&](std::vector<Index>& counts, const BitMask& mask) {
+    std::ranges::transform(counts, regions.overlaps(mask), counts.begin(), std::plus());
   };
-  std::vector<std::vector<Tally>> of_slices(grid.size.z, std::vector<Tally>(regions.count + 1));
-  const std::array lengthwise{is_lengthwise(grid, 0), is_lengthwise(grid, 1), is_lengthwise(grid, 2)};
-  for_each_voxel(grid, [&](Index i, Int3 voxel) {
-    if (regions.labels[i] == 0) return;
-    Tally& tally = of_slices[voxel.z][regions.labels[i]];
-    const bool is_padding = !(values[i] > water + padding_below_water);
-    tally.voxels += is_padding ? 0 : 1;
-    for_each_face(grid, i, voxel, [&](int axis, Index next) {
-      const bool is_open = next < 0 ? !lengthwise[axis] : is_padding && values[next] > water + padding_below_water;
-      tally.open_faces += is_open ? 1 : 0;
-      tally.faces += is_open || (next >= 0 && regions.labels[next] == 0) ? 1 : 0;
-    });
-  });
-  std::vector<Tally> tallies(regions.count + 1);
-  for (const std::vector<Tally>& slice : of_slices) {
-    std::ranges::transform(slice, tallies, tallies.begin(), [](Tally a, Tally b) {
-      return Tally{a.voxels + b.voxels, a.faces + b.faces, a.open_faces + b.open_faces};
-    });
+  for (int axis = 0; axis < 3; ++axis) {
+    for (const int step : {-1, 1}) {
+      const BitMask inner = all.beside(axis, step);
+      BitMask open = seen.beside(axis, step) - seen;
+      if (!is_lengthwise(grid, axis)) open = std::move(open) | (all - inner);
+      add_to(open_faces, open);
+      add_to(faces, (inner - air.beside(axis, step)) | open);
+    }
   }
-  for (Tally& tally : tallies) tally.voxels *= tally.open_faces < 0.2 * tally.faces ? 1 : 0;
-  const double largest = std::ranges::max(tallies, {}, &Tally::voxels).voxels;
+  std::vector<Index> voxels = regions.overlaps(seen);
+  Index largest = 0;
+  for (int region = 0; region < regions.count(); ++region) {
+    if (5 * open_faces[region] >= faces[region]) voxels[region] = 0;
+    largest = max(largest, voxels[region]);
+  }
   constexpr double min_lung_volume = 50e3;
-  if (largest * grid.voxel_volume() < min_lung_volume) {
+  if (static_cast<double>(largest) * grid.voxel_volume() < min_lung_volume) {
     throw InputError(
         "no lung was found: no 50 ml of air lie within a body. Is it a chest CT in Hounsfield units? If so, give a "
         "mask");
   }
-  std::vector<bool> is_lung(tallies.size());
-  for (std::size_t label = 0; label < tallies.size(); ++label) is_lung[label] = tallies[label].voxels > 0.15 * largest;
-  return is_lung;
+  std::vector<bool> is_lung(voxels.size());
+  for (std::size_t region = 0; region < voxels.size(); ++region) is_lung[region] = 100 * voxels[region] > 15 * largest;
+  return regions.mask_of(is_lung);
 }
 
 /// Adds the vessels: first the grooves that smoothing closes, and then all that is enclosed.
-HostVolume fill_vessels(Device& device, HostVolume lungs) {
-  const HostArray<float> blurred = smooth(upload(device, lungs), 3.0 / lungs.grid.spacing()).values.download();
-  const Regions rest = find_regions(lungs.grid, [&](Index i) { return lungs.values[i] == 0 && blurred[i] < 0.55f; });
-  std::vector<bool> is_outside(rest.count + 1);
-  const Int3 last = lungs.grid.size - 1;
-  for (int z = 0; z <= last.z; ++z) {
-    for (int y = 0; y <= last.y; ++y) {
-      const bool is_on_border = z == 0 || z == last.z || y == 0 || y == last.y;
-      for (int x = 0; x <= last.x; x += is_on_border ? 1 : max(last.x, 1))
-        is_outside[rest.labels[voxel_index(lungs.grid.size, {x, y, z})]] = true;
-    }
-  }
-  is_outside[0] = false;
-  for_each_voxel(lungs.grid, [&](Index i, Int3 /*voxel*/) { lungs.values[i] = is_outside[rest.labels[i]] ? 0 : 1; });
-  return lungs;
+BitMask fill_vessels(Device& device, const BitMask& lungs) {
+  const Grid& grid = lungs.grid();
+  const Volume blurred = smooth(lungs.volume(device, {{}, grid.size}), 3.0 / grid.spacing());
+  const Regions rest(BitMask::between(blurred, -INFINITY, 0.55) - lungs);
+  const BitMask all = BitMask::full(grid);
+  BitMask inner = all;
+  for (int axis = 0; axis < 3; ++axis) inner = std::move(inner) & all.beside(axis, -1) & all.beside(axis, 1);
+  const std::vector<Index> on_border = rest.overlaps(all - inner);
+  return all - rest.mask_of({on_border.begin(), on_border.end()});
 }
 
-/// Gives each voxel of the mask its side. Where the lungs touch, they meet as they grow from either side of the
-/// midline.
-Regions split_into_sides(const HostVolume& lungs, const Midline& midline) {
-  const Grid& grid = lungs.grid;
-  Regions sides{HostArray<int>(grid.voxels()), 2};
-  for_each_voxel(grid, [&](Index i, Int3 voxel) {
-    const bool is_sure = lungs.values[i] != 0 && fabs(grid.position(voxel).x - midline.x) > 25;
-    sides.labels[i] = is_sure ? midline.side_of(grid.position(voxel)) : 0;
-  });
-  grow_regions(sides, grid, 30, [&](Index i) { return lungs.values[i] != 0; });
-  for_each_voxel(grid, [&](Index i, Int3 voxel) {
-    if (lungs.values[i] != 0 && sides.labels[i] == 0) sides.labels[i] = midline.side_of(grid.position(voxel));
-  });
-  return sides;
+/// The voxels of a mask that lie more than `distance` from the midline.
+BitMask lateral_part(const BitMask& mask, const Midline& midline, double distance) {
+  return mask -
+         (BitMask::before_x(mask.grid(), midline.x + distance) - BitMask::before_x(mask.grid(), midline.x - distance));
 }
 
-/// The voxels that belong, on the part of the grid that holds them with a voxel to spare.
-template <class Predicate>
-std::optional<Volume> cropped_mask(Device& device, const Grid& grid, const Predicate& belongs) {
-  std::vector<Int3> lows(grid.size.z, grid.size), highs(grid.size.z, {-1, -1, -1});
-  for_each_voxel(grid, [&](Index i, Int3 voxel) {
-    if (!belongs(i, voxel)) return;
-    // Threads share the lines of the cache that these lie in, so they are written only when they change.
-    if (const Int3 low = min(lows[voxel.z], voxel); low != lows[voxel.z]) lows[voxel.z] = low;
-    if (const Int3 high = max(highs[voxel.z], voxel); high != highs[voxel.z]) highs[voxel.z] = high;
-  });
-  const Int3 low = std::accumulate(lows.begin(), lows.end(), lows[0], [](Int3 a, Int3 b) { return min(a, b); });
-  const Int3 high = std::accumulate(highs.begin(), highs.end(), highs[0], [](Int3 a, Int3 b) { return max(a, b); });
-  if (high.x < 0) return {};
-  const VoxelBox box = box_within(grid.size, low - 1, high + 1);
-  HostVolume mask{grid.window(box.first, box.size), HostArray<float>(voxel_count(box.size))};
-  for_each_voxel(mask.grid, [&](Index i, Int3 voxel) {
-    mask.values[i] = belongs(voxel_index(grid.size, box.first + voxel), box.first + voxel) ? 1.0f : 0.0f;
-  });
-  return upload(device, mask);
+/// The right lung. Where the lungs touch, they meet as they grow from either side of the midline.
+BitMask right_lung_of(const BitMask& lungs, const Midline& midline) {
+  const BitMask right_half = BitMask::before_x(lungs.grid(), midline.x);
+  const BitMask sure = lateral_part(lungs, midline, 25);
+  BitMask right = sure & right_half;
+  BitMask left = sure - right_half;
+  grow_apart(right, left, lungs, 30);
+  return right | ((lungs - left) & right_half);
+}
+
+/// On the part of the grid that holds the mask with a voxel to spare.
+std::optional<Volume> cropped_mask(Device& device, const BitMask& mask) {
+  const std::optional<VoxelBox> box = mask.bounds();
+  if (!box) return {};
+  return mask.volume(device, box_within(mask.grid().size, box->first - 1, box->first + box->size));
 }
 
 /// Adds the tumours at a lung's wall.
@@ -142,34 +115,29 @@ Volume segment_lungs(const Volume& scan) {
   constexpr double spacing = 2;
   Device& device = scan.values.device();
   const Grid grid = scan.grid.coarsened(spacing);
-  const HostArray<float> values = resample(scan, grid).values.download();
+  const Volume values = resample(scan, grid);
   const double water = water_level(values);
   const Volume air = shrink(threshold(scan, water - 400, 1, 0), grid);
 
   // Only wide spaces start regions, so that airways and thin leaks do not join the lungs to the air outside.
-  const HostArray<float> width = smooth(air, 4.0 / grid.spacing()).values.download();
-  Regions regions = find_regions(grid, [&](Index i) { return width[i] > 0.8f; });
-  const std::vector<bool> is_lung = choose_lungs(grid, regions, values, water);
-  const HostArray<float> air_fractions = air.values.download();
-  grow_regions(regions, grid, static_cast<int>(24 / spacing), [&](Index i) { return air_fractions[i] > 0.5f; });
+  const BitMask wide = BitMask::between(smooth(air, 4.0 / grid.spacing()), 0.8, INFINITY);
+  BitMask lungs = choose_lungs(wide, BitMask::between(values, water + padding_below_water, INFINITY));
+  BitMask other_air = wide - lungs;
+  grow_apart(other_air, lungs, BitMask::between(air, 0.5, INFINITY), static_cast<int>(24 / spacing));
 
-  HostVolume lungs{grid, HostArray<float>(grid.voxels())};
-  for_each_voxel(grid, [&](Index i, Int3 /*voxel*/) { lungs.values[i] = is_lung[regions.labels[i]] ? 1 : 0; });
-  lungs = fill_vessels(device, std::move(lungs));
+  lungs = fill_vessels(device, lungs);
   const Midline midline = midline_of(lungs);
-  const Regions sides = split_into_sides(lungs, midline);
+  const BitMask right = right_lung_of(lungs, midline);
+  const std::array sides{std::pair{right_lung, right}, std::pair{left_lung, lungs - right}};
+  // The trachea lies on the midline, and the tissue between it and a lung is no hollow.
+  const BitMask lateral = lateral_part(lungs, midline, 20);
   Volume labels{scan.grid, Voxels::zeros(device, scan.grid.voxels())};
-  for (const int side : {right_lung, left_lung}) {
-    // The trachea lies on the midline, and the tissue between it and a lung is no hollow.
-    const auto is_lateral = [&](Index i, Int3 voxel) {
-      return sides.labels[i] == side && fabs(grid.position(voxel).x - midline.x) > 20;
-    };
+  for (const auto& [side, mask] : sides) {
     // The closing is coarser, so only its inside counts.
-    if (const auto lung = cropped_mask(device, grid, is_lateral)) paint(labels, close_hollows(*lung), side, 0.9f);
+    if (const auto lung = cropped_mask(device, mask & lateral)) paint(labels, close_hollows(*lung), side, 0.9f);
   }
-  for (const int side : {right_lung, left_lung}) {
-    if (const auto lung = cropped_mask(device, grid, [&](Index i, Int3 /*voxel*/) { return sides.labels[i] == side; }))
-      paint(labels, *lung, side, 0.5f);
+  for (const auto& [side, mask] : sides) {
+    if (const auto lung = cropped_mask(device, mask)) paint(labels, *lung, side, 0.5f);
   }
   return labels;
 }

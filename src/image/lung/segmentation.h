@@ -1,5 +1,5 @@
 // Lung segmentation by thresholding, connected components, region growing and hole filling, and a closing of each lung.
-// The voxels are thresholded and smoothed on the device, and the regions are found on the host, at 2 mm.
+// It works at 2 mm. The device thresholds and smooths the voxels, and the host finds the regions in masks of bits.
 #pragma once
 
 #include "grid/volume.h"

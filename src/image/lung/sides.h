@@ -1,7 +1,7 @@
 // Tells the right lung from the left, by the sagittal plane between them.
 #pragma once
 
-#include "grid/volume.h"
+#include "grid/bit_mask.h"
 
 namespace fieldwalk::image {
 
@@ -10,12 +10,10 @@ inline constexpr int right_lung = 1;
 inline constexpr int left_lung = 2;
 
 struct Midline {
-  double x;  ///< It is infinite if there is one lung.
-
-  int side_of(Vec3d position) const { return position.x < x ? right_lung : left_lung; }
+  double x;  ///< The right lung lies before it. It is infinite if there is one lung.
 };
 
-/// The plane near the middle of a binary mask that cuts least of it. A lone lung leans to the middle at its apex.
-Midline midline_of(const HostVolume& lungs);
+/// The plane near the middle of a mask that cuts least of it. A lone lung leans to the middle at its apex.
+Midline midline_of(const BitMask& lungs);
 
 }  // namespace fieldwalk::image
