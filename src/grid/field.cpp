@@ -56,14 +56,15 @@ Field exponentiate(const Field& velocity) {
 
 Field invert(const Field& field, const Grid& grid) {
   Device& device = field.values.device();
-  // From the inverse on a coarser grid, most voxels need one step. Its tiles would need wide windows of the field.
+  // From the inverse on a coarser grid, most voxels need two steps. Its tiles would need wide windows of the field.
   const bool starts_coarse = grid.voxels() > 100'000 && field.values.is_on_device();
   Field inverse =
       starts_coarse ? resample(invert(field, grid.resized((grid.size + 3) / 4)), grid) : zero_field(device, grid);
-  const float tolerance = 5e-4f * largest_component(to_vec3(grid.spacing()));
+  const float voxel = largest_component(to_vec3(grid.spacing()));
   in_tiles({grid}, {sampling(field, grid, {&field, -1, 4}), updating(inverse)},
            [&](const Tile& tile, auto&... buffers) {
-             launch(device, invert_field, tile.size, tile.map, tolerance, buffers...);
+             if (starts_coarse) launch(device, improve_inverse, tile.size, tile.map, 2 * voxel, buffers...);
+             launch(device, invert_field, tile.size, tile.map, 5e-4f * voxel, buffers...);
            });
   return inverse;
 }

@@ -46,13 +46,8 @@ struct MovedEdges {
   Vec3 before, after;
 };
 
-FW_FN MovedEdges moved_edges(FW_IN(float) field, GridMap map, Int3 voxel, Int3 axis) {
-  const Int3 size = map.from_size;
-  const Vec3 own = load_vector(field, size, voxel);
-  const Vec3 before = own - load_vector(field, size, max(voxel - axis, ints3(0, 0, 0)));
-  const Vec3 after = load_vector(field, size, min(voxel + axis, size - 1)) - own;
-  const MovedEdges edges = {to_vec3(axis) + map_vector(map.world_to_index, before),
-                            to_vec3(axis) + map_vector(map.world_to_index, after)};
+FW_FN MovedEdges moved_edges(AffineFloat to_index, Vec3 axis, Vec3 before, Vec3 own, Vec3 after) {
+  const MovedEdges edges = {axis + map_vector(to_index, own - before), axis + map_vector(to_index, after - own)};
   return edges;
 }
 
@@ -60,26 +55,83 @@ FW_FN float least_volume(MovedEdges edges, Vec3 face) { return min(dot(edges.bef
 
 /// The Jacobians at the corners of the cells bound that of central differences, which is their mean.
 FW_VOXEL_KERNEL(flag_folds, Int3 voxel, GridMap map, float floor, FW_IN(float) field, FW_OUT(float) flags) {
-  const MovedEdges x = moved_edges(field, map, voxel, ints3(1, 0, 0));
-  const MovedEdges y = moved_edges(field, map, voxel, ints3(0, 1, 0));
-  const MovedEdges z = moved_edges(field, map, voxel, ints3(0, 0, 1));
+  const Int3 size = map.from_size;
+  const Vec3 own = load_vector(field, size, voxel);
+  const Neighbours u = neighbours_of(field, size, voxel);
+  const Neighbours v = neighbours_of(field + voxel_count(size), size, voxel);
+  const Neighbours w = neighbours_of(field + 2 * voxel_count(size), size, voxel);
+  const MovedEdges x = moved_edges(map.world_to_index, vec3(1, 0, 0), vec3(u.before.x, v.before.x, w.before.x), own,
+                                   vec3(u.after.x, v.after.x, w.after.x));
+  const MovedEdges y = moved_edges(map.world_to_index, vec3(0, 1, 0), vec3(u.before.y, v.before.y, w.before.y), own,
+                                   vec3(u.after.y, v.after.y, w.after.y));
+  const MovedEdges z = moved_edges(map.world_to_index, vec3(0, 0, 1), vec3(u.before.z, v.before.z, w.before.z), own,
+                                   vec3(u.after.z, v.after.z, w.after.z));
   const float least = min(min(least_volume(x, cross(y.before, z.before)), least_volume(x, cross(y.before, z.after))),
                           min(least_volume(x, cross(y.after, z.before)), least_volume(x, cross(y.after, z.after))));
   flags[voxel_index(map.from_size, voxel)] = least < floor ? 1.0f : 0.0f;
 }
 
+FW_FN float relaxed_value(FW_IN(float) values, Int3 size, Int3 voxel, float rate) {
+  const float own = values[voxel_index(size, voxel)];
+  const Neighbours around = neighbours_of(values, size, voxel);
+  return own + rate * dot((around.before - own) + (around.after - own), vec3(1, 1, 1));
+}
+
 /// A step of diffusion at each flagged voxel, and half of one at its neighbours.
 FW_VOXEL_KERNEL(relax_folds, Int3 voxel, Int3 size, FW_IN(float) field, FW_IN(float) flags, FW_OUT(float) relaxed) {
-  const Vec3 own = load_vector(field, size, voxel);
-  float flagged = flags[voxel_index(size, voxel)];
-  Vec3 pull = vec3(0, 0, 0);
-  FW_UNROLL for (int face = 0; face < 6; ++face) {
-    const Int3 step = ints3(face / 2 == 0, face / 2 == 1, face / 2 == 2) * (face % 2 * 2 - 1);
-    const Int3 other = min(max(voxel + step, ints3(0, 0, 0)), size - 1);
-    flagged = max(flagged, 0.5f * flags[voxel_index(size, other)]);
-    pull += load_vector(field, size, other) - own;
+  const Neighbours around = neighbours_of(flags, size, voxel);
+  const float beside = max(largest_component(around.before), largest_component(around.after));
+  const float rate = max(flags[voxel_index(size, voxel)], 0.5f * beside) / 8;
+  store_vector(
+      relaxed, size, voxel,
+      vec3(relaxed_value(field, size, voxel, rate), relaxed_value(field + voxel_count(size), size, voxel, rate),
+           relaxed_value(field + 2 * voxel_count(size), size, voxel, rate)));
+}
+
+/// The derivative of trilinear interpolation by the index.
+FW_FN Vec3 trilinear_gradient(FW_IN(float) values, Cell cell) {
+  Vec3 of_planes[2];
+  FW_UNROLL for (int z = 0; z < 2; ++z) {
+    const Uint32 low = cell.first + (z == 0 ? 0U : cell.step_z);
+    const Uint32 high = low + cell.step_y;
+    of_planes[z] =
+        vec3(blend(values[low + cell.step_x] - values[low], values[high + cell.step_x] - values[high], cell.fraction.y),
+             along_row(values, high, cell) - along_row(values, low, cell), bilinear(values, low, cell));
   }
-  store_vector(relaxed, size, voxel, own + pull * (flagged / 8));
+  return vec3(blend(of_planes[0].x, of_planes[1].x, cell.fraction.z),
+              blend(of_planes[0].y, of_planes[1].y, cell.fraction.z), of_planes[1].z - of_planes[0].z);
+}
+
+FW_FN Vec3 either(bool is_first, Vec3 first, Vec3 second) {
+  return vec3(is_first ? first.x : second.x, is_first ? first.y : second.y, is_first ? first.z : second.z);
+}
+
+/// The change of v by Newton's method, where v + field(y + v) is `miss` and y + v has this index.
+FW_FN Vec3 newton_step(FW_IN(float) field, GridMap map, Vec3 index, Vec3 miss) {
+  // Outside its grid the field is constant along the axes that were left.
+  const Vec3 excess = index - clamp_index(map.to_size, index);
+  const Vec3 varies = vec3(excess.x == 0 ? 1.0f : 0.0f, excess.y == 0 ? 1.0f : 0.0f, excess.z == 0 ? 1.0f : 0.0f);
+  const Cell cell = cell_at(map.to_size, index);
+  const Index count = voxel_count(map.to_size);
+  const AffineFloat rows = deformation_of(map.world_to_index, trilinear_gradient(field, cell) * varies,
+                                          trilinear_gradient(field + count, cell) * varies,
+                                          trilinear_gradient(field + 2 * count, cell) * varies);
+  const Vec3 by_cramer =
+      cross(rows.y, rows.z) * miss.x + cross(rows.z, rows.x) * miss.y + cross(rows.x, rows.y) * miss.z;
+  const Vec3 step = by_cramer / -volume_change(rows);
+  return either(volume_change(rows) > 1e-3f, step, -miss);
+}
+
+/// Two steps from a good guess. They have no branches, so a CPU's loop vectorises, and they leave `invert_field` little
+/// but to check. A step that is longer than `longest` is not taken.
+FW_VOXEL_KERNEL(improve_inverse, Int3 voxel, GridMap map, float longest, FW_IN(float) field, FW_OUT(float) inverse) {
+  Vec3 guess = load_vector(inverse, map.from_size, voxel);
+  FW_UNROLL for (int iteration = 0; iteration < 2; ++iteration) {
+    const Vec3 index = target_index(map, voxel, guess);
+    const Vec3 step = newton_step(field, map, index, guess + sample_vector(field, map.to_size, index));
+    guess += either(dot(step, step) < longest * longest, step, vec3(0, 0, 0));
+  }
+  store_vector(inverse, map.from_size, voxel, guess);
 }
 
 /// Solves v + field(y + v) = 0 by Newton's method, from the guess in `inverse`. A step that makes things worse is
@@ -98,16 +150,7 @@ FW_VOXEL_KERNEL(invert_field, Int3 voxel, GridMap map, float tolerance, FW_IN(fl
     best += step;
     min_error = dot(miss, miss);
     if (min_error < tolerance * tolerance) break;
-    // Outside its grid the field is constant along the axes that were left.
-    const Vec3 excess = index - clamp_index(map.to_size, index);
-    AffineFloat to_index = map.world_to_index;
-    to_index.x *= excess.x == 0 ? 1.0f : 0.0f;
-    to_index.y *= excess.y == 0 ? 1.0f : 0.0f;
-    to_index.z *= excess.z == 0 ? 1.0f : 0.0f;
-    const AffineFloat rows = deformation_at(field, map.to_size, to_index, nearest_voxel(map.to_size, index));
-    const Vec3 by_cramer =
-        cross(rows.y, rows.z) * miss.x + cross(rows.z, rows.x) * miss.y + cross(rows.x, rows.y) * miss.z;
-    step = volume_change(rows) > 1e-3f ? -by_cramer / volume_change(rows) : -miss;
+    step = newton_step(field, map, index, miss);
   }
   store_vector(inverse, map.from_size, voxel, best);
 }

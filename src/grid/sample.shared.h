@@ -61,8 +61,8 @@ FW_FN Vec3 target_index(GridMap map, Int3 voxel, Vec3 displacement) {
 /// A grid reaches half a voxel past its outer centres.
 FW_FN bool is_inside(Int3 size, Vec3 index) {
   const Vec3 end = to_vec3(size) - 0.5f;
-  return index.x >= -0.5f && index.y >= -0.5f && index.z >= -0.5f && index.x < end.x && index.y < end.y &&
-         index.z < end.z;
+  return (index.x >= -0.5f) & (index.y >= -0.5f) & (index.z >= -0.5f) & (index.x < end.x) & (index.y < end.y) &
+         (index.z < end.z);
 }
 
 /// Turns a NaN into 0, which OpenCL's `max` need not do, so that no index leads outside the grid.
@@ -75,31 +75,36 @@ FW_FN Vec3 clamp_index(Int3 size, Vec3 index) {
 FW_FN Int3 truncated(Vec3 index) { return ints3((int)index.x, (int)index.y, (int)index.z); }
 FW_FN Int3 nearest_voxel(Int3 size, Vec3 index) { return truncated(clamp_index(size, index + 0.5f)); }
 
-/// The eight voxels around an index.
+/// The eight voxels around an index. Their offsets have 32 bits, which shortens a GPU's sums and lets a CPU's loop
+/// vectorise. So the values must be under 2^32, as the windows of `in_tiles` are.
 struct Cell {
   Vec3 fraction;
-  Index first;
-  Uint32 step_x, step_y, step_z;
+  Uint32 first, step_x, step_y, step_z;
 };
 
 FW_FN Cell cell_at(Int3 size, Vec3 index) {
   index = clamp_index(size, index);
-  const Int3 corner = truncated(index);
-  const Cell cell = {index - to_vec3(corner), voxel_index(size, corner), corner.x + 1 < size.x ? 1U : 0U,
-                     corner.y + 1 < size.y ? (Uint32)size.x : 0U,
-                     corner.z + 1 < size.z ? (Uint32)(size.x * size.y) : 0U};
+  const Int3 corner = min(truncated(index), size - 1);
+  const Uint32 row = (Uint32)size.x;
+  const Uint32 plane = row * (Uint32)size.y;
+  const Cell cell = {index - to_vec3(corner), (Uint32)corner.z * plane + (Uint32)corner.y * row + (Uint32)corner.x,
+                     corner.x + 1 < size.x ? 1U : 0U, corner.y + 1 < size.y ? row : 0U,
+                     corner.z + 1 < size.z ? plane : 0U};
   return cell;
 }
 
 FW_FN float blend(float from, float to, float fraction) { return from + fraction * (to - from); }
 
-FW_FN float bilinear(FW_IN(float) corner, Cell cell) {
-  return blend(blend(corner[0], corner[cell.step_x], cell.fraction.x),
-               blend(corner[cell.step_y], corner[cell.step_y + cell.step_x], cell.fraction.x), cell.fraction.y);
+FW_FN float along_row(FW_IN(float) values, Uint32 first, Cell cell) {
+  return blend(values[first], values[first + cell.step_x], cell.fraction.x);
+}
+
+FW_FN float bilinear(FW_IN(float) values, Uint32 first, Cell cell) {
+  return blend(along_row(values, first, cell), along_row(values, first + cell.step_y, cell), cell.fraction.y);
 }
 
 FW_FN float trilinear(FW_IN(float) values, Cell cell) {
-  return blend(bilinear(values + cell.first, cell), bilinear(values + cell.first + cell.step_z, cell), cell.fraction.z);
+  return blend(bilinear(values, cell.first, cell), bilinear(values, cell.first + cell.step_z, cell), cell.fraction.z);
 }
 
 FW_FN float sample_linear(FW_IN(float) values, Int3 size, Vec3 index) { return trilinear(values, cell_at(size, index)); }
@@ -110,21 +115,43 @@ FW_FN Vec3 sample_vector(FW_IN(float) field, Int3 size, Vec3 index) {
               trilinear(field + 2 * voxel_count(size), cell));
 }
 
-FW_FN Vec3d vector_in(FW_IN(float) field, Int3 size, Affine to_index, Vec3d position) {
-  return to_vec3d(sample_vector(field, size, to_vec3(apply(to_index, position))));
+/// For a volume of any size.
+FW_FN float sample_whole(FW_IN(float) values, Int3 size, Vec3 index) {
+  const int plane = min(truncated(clamp_index(size, index)).z, size.z - 1);
+  return sample_linear(values + voxel_index(size, ints3(0, 0, plane)), ints3(size.x, size.y, min(size.z - plane, 2)),
+                       index - vec3(0, 0, (float)plane));
 }
 
-FW_FN float difference_along(FW_IN(float) centre, Index stride, int place, int length) {
-  const int back = place > 0 ? 1 : 0;
-  const int ahead = place + 1 < length ? 1 : 0;
-  return (centre[ahead * stride] - centre[-back * stride]) * (back + ahead == 2 ? 0.5f : 1.0f);
+FW_FN Vec3d vector_in(FW_IN(float) field, Int3 size, Affine to_index, Vec3d position) {
+  const Vec3 index = to_vec3(apply(to_index, position));
+  return vec3d(sample_whole(field, size, index), sample_whole(field + voxel_count(size), size, index),
+               sample_whole(field + 2 * voxel_count(size), size, index));
+}
+
+/// The values on either side of a voxel along each axis, or at the border its own.
+struct Neighbours {
+  Vec3 before, after;
+};
+
+/// Along x the load is conditional, and along y and z the offset is. So a CPU's loop over a row vectorises.
+FW_FN Neighbours neighbours_of(FW_IN(float) values, Int3 size, Int3 voxel) {
+  const Index at = voxel_index(size, voxel);
+  const Index row = size.x;
+  const Index plane = row * size.y;
+  const Int3 back = min(voxel, ints3(1, 1, 1));
+  const Int3 ahead = min(size - 1 - voxel, ints3(1, 1, 1));
+  const float own = values[at];
+  const Neighbours around = {
+      vec3(back.x > 0 ? values[at - 1] : own, values[at - back.y * row], values[at - back.z * plane]),
+      vec3(ahead.x > 0 ? values[at + 1] : own, values[at + ahead.y * row], values[at + ahead.z * plane])};
+  return around;
 }
 
 /// The change from voxel to voxel along each axis, by central differences, and one-sided ones at the border.
 FW_FN Vec3 index_gradient(FW_IN(float) values, Int3 size, Int3 voxel) {
-  FW_IN(float) centre = values + voxel_index(size, voxel);
-  return vec3(difference_along(centre, 1, voxel.x, size.x), difference_along(centre, size.x, voxel.y, size.y),
-              difference_along(centre, (Index)size.x * size.y, voxel.z, size.z));
+  const Neighbours around = neighbours_of(values, size, voxel);
+  const Int3 is_inner = min(min(voxel, size - 1 - voxel), ints3(1, 1, 1));
+  return (around.after - around.before) * (1.0f - to_vec3(is_inner) * 0.5f);
 }
 
 }  // namespace fieldwalk

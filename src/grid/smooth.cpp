@@ -41,7 +41,7 @@ Volume convolve(const Volume& volume, int kind, const std::function<std::vector<
   Volume smoothed = unset_volume(device, volume.grid);
   in_tiles({volume.grid, radii, 1}, {reading(volume), writing(smoothed)},
            [&](const Tile& tile, auto& first, auto& last) {
-             Buffer<float> between(device, last.size());
+             Buffer<float> between(device, passes.size() > 1 ? last.size() : 0);
              const Buffer<float>* from = &first;
              std::size_t left = passes.size();
              for (const auto& [axis, weights] : passes) {
@@ -90,7 +90,16 @@ Volume shrink(const Volume& volume, const Grid& grid) {
   const Matrix3 steps = (volume.grid.to_index() * grid.to_world).linear;
   const auto missing_blur = [](Vec3d step) { return dot(step, step) > 1.1 ? 0.5 * sqrt(dot(step, step) - 1) : 0; };
   const Vec3d sigma{missing_blur(steps.x), missing_blur(steps.y), missing_blur(steps.z)};
-  return sigma == Vec3d{} ? resample(volume, grid) : resample(smooth(volume, sigma), grid);
+  if (sigma == Vec3d{}) return resample(volume, grid);
+  if (!have_same_axes(volume.grid, grid)) return resample(smooth(volume, sigma), grid);
+  // Each axis leaves fewer voxels for the next. Along the rows is slowest, and so comes last.
+  Volume shrunk;
+  for (const int axis : {2, 1, 0}) {
+    const Volume& from = axis == 2 ? volume : shrunk;
+    const Vec3d along = sigma * to_vec3d(unit_step(axis));
+    shrunk = along == Vec3d{} ? resample_axis(from, grid, axis) : resample_axis(smooth(from, along), grid, axis);
+  }
+  return {grid, std::move(shrunk.values)};
 }
 
 Diffusion::Diffusion(Device& device, const Grid& grid, double time) {

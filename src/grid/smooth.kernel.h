@@ -8,36 +8,65 @@ namespace fieldwalk {
 /// A sum of products, or a minimum of sums.
 enum { ordinary_convolution, infimal_convolution };
 
+/// Where the taps of a row's voxels lie: `stride` apart, for so many steps behind and ahead before the border.
+struct RowTaps {
+  Index stride;
+  int behind, ahead;
+  int length, is_along_row;
+};
+
+/// Convolves a row's voxels from `first`, one in each lane. `is_inner` says that no lane's taps leave the row's ends.
+FW_FN void convolve_lanes(int kind, bool is_inner, RowTaps taps, int first, int radius, FW_IN(float) weights,
+                          FW_IN(float) row, FW_OUT(float) smoothed) {
+  const int left = taps.length - first;
+  const float own_weight = kind == ordinary_convolution ? weights[0] : 1.0f;
+  const float first_value = row[0];
+  const float last_value = row[taps.length - 1];
+  float sums[FW_SLOTS];
+  FW_EACH_LANE {
+    sums[slot] = is_inner || lane < left ? own_weight * row[first + lane] : 0.0f;
+  }
+  Index before = first;
+  Index after = first;
+  for (int step = 1; step <= radius; ++step) {
+    const int along = step * taps.is_along_row;
+    before -= step <= taps.behind ? taps.stride : 0;
+    after += step <= taps.ahead ? taps.stride : 0;
+    const float weight = weights[step];
+    // Without a second exit, GCC jams two steps into one loop, which it then fails to vectorise.
+    if (weight == 0) break;
+    FW_EACH_LANE {
+      const float low = is_inner | ((first + lane >= along) & (lane < left)) ? row[before + lane] : first_value;
+      const float high = is_inner | (lane + along < left) ? row[after + lane] : last_value;
+      sums[slot] =
+          kind == ordinary_convolution ? sums[slot] + weight * (low + high) : min(sums[slot], weight + min(low, high));
+    }
+  }
+  FW_EACH_LANE {
+    if (is_inner || lane < left) smoothed[first + lane] = sums[slot];
+  }
+}
+
 /// A group takes a row along x. `weights` runs from the centre outwards.
 FW_GROUP_KERNEL(convolve_axis, Index group, int kind, Int3 size, Int3 axis, int radius, FW_IN(float) weights,
                 FW_IN(float) values, FW_OUT(float) smoothed) {
+  const int place = (int)(group % size.y) * axis.y + (int)(group / size.y) * axis.z;
+  const int reach = radius * axis.x;
+  const RowTaps taps = {voxel_index(size, axis), place + reach,
+                        size.y * axis.y + size.z * axis.z - 1 - place + reach + axis.x, size.x, axis.x};
   FW_IN(float) row = values + group * size.x;
-  const Index stride = voxel_index(size, ints3(0, axis.y, axis.z));
-  const int behind = (int)(group % size.y) * axis.y + (int)(group / size.y) * axis.z;
-  const int ahead = size.y * axis.y + size.z * axis.z - 1 - behind;
-  const float own_weight = kind == ordinary_convolution ? weights[0] : 1.0f;
-  const float first_value = row[0];
-  const float last_value = row[size.x - 1];
-  for (int first = 0; first < size.x; first += FW_LANES) {
-    const int left = size.x - first;
-    float sums[FW_SLOTS];
-    FW_EACH_LANE {
-      sums[slot] = lane < left ? own_weight * row[first + lane] : 0.0f;
-    }
-    for (int step = 1; step <= radius; ++step) {
-      const int along = step * axis.x;
-      const Index before = first - along - min(step, behind) * stride;
-      const Index after = first + along + min(step, ahead) * stride;
-      const float weight = weights[step];
-      FW_EACH_LANE {
-        const float low = (first + lane >= along) & (lane < left) ? row[before + lane] : first_value;
-        const float high = lane + along < left ? row[after + lane] : last_value;
-        sums[slot] = kind == ordinary_convolution ? sums[slot] + weight * (low + high)
-                                                  : min(sums[slot], weight + min(low, high));
-      }
-    }
-    FW_EACH_LANE {
-      if (lane < left) smoothed[group * size.x + first + lane] = sums[slot];
+  FW_OUT(float) to = smoothed + group * size.x;
+  for (int next = 0; next < size.x; next += FW_LANES) {
+    // Across the rows, the last lanes rather do some voxels again than test for the end.
+    const int first = axis.x == 0 ? max(min(next, size.x - FW_LANES), 0) : next;
+    const bool is_inner = first >= reach && first + FW_LANES + reach <= size.x;
+    // Each case is compiled by itself, without the tests.
+    if (kind == infimal_convolution) {
+      convolve_lanes(infimal_convolution, false, taps, first, radius, weights, row, to);
+    } else if (is_inner) {
+      convolve_lanes(ordinary_convolution, true, taps, first, radius, weights, row, to);
+    } else {
+      convolve_lanes(ordinary_convolution, false, taps, first, radius, weights, row, to);
     }
   }
 }

@@ -25,12 +25,20 @@ HostField tabulate_field(const Grid& grid, const Function& vector_at) {
   return field;
 }
 
-inline float value_at(const HostVolume& volume, Vec3d position) {
-  return sample_linear(volume.values.data(), volume.grid.size, to_vec3(apply(volume.grid.to_index(), position)));
+/// A function of position, which inverts the grid's map only once. The volume must outlive it.
+inline auto sampler_of(const HostVolume& volume) {
+  return [&volume, to_index = volume.grid.to_index()](Vec3d position) {
+    return sample_whole(volume.values.data(), volume.grid.size, to_vec3(apply(to_index, position)));
+  };
 }
 
-inline Vec3d vector_at(const HostField& field, Vec3d position) {
-  return vector_in(field.values.data(), field.grid.size, field.grid.to_index(), position);
+inline auto sampler_of(const HostField& field) {
+  return [&field, to_index = field.grid.to_index()](Vec3d position) {
+    return vector_in(field.values.data(), field.grid.size, to_index, position);
+  };
 }
+
+inline float value_at(const HostVolume& volume, Vec3d position) { return sampler_of(volume)(position); }
+inline Vec3d vector_at(const HostField& field, Vec3d position) { return sampler_of(field)(position); }
 
 }  // namespace fieldwalk

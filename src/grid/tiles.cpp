@@ -9,14 +9,18 @@ namespace {
 const Voxels& values_of(const TiledPart& part) { return part.read != nullptr ? *part.read : *part.written; }
 bool is_on_device(const TiledPart& part) { return values_of(part).is_on_device(); }
 
+/// Kernels that interpolate have offsets of 32 bits.
+constexpr Index max_sampled_voxels = Index{1} << 32;
+bool is_too_large(const TiledPart& part) { return part.window && part.grid.voxels() > max_sampled_voxels; }
+
 class Stream {
  public:
   Stream(const Tiling& tiling, std::span<const TiledPart> parts)
       : tiling_(tiling),
         parts_(parts),
         device_(values_of(parts.front()).device()),
-        has_windows_(
-            std::ranges::any_of(parts, [](const TiledPart& part) { return part.window && !is_on_device(part); })) {}
+        has_windows_(std::ranges::any_of(
+            parts, [](const TiledPart& part) { return (part.window && !is_on_device(part)) || is_too_large(part); })) {}
 
   void run(const TileWork& work) {
     is_cut_ = bytes_for(tiling_.grid.size) > room();
@@ -48,7 +52,10 @@ class Stream {
 
  private:
   /// The rest is for the pool's rounding, and for what the work keeps.
-  std::size_t room() const { return std::min(device_.pool().room() / 4 * 3, device_.info().largest_buffer); }
+  std::size_t room() const {
+    const std::size_t bytes = std::min(device_.pool().room() / 4 * 3, device_.info().largest_buffer);
+    return std::ranges::any_of(parts_, is_too_large) ? std::min(bytes, max_sampled_voxels * sizeof(float)) : bytes;
+  }
 
   /// Parts with windows share one map, so they are all whole or all copied.
   bool is_copied(const TiledPart& part) const { return part.window ? has_windows_ : is_cut_ || !is_on_device(part); }

@@ -12,11 +12,11 @@ namespace {
 /// Whether `finer` has the axes of `grid`, and no larger steps along them.
 bool refines(const Grid& finer, const Grid& grid) {
   const Matrix3 steps = (grid.to_index() * finer.to_world).linear;
-  const Vec3d along{steps.x.x, steps.y.y, steps.z.z};
-  const double across =
-      length(steps.x - diagonal(along).x) + length(steps.y - diagonal(along).y) + length(steps.z - diagonal(along).z);
-  return across < 1e-9 && largest_component(to_vec3(fabs(along))) < 1.01f;
+  return have_same_axes(finer, grid) &&
+         largest_component(to_vec3(fabs(vec3d(steps.x.x, steps.y.y, steps.z.z)))) < 1.01f;
 }
+
+Index rows_in(Int3 size) { return Index{size.y} * size.z; }
 
 /// An axis at a time, each value is a blend of two, and most of those are read along rows.
 void refine_by_axes(const GridMap& map, int components, const Buffer<float>& values, Buffer<float>& resampled) {
@@ -36,7 +36,7 @@ void refine_by_axes(const GridMap& map, int components, const Buffer<float>& val
     AxisMap along{{},
                   size,
                   axis == 0 ? map.to_size : size,
-                  skipped,
+                  axis == 0 ? skipped : Int3{},
                   component(map.from_first, axis),
                   component(scales, axis),
                   component(to_index.offset, axis),
@@ -46,7 +46,7 @@ void refine_by_axes(const GridMap& map, int components, const Buffer<float>& val
     size = along.size;
     Buffer<float> to =
         axis == 2 ? resampled.front(resampled.size()) : Buffer<float>(values.device(), components * voxel_count(size));
-    launch(values.device(), interpolate_axis, size * ints3(1, 1, components), along, from, to);
+    launch(values.device(), interpolate_axis, components * rows_in(size), along, from, to);
     from = std::move(to);
   }
 }
@@ -61,8 +61,11 @@ OnGrid<Voxels, Components> resample_components(const OnGrid<Voxels, Components>&
   in_tiles({.grid = grid, .scratch = is_by_axes ? 2 * Components : 0}, {sampling(from, grid), writing(to)},
            [&](const Tile& tile, auto&... buffers) {
              if (is_by_axes) return refine_by_axes(tile.map, Components, buffers...);
-             launch(device, resample_linear, tile.size, tile.map, Components, outside ? 0 : 1, outside.value_or(0),
-                    buffers...);
+             if constexpr (Components == 3) {
+               launch(device, resample_vectors, tile.size, tile.map, buffers...);
+             } else {
+               launch(device, resample_linear, tile.size, tile.map, outside ? 0 : 1, outside.value_or(0), buffers...);
+             }
            });
   return to;
 }
@@ -87,6 +90,36 @@ Volume resample(const Volume& volume, const Grid& grid, std::optional<float> out
 }
 Field resample(const Field& field, const Grid& grid) { return resample_components(field, grid, {}); }
 
+bool have_same_axes(const Grid& one, const Grid& other) {
+  const Matrix3 steps = (other.to_index() * one.to_world).linear;
+  return fabs(steps.x.y) + fabs(steps.x.z) + fabs(steps.y.x) + fabs(steps.y.z) + fabs(steps.z.x) + fabs(steps.z.y) <
+         1e-9;
+}
+
+Volume resample_axis(const Volume& volume, const Grid& grid, int axis) {
+  Device& device = volume.values.device();
+  const Affine whole = volume.grid.to_index() * grid.to_world;
+  Affine along = translation({});
+  const double scale = component(component(along.linear, axis), axis) = component(component(whole.linear, axis), axis);
+  const double offset = component(along.offset, axis) = component(whole.offset, axis);
+  Grid own{volume.grid.size, volume.grid.to_world * along};
+  component(own.size, axis) = component(grid.size, axis);
+  Volume resampled = unset_volume(device, own);
+  in_tiles({own}, {sampling(volume, own), writing(resampled)}, [&](const Tile& tile, auto&... buffers) {
+    AxisMap map{{},
+                tile.size,
+                tile.map.to_size,
+                tile.first - truncated(tile.map.to_first),
+                component(tile.first, axis),
+                static_cast<float>(scale),
+                static_cast<float>(offset),
+                component(tile.map.to_first, axis)};
+    component(map.axis, axis) = 1;
+    launch(device, interpolate_axis, rows_in(tile.size), map, buffers...);
+  });
+  return resampled;
+}
+
 Volume warp(const Volume& image, const Field& field, std::optional<float> outside) {
   Device& device = field.values.device();
   Volume warped = unset_volume(device, field.grid);
@@ -104,7 +137,7 @@ Volume warp_cubic(const Volume& image, const Field& field, float outside) {
   Volume warped = unset_volume(device, field.grid);
   in_tiles({field.grid}, {sampling(coefficients, field.grid, {&field, 1, 3}), reading(field), writing(warped)},
            [&](const Tile& tile, auto&... buffers) {
-             launch(device, warp_b_spline, tile.size, tile.map, outside, buffers...);
+             launch(device, warp_b_spline, rows_in(tile.size), tile.map, outside, buffers...);
            });
   return warped;
 }
@@ -116,7 +149,7 @@ Volume warp_by_cubic_convolution(const Volume& image, const Field& field, float 
   in_tiles({field.grid},
            {sampling(image, field.grid, {&field, 1, 3}), reading(field), reading(wanted), writing(warped)},
            [&](const Tile& tile, auto&... buffers) {
-             launch(device, warp_keys, tile.size, tile.map, outside, level, buffers...);
+             launch(device, warp_keys, rows_in(tile.size), tile.map, outside, level, buffers...);
            });
   return warped;
 }

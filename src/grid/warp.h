@@ -11,6 +11,11 @@ namespace fieldwalk {
 Volume resample(const Volume& volume, const Grid& grid, std::optional<float> outside = {});
 Field resample(const Field& field, const Grid& grid);
 
+bool have_same_axes(const Grid& one, const Grid& other);
+
+/// Takes on the voxels of `grid` along one axis, and keeps its own along the others. Both have the same axes.
+Volume resample_axis(const Volume& volume, const Grid& grid, int axis);
+
 /// Trilinear, with `outside` as above.
 Volume warp(const Volume& image, const Field& field, std::optional<float> outside = {});
 

@@ -1,54 +1,69 @@
 // Resamples and warps images, by trilinear and nearest-neighbour interpolation.
 #pragma once
 
+#include "grid/row_lanes.shared.h"
 #include "grid/sample.shared.h"
 
 namespace fieldwalk {
 
 FW_FN float sample_or(FW_IN(float) values, Int3 size, Vec3 index, int extends, float outside) {
   const float value = sample_linear(values, size, index);
-  return extends || is_inside(size, index) ? value : outside;
+  return (extends != 0) | is_inside(size, index) ? value : outside;
 }
 
-FW_VOXEL_KERNEL(resample_linear, Int3 voxel, GridMap map, int components, int extends, float outside,
-                FW_IN(float) values, FW_OUT(float) resampled) {
-  const Vec3 index = target_index(map, voxel, vec3(0, 0, 0));
-  // GCC would vectorise a loop over the components, at twice the cost.
-  if (components == 3) {
-    store_vector(resampled, map.from_size, voxel, sample_vector(values, map.to_size, index));
-  } else {
-    resampled[voxel_index(map.from_size, voxel)] = sample_or(values, map.to_size, index, extends, outside);
-  }
+FW_VOXEL_KERNEL(resample_linear, Int3 voxel, GridMap map, int extends, float outside, FW_IN(float) values,
+                FW_OUT(float) resampled) {
+  resampled[voxel_index(map.from_size, voxel)] =
+      sample_or(values, map.to_size, target_index(map, voxel, vec3(0, 0, 0)), extends, outside);
+}
+
+FW_VOXEL_KERNEL(resample_vectors, Int3 voxel, GridMap map, FW_IN(float) field, FW_OUT(float) resampled) {
+  store_vector(resampled, map.from_size, voxel,
+               sample_vector(field, map.to_size, target_index(map, voxel, vec3(0, 0, 0))));
 }
 
 /// One axis of trilinear interpolation between grids whose axes are parallel. The index of a voxel in `values` is
-/// (voxel + first) scale + offset - their_first. The launch stacks the components along z.
+/// (voxel + first) scale + offset - their_first.
 struct AxisMap {
   Int3 axis, size, their_size;
-  Int3 skipped;  ///< The rows and planes that a pass along x leaves out.
+  Int3 skipped;  ///< What is added to a voxel along the other axes.
   int first;
   float scale, offset, their_first;
 };
 
-FW_FN float interpolate_line(FW_IN(float) line, Index stride, int length, int place, AxisMap map) {
+/// Two neighbours along an axis, and the share of the second.
+struct Between {
+  int low, high;
+  float fraction;
+};
+
+FW_FN Between between_at(AxisMap map, int place, int length) {
   const float index = (float)(place + map.first) * map.scale + map.offset - map.their_first;
   const float clamped = min(positive_part(index), (float)(length - 1));
-  const int low = (int)clamped;
-  return blend(line[low * stride], line[min(low + 1, length - 1) * stride], clamped - (float)low);
+  const int low = min((int)clamped, length - 1);
+  const Between between = {low, min(low + 1, length - 1), clamped - (float)low};
+  return between;
 }
 
-FW_VOXEL_KERNEL(interpolate_axis, Int3 voxel, AxisMap map, FW_IN(float) values, FW_OUT(float) resampled) {
+/// A group takes a row of the result, whose components follow each other.
+FW_GROUP_KERNEL(interpolate_axis, Index group, AxisMap map, FW_IN(float) values, FW_OUT(float) resampled) {
   const Int3 from = map.their_size;
-  const int z = voxel.z % map.size.z;
-  FW_IN(float) part = values + voxel.z / map.size.z * voxel_count(from);
-  FW_OUT(float) row = resampled + voxel_index(map.size, ints3(0, voxel.y, voxel.z));
+  const int planes = (int)(group / map.size.y);
+  const Int3 start = ints3(0, (int)(group % map.size.y), planes % map.size.z);
+  FW_IN(float) line =
+      values + planes / map.size.z * voxel_count(from) + voxel_index(from, (start + map.skipped) * (1 - map.axis));
+  FW_OUT(float) row = resampled + group * map.size.x;
+  const Between rows =
+      between_at(map, start.y * map.axis.y + start.z * map.axis.z, max(from.y * map.axis.y + from.z * map.axis.z, 1));
+  FW_IN(float) low_row = line + rows.low * voxel_index(from, map.axis);
+  FW_IN(float) high_row = line + rows.high * voxel_index(from, map.axis);
   if (map.axis.x != 0) {
-    row[voxel.x] =
-        interpolate_line(part + voxel_index(from, ints3(0, voxel.y, z) + map.skipped), 1, from.x, voxel.x, map);
+    FW_ALONG_ROW(x, map.size.x) {
+      const Between own = between_at(map, x, from.x);
+      row[x] = blend(line[own.low], line[own.high], own.fraction);
+    }
   } else {
-    row[voxel.x] = interpolate_line(part + voxel_index(from, ints3(0, voxel.y * map.axis.z, z * map.axis.y)) + voxel.x,
-                                    voxel_index(from, map.axis), from.y * map.axis.y + from.z * map.axis.z,
-                                    voxel.y * map.axis.y + z * map.axis.z, map);
+    FW_ALONG_ROW(x, map.size.x) row[x] = blend(low_row[x], high_row[x], rows.fraction);
   }
 }
 

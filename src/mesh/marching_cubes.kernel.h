@@ -58,6 +58,7 @@ FW_VOXEL_KERNEL(make_cube_parts, Int3 cube, CubeArgs args, FW_IN(int) table, FW_
                 FW_IN(int) first_vertices, FW_IN(int) first_triangles, FW_OUT(Vec3d) vertices, FW_OUT(Int3) triangles) {
   const Int3 cubes = args.size + 1;
   const Index at = voxel_index(cubes, cube);
+  if (cases[at] == 0 || cases[at] == 255) return;
   for (int axis = 0; axis < 3; ++axis) {
     if (!crosses(cases[at], axis)) continue;
     const float from = corner_height(args, values, cube, 0);

@@ -6,6 +6,7 @@
 #include "compute/launch.h"
 #include "grid/smooth.h"
 #include "grid/tabulate.h"
+#include "grid/warp.h"
 #include "spatial/search.h"
 
 namespace fieldwalk {
@@ -31,6 +32,10 @@ void engine_work(Device& device, Outputs& out) {
   const Volume rows =
       upload(device, tabulate_volume({{37, 3, 2}, {identity, {}}}, [](Vec3d at) { return dot(at, at); }));
   out.add(download(smooth(rows, {1, 1, 1})).values);
+  out.add(download(shrink(rows, rows.grid.resized({17, 3, 2}))).values);
+  const Field still = zero_field(device, rows.grid);
+  out.add(download(warp_cubic(rows, still, 0)).values);
+  out.add(download(warp_by_cubic_convolution(rows, still, 0, rows, 9)).values);
 }
 
 ON_EVERY_DEVICE_AS(EngineGroupKernels, GroupKernelTest);

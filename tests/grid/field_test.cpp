@@ -111,6 +111,34 @@ TEST_P(Fields, SmoothingAddsItsVarianceToAParabola) {
   EXPECT_NEAR(value_at(smoothed, {1, 0, 2}), 5 + 4 + 1, 0.1);
 }
 
+TEST_P(Fields, SmoothingIsTheSumOverTapsInShortRowsAndLongOnes) {
+  for (const int width : {5, 32, 45, 110}) {
+    const Grid grid = upright_grid({width, 6, 4}, 1);
+    const HostVolume image = tabulate_volume(grid, [](Vec3d p) { return std::sin(p.x * p.x + 2 * p.y + 3 * p.z); });
+    for (const Int3 axis : {ints3(1, 0, 0), ints3(0, 1, 0), ints3(0, 0, 1)}) {
+      const HostVolume expected = tabulate_volume(grid, [&](Vec3d p) {
+        double sum = 0, total = 0;
+        for (int step = -6; step <= 6; ++step) {
+          sum += exp(-step * step / 8.0) * value_at(image, p + to_vec3d(axis * step));
+          total += exp(-step * step / 8.0);
+        }
+        return sum / total;
+      });
+      EXPECT_THAT(smooth(upload(device(), image), to_vec3d(axis * 2)).values.download(),
+                  testing::Pointwise(testing::FloatNear(1e-5f), expected.values));
+    }
+  }
+}
+
+TEST_P(Fields, ShrinkingAnAxisAtATimeIsSmoothingAndThenResampling) {
+  const Grid grid = oblique_grid({60, 42, 21}, {1, -1, 2});
+  const Volume image = upload(device(), tabulate_volume(grid, [](Vec3d p) { return std::sin(p.x + p.y * p.z / 9); }));
+  const Grid coarse = grid.window({-3, 4, 2}, {60, 30, 17}).resized({20, 15, 17});
+  EXPECT_THAT(shrink(image, coarse).values.download(),
+              testing::Pointwise(testing::FloatNear(1e-4f),
+                                 resample(smooth(image, {sqrt(8.0) / 2, sqrt(3.0) / 2, 0}), coarse).values.download()));
+}
+
 TEST_P(Fields, AGridTooLongForALaunchIsRefusedAndNotCutShort) {
   const Field still = zero_field(device(), {{2, 2, 70'000}, translation({})});
   if (GetParam() == "cuda") {

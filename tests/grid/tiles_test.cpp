@@ -31,6 +31,8 @@ std::map<std::string, HostArray<float>> results_on(Device& device) {
   add("invert", invert(field, oblique));
   add("jacobian", jacobian(other));
   add("smooth", smooth(image, {1.5, 0, 0.7}));
+  add("shrink", shrink(image, oblique.coarsened(1.7)));
+  add("convolution", warp_by_cubic_convolution(image, field, -7, resample(image, upright), 0));
   add("diffuse", Diffusion(device, upright, 3)(field));
   results["sum"] = {static_cast<float>(reduce(image, Reduction::sum))};
   return results;

@@ -63,5 +63,14 @@ TEST_P(Warp, CubicKeepsTheVoxelsAndFollowsAWaveBetweenThem) {
               testing::Pointwise(testing::FloatNear(4e-3f), tabulate_volume(between, wave).values));
 }
 
+TEST_P(Warp, CubicKeepsTheVoxelsOfThinGridsAndLongRows) {
+  for (const Int3 size : {ints3(75, 4, 1), ints3(2, 3, 5), ints3(1, 7, 2)}) {
+    const HostVolume image =
+        tabulate_volume(upright_grid(size, 1), [](Vec3d p) { return std::sin(p.x + 2 * p.y + 3 * p.z); });
+    EXPECT_THAT(warp_cubic(upload(device(), image), zero_field(device(), image.grid), 9).values.download(),
+                testing::Pointwise(testing::FloatNear(1e-5f), image.values));
+  }
+}
+
 }  // namespace
 }  // namespace fieldwalk

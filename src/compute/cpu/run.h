@@ -4,8 +4,7 @@
 #include <atomic>
 #include <functional>
 
-#include "base/vector.h"
-#include "compute/kernel.h"
+#include "compute/dialect.h"
 
 namespace fieldwalk::cpu {
 
@@ -38,7 +37,7 @@ FW_FN void run_range(Index begin, Index end, Int3 size, const Args&... args) {
     if constexpr (Shape == KernelShape::voxel) {
       const int y = static_cast<int>(item % size.y);
       const int z = static_cast<int>(item / size.y);
-      for (int x = 0; x < size.x; ++x) Body(Int3{x, y, z}, args...);
+      FW_INDEPENDENT for (int x = 0; x < size.x; ++x) Body(Int3{x, y, z}, args...);
     } else {
       Body(item, args...);
     }

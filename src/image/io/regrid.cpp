@@ -81,7 +81,7 @@ StoredImage regrid(const StoredImage& image, const std::vector<Vec3d>& origins, 
         const Index nearest = voxel_index(size, nearest_voxel(size, index));
         std::memcpy(to, &image.bytes[(nearest * image.components + c) * width], width);
       } else {
-        const float value = sample_linear(&planes[c * image.grid.voxels()], size, index);
+        const float value = sample_whole(&planes[c * image.grid.voxels()], size, index);
         std::memcpy(to, &value, sizeof value);
       }
     }

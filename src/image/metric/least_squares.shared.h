@@ -58,8 +58,14 @@ FW_FN CellSums plus_scaled(CellSums sums, CellSums other, float weight) {
   return sums;
 }
 
+FW_FN SymmetricMatrix outer_product(Vec3 g) {
+  const SymmetricMatrix product = {g * g, vec3(g.y * g.z, g.z * g.x, g.x * g.y)};
+  return product;
+}
+
 FW_FN SymmetricMatrix plus_outer_product(SymmetricMatrix t, Vec3 g, float weight) {
-  const SymmetricMatrix sum = {t.squares + g * g * weight, t.products + vec3(g.y * g.z, g.z * g.x, g.x * g.y) * weight};
+  const SymmetricMatrix sum = {t.squares + outer_product(g).squares * weight,
+                               t.products + outer_product(g).products * weight};
   return sum;
 }
 
@@ -74,14 +80,14 @@ FW_FN SymmetricMatrix transformed(SymmetricMatrix t, AffineFloat rows) {
 }
 
 /// From sums with gradients along the voxels' axes to means with gradients in the world.
-FW_FN CellSums in_world(CellSums sums, GridMap map, CellBox box) {
+FW_FN CellSums in_world(CellSums sums, GridMap map, float per_voxel) {
   const AffineFloat to_index = map.world_to_index;
   const AffineFloat rows = {vec3(to_index.x.x, to_index.y.x, to_index.z.x),
                             vec3(to_index.x.y, to_index.y.y, to_index.z.y),
                             vec3(to_index.x.z, to_index.y.z, to_index.z.z), vec3(0, 0, 0)};
   sums.structure_tensor = transformed(sums.structure_tensor, rows);
   sums.descent = map_vector(rows, sums.descent);
-  return plus_scaled(no_sums(), sums, box.per_voxel);
+  return plus_scaled(no_sums(), sums, per_voxel);
 }
 
 /// For the squared difference of two volumes. Voxels outside `region`, or NaN, count as 0. The normal equations have
@@ -103,7 +109,7 @@ FW_FN CellSums sum_cell(GridMap map, Cells cells, Int3 cell, FW_IN(float) fixed,
     sums.cost += difference * difference;
     sums.cost_if_unrelated += fixed[at] * fixed[at] + warped[at] * warped[at];
   }
-  return in_world(sums, map, box);
+  return in_world(sums, map, box.per_voxel);
 }
 
 }  // namespace fieldwalk::image

@@ -5,7 +5,7 @@
 
 #include "compute/launch.h"
 #include "grid/tiles.h"
-#include "image/metric/least_squares.shared.h"
+#include "image/metric/strips.shared.h"
 
 namespace fieldwalk::image {
 
@@ -41,12 +41,19 @@ struct Level {
     });
   }
 
-  /// Launches a kernel on every cell, with its map, the cells, a channel, its warped partner and the region.
-  template <class Kernel, class... Arguments>
-  void on_cells(const Kernel& kernel, std::size_t channel, const Volume& warped, Arguments&&... arguments) const {
+  /// Launches a voxel kernel on every cell, or a group kernel on every strip, with its map, the cells, a channel, its
+  /// warped partner and the region.
+  template <KernelShape Shape, auto Body, class... Arguments>
+  void on_cells(const Kernel<Shape, Body>& kernel, std::size_t channel, const Volume& warped,
+                Arguments&&... arguments) const {
     in_tiles({nodes}, {in_cells(features[channel]), in_cells(warped), in_cells(region)},
              [&](const Tile& tile, auto&... volumes) {
-               launch(device(), kernel, tile.size, tile.map, cells(), volumes..., arguments...);
+               if constexpr (Shape == KernelShape::voxel) {
+                 launch(device(), kernel, tile.size, tile.map, cells(), volumes..., arguments...);
+               } else {
+                 const Index strips = strips_in_row(tile.map, cells()) * tile.size.y * tile.size.z;
+                 launch(device(), kernel, strips, tile.map, cells(), volumes..., arguments...);
+               }
              });
   }
 };

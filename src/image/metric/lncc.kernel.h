@@ -2,7 +2,7 @@
 // Their arrays hold one row for each quantity.
 #pragma once
 
-#include "image/metric/least_squares.shared.h"
+#include "image/metric/strips.shared.h"
 
 namespace fieldwalk::image {
 
@@ -13,25 +13,32 @@ enum { moment_count, moment_f, moment_m, moment_ff, moment_mm, moment_fm, moment
 /// gradient for the Hessian.
 enum { rate_cross, rate_own_m, rate_offset_m, rate_own_f, rate_offset_f, gain_f, gain_m, rate_rows };
 
-FW_VOXEL_KERNEL(sum_moments, Int3 cell, GridMap map, Cells cells, FW_IN(float) fixed, FW_IN(float) warped,
+FW_FN void add_moments(FW_LOCAL float* column, float fixed, float warped, float region) {
+  const bool is_seen = isfinite(fixed + warped);
+  const bool counts = is_in_region(region) & is_seen;
+  const float f = counts ? fixed : 0.0f;
+  const float m = counts ? warped : 0.0f;
+  const float terms[moment_rows] = {counts ? 1.0f : 0.0f, f, m, f * f, m * m, f * m};
+  FW_UNROLL for (int row = 0; row < moment_rows; ++row) column[row * FW_LANES] += terms[row];
+}
+
+FW_GROUP_KERNEL(sum_moments, Index group, GridMap map, Cells cells, FW_IN(float) fixed, FW_IN(float) warped,
                 FW_IN(float) region, FW_OUT(float) moments) {
-  const CellBox box = cell_box(map, cells, cell);
-  float sums[moment_rows] = {0, 0, 0, 0, 0, 0};
-  FW_EACH_VOXEL_OF(box, voxel) {
-    const Index at = voxel_index(map.to_size, voxel);
-    const float f = fixed[at];
-    const float m = warped[at];
-    if (!is_in_region(region[at]) || !isfinite(f + m)) continue;
-    sums[moment_count] += 1;
-    sums[moment_f] += f;
-    sums[moment_m] += m;
-    sums[moment_ff] += f * f;
-    sums[moment_mm] += m * m;
-    sums[moment_fm] += f * m;
+  FW_SHARED float columns[moment_rows * FW_LANES];
+  const Strip strip = strip_of(map, cells, group);
+  clear_columns(columns, moment_rows);
+  FW_EACH_ROW_OF(strip, start) {
+    const Index at = voxel_index(map.to_size, start);
+    FW_LANES_BELOW(strip.end.x - start.x)
+    add_moments(columns + lane, fixed[at + lane], warped[at + lane], region[at + lane]);
   }
-  const Index at = voxel_index(cells.count, cell + map.from_first);
-  FW_UNROLL for (int row = 0; row < moment_rows; ++row) moments[at + row * voxel_count(cells.count)] =
-      sums[row] * box.per_voxel;
+  sync_lanes();
+  FW_LANES_BELOW(strip.count) {
+    float sums[moment_rows];
+    const float per_voxel = add_columns(map, cells, strip, lane, moment_rows, columns, sums);
+    FW_UNROLL for (int row = 0; row < moment_rows; ++row) moments[strip.own + lane + row * voxel_count(cells.count)] =
+        sums[row] * per_voxel;
+  }
 }
 
 /// Adds each cell's two neighbours along an axis, times `weight`. The launch stacks the rows along z.
@@ -82,30 +89,83 @@ FW_KERNEL(differentiate_windows, Index item, Index count, float variance_floor, 
   correlations[item] = fit.correlation;
 }
 
-/// Half of the step is taken as if by each scan, which treats their noise alike.
-FW_VOXEL_KERNEL(linearise_correlation, Int3 cell, GridMap map, Cells cells, FW_IN(float) fixed, FW_IN(float) warped,
-                FW_IN(float) region, FW_IN(float) rates, FW_IN(float) correlations, FW_OUT(CellSums) totals) {
-  const Index own = voxel_index(cells.count, cell + map.from_first);
-  float rate[rate_rows];
-  FW_UNROLL for (int row = 0; row < rate_rows; ++row) rate[row] = 0.5f * rates[own + row * voxel_count(cells.count)];
-  const float scale_f = sqrt(0.5f * rate[gain_f]);
-  const float scale_m = sqrt(0.5f * rate[gain_m]);
-  const CellBox box = cell_box(map, cells, cell);
-  CellSums sums = no_sums();
-  FW_EACH_VOXEL_OF(box, voxel) {
-    const Index at = voxel_index(map.to_size, voxel);
-    if (!is_in_region(region[at])) continue;
-    const Vec3 of_f = index_gradient(fixed, map.to_size, voxel);
-    const Vec3 of_m = index_gradient(warped, map.to_size, voxel);
-    const Vec3 descent = of_m * (rate[rate_cross] * fixed[at] - rate[rate_own_m] * warped[at] + rate[rate_offset_m]) -
-                         of_f * (rate[rate_cross] * warped[at] - rate[rate_own_f] * fixed[at] + rate[rate_offset_f]);
-    if (!isfinite(descent.x + descent.y + descent.z)) continue;
-    sums.structure_tensor = plus_outer_product(sums.structure_tensor, of_f * scale_f + of_m * scale_m, 1);
-    sums.descent += descent;
-    sums.cost_if_unrelated += 1;
+/// What is summed over a cell's voxels: the structure tensor's squares and products, the descent, and their count.
+enum { term_squares = 0, term_products = 3, term_descent = 6, term_count = 9, term_rows };
+
+FW_FN void add_to_rows(FW_LOCAL float* column, int row, Vec3 terms) {
+  column[row * FW_LANES] += terms.x;
+  column[(row + 1) * FW_LANES] += terms.y;
+  column[(row + 2) * FW_LANES] += terms.z;
+}
+
+FW_FN Vec3 vector_of_rows(const float* sums, int row) { return vec3(sums[row], sums[row + 1], sums[row + 2]); }
+
+FW_FN Vec3 vector_if(bool counts, Vec3 v) {
+  return vec3(counts ? v.x : 0.0f, counts ? v.y : 0.0f, counts ? v.z : 0.0f);
+}
+
+/// Gives each lane the rates of its cell. Half of the step is taken as if by each scan, which treats their noise alike.
+FW_FN void load_rates(GridMap map, Cells cells, Strip strip, FW_IN(float) rates, float rate[rate_rows][FW_SLOTS]) {
+  FW_EACH_LANE {
+    FW_UNROLL for (int row = 0; row < rate_rows; ++row) rate[row][slot] = 0;
   }
-  sums.cost = sums.cost_if_unrelated * (1 - correlations[own]);
-  totals[own] = in_world(sums, map, box);
+  for (int cell = 0; cell < strip.count; ++cell) {
+    const int first = first_column(map, cells, strip, cell);
+    FW_UNROLL for (int row = 0; row < rate_rows; ++row) {
+      const float own = 0.5f * rates[strip.own + cell + row * voxel_count(cells.count)];
+      FW_EACH_LANE {
+        rate[row][slot] = lane >= first ? own : rate[row][slot];
+      }
+    }
+  }
+  FW_EACH_LANE {
+    rate[gain_f][slot] = sqrt(0.5f * rate[gain_f][slot]);
+    rate[gain_m][slot] = sqrt(0.5f * rate[gain_m][slot]);
+  }
+}
+
+FW_GROUP_KERNEL(linearise_correlation, Index group, GridMap map, Cells cells, FW_IN(float) fixed, FW_IN(float) warped,
+                FW_IN(float) region, FW_IN(float) rates, FW_IN(float) correlations, FW_OUT(CellSums) totals) {
+  FW_SHARED float columns[term_rows * FW_LANES];
+  FW_SHARED Votes votes;
+  const Strip strip = strip_of(map, cells, group);
+  if (!meets_region(&votes, map.to_size, strip, region)) {
+    FW_LANES_BELOW(strip.count) totals[strip.own + lane] = no_sums();
+    return;
+  }
+  float rate[rate_rows][FW_SLOTS];
+  load_rates(map, cells, strip, rates, rate);
+  clear_columns(columns, term_rows);
+  FW_EACH_ROW_OF(strip, start) {
+    FW_LANES_BELOW(strip.end.x - start.x) {
+      const Int3 voxel = start + ints3(lane, 0, 0);
+      const Index at = voxel_index(map.to_size, voxel);
+      const Vec3 of_f = index_gradient(fixed, map.to_size, voxel);
+      const Vec3 of_m = index_gradient(warped, map.to_size, voxel);
+      const Vec3 descent =
+          of_m *
+              (rate[rate_cross][slot] * fixed[at] - rate[rate_own_m][slot] * warped[at] + rate[rate_offset_m][slot]) -
+          of_f * (rate[rate_cross][slot] * warped[at] - rate[rate_own_f][slot] * fixed[at] + rate[rate_offset_f][slot]);
+      const bool is_seen = isfinite(descent.x + descent.y + descent.z);
+      const bool counts = is_in_region(region[at]) & is_seen;
+      const SymmetricMatrix tensor =
+          outer_product(vector_if(counts, of_f * rate[gain_f][slot] + of_m * rate[gain_m][slot]));
+      add_to_rows(columns + lane, term_squares, tensor.squares);
+      add_to_rows(columns + lane, term_products, tensor.products);
+      add_to_rows(columns + lane, term_descent, vector_if(counts, descent));
+      columns[term_count * FW_LANES + lane] += counts ? 1.0f : 0.0f;
+    }
+  }
+  sync_lanes();
+  FW_LANES_BELOW(strip.count) {
+    float sums[term_rows];
+    const float per_voxel = add_columns(map, cells, strip, lane, term_rows, columns, sums);
+    const CellSums cell = {{vector_of_rows(sums, term_squares), vector_of_rows(sums, term_products)},
+                           vector_of_rows(sums, term_descent),
+                           sums[term_count] * (1 - correlations[strip.own + lane]),
+                           sums[term_count]};
+    totals[strip.own + lane] = in_world(cell, map, per_voxel);
+  }
 }
 
 enum { weighted_signed_square, weighted_magnitude, weighted_square, covered_weight, whole_weight, correlation_rows };

@@ -58,14 +58,13 @@ FW_VOXEL_KERNEL(linearise_information, Int3 cell, GridMap map, Cells cells, FW_I
     if (!isfinite(fixed[at] + warped[at] + g.x + g.y + g.z)) continue;
     const Cell bins = cell_at(ints3(histogram_side, histogram_side, 1),
                               vec3(histogram_place(warped[at]), histogram_place(fixed[at]), 0));
-    FW_IN(float) corner = table + bins.first;
     sums.structure_tensor =
-        plus_outer_product(sums.structure_tensor, g, corner[table_information * (Index)histogram_bins]);
-    sums.descent += g * bilinear(corner + table_score * (Index)histogram_bins, bins);
-    sums.cost += bilinear(corner + table_surprise * (Index)histogram_bins, bins);
-    sums.cost_if_unrelated += bilinear(corner + table_prior_surprise * (Index)histogram_bins, bins);
+        plus_outer_product(sums.structure_tensor, g, table[bins.first + table_information * (Uint32)histogram_bins]);
+    sums.descent += g * bilinear(table, bins.first + table_score * (Uint32)histogram_bins, bins);
+    sums.cost += bilinear(table, bins.first + table_surprise * (Uint32)histogram_bins, bins);
+    sums.cost_if_unrelated += bilinear(table, bins.first + table_prior_surprise * (Uint32)histogram_bins, bins);
   }
-  totals[voxel_index(cells.count, cell + map.from_first)] = in_world(sums, map, box);
+  totals[voxel_index(cells.count, cell + map.from_first)] = in_world(sums, map, box.per_voxel);
 }
 
 }  // namespace fieldwalk::image

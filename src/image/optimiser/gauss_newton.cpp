@@ -31,8 +31,7 @@ void solve_by_chebyshev(Buffer<float>& displacements, const Buffer<float>& syste
   for (int iteration = 0; iteration < iterations; ++iteration) {
     const double next = iteration == 0 ? ratio : 1 / (2 * centre / radius - ratio);
     const double gain = iteration == 0 ? 1 / centre : 2 * next / radius;
-    launch(device, bending_moments, nodes.size * ints3(1, 1, 3), nodes, weights.bending, weights.membrane,
-           displacements, moments);
+    launch(device, bending_moments, nodes.size, nodes, weights.bending, weights.membrane, displacements, moments);
     launch(device, chebyshev_step, nodes.size, nodes, weights.diagonal, static_cast<float>(next * ratio),
            static_cast<float>(gain), systems, moments, steps, displacements);
     ratio = next;

@@ -14,28 +14,22 @@ struct NodeGrid {
   Int3 size;
 };
 
-/// The border has Neumann's condition. Along a row the other axes' strides stay the same.
-FW_FN float second_difference(FW_IN(float) centre, Index stride, int place, int length) {
-  return centre[place > 0 ? -stride : 0] + centre[place + 1 < length ? stride : 0] - 2 * centre[0];
-}
-
-FW_FN float scalar_laplacian(FW_IN(float) centre, NodeGrid nodes, Int3 node) {
-  const Int3 size = nodes.size;
-  const float own = centre[0];
-  const float along_x = (node.x > 0 ? centre[-1] : own) + (node.x + 1 < size.x ? centre[1] : own) - 2 * own;
-  return nodes.over_spacing_squared.x * along_x +
-         nodes.over_spacing_squared.y * second_difference(centre, size.x, node.y, size.y) +
-         nodes.over_spacing_squared.z * second_difference(centre, (Index)size.x * size.y, node.z, size.z);
+/// The border has Neumann's condition.
+FW_FN float scalar_laplacian(FW_IN(float) values, NodeGrid nodes, Int3 node) {
+  const Neighbours around = neighbours_of(values, nodes.size, node);
+  return dot(nodes.over_spacing_squared, around.before + around.after - 2 * values[voxel_index(nodes.size, node)]);
 }
 
 FW_FN Vec3 laplacian(FW_IN(float) field, NodeGrid nodes, Int3 node) {
-  FW_IN(float) centre = field + voxel_index(nodes.size, node);
-  const Index plane = voxel_count(nodes.size);
-  return vec3(scalar_laplacian(centre, nodes, node), scalar_laplacian(centre + plane, nodes, node),
-              scalar_laplacian(centre + 2 * plane, nodes, node));
+  const Index count = voxel_count(nodes.size);
+  return vec3(scalar_laplacian(field, nodes, node), scalar_laplacian(field + count, nodes, node),
+              scalar_laplacian(field + 2 * count, nodes, node));
 }
 
 FW_FN float trace_of(SymmetricMatrix t) { return t.squares.x + t.squares.y + t.squares.z; }
+
+/// GCC does not vectorise a loop that copies a struct.
+FW_FN Vec3 by_components(FW_GLOBAL const Vec3* v) { return vec3(v->x, v->y, v->z); }
 
 /// The cells' equations are for a displacement before the deformation. Its gradient carries them to one that is added.
 FW_FN CellSums node_equations(NodeGrid nodes, Int3 node, FW_IN(CellSums) cells, FW_IN(float) whole) {
@@ -44,9 +38,12 @@ FW_FN CellSums node_equations(NodeGrid nodes, Int3 node, FW_IN(CellSums) cells, 
   const AffineFloat inverse_transposed = {cross(gradient.y, gradient.z) * per_volume,
                                           cross(gradient.z, gradient.x) * per_volume,
                                           cross(gradient.x, gradient.y) * per_volume, vec3(0, 0, 0)};
-  CellSums cell = cells[voxel_index(nodes.size, node)];
-  cell.structure_tensor = transformed(cell.structure_tensor, inverse_transposed);
-  cell.descent = map_vector(inverse_transposed, cell.descent);
+  FW_IN(CellSums) own = cells + voxel_index(nodes.size, node);
+  const SymmetricMatrix tensor = {by_components(&own->structure_tensor.squares),
+                                  by_components(&own->structure_tensor.products)};
+  const CellSums cell = {transformed(tensor, inverse_transposed),
+                         map_vector(inverse_transposed, by_components(&own->descent)), own->cost,
+                         own->cost_if_unrelated};
   return cell;
 }
 
@@ -119,12 +116,12 @@ FW_VOXEL_KERNEL(build_node_systems, Int3 node, NodeGrid nodes, StepWeights weigh
   store_vector(systems + system_products * count, nodes.size, node, inverse.products / divisor);
 }
 
-/// The inner half of R. The launch stacks the components along z.
+/// The inner half of R.
 FW_VOXEL_KERNEL(bending_moments, Int3 node, NodeGrid nodes, float bending, float membrane, FW_IN(float) displacements,
                 FW_OUT(float) moments) {
-  const Index at = voxel_index(nodes.size, node);
-  const Int3 own = ints3(node.x, node.y, node.z % nodes.size.z);
-  moments[at] = scalar_laplacian(displacements + at, nodes, own) * bending - displacements[at] * membrane;
+  store_vector(
+      moments, nodes.size, node,
+      laplacian(displacements, nodes, node) * bending - load_vector(displacements, nodes.size, node) * membrane);
 }
 
 /// One iteration of Chebyshev's method, which unlike conjugate gradients needs no sums over the grid.

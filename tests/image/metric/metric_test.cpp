@@ -5,6 +5,7 @@
 
 #include "compute/random.h"
 #include "grid/tabulate.h"
+#include "image/metric/lncc.kernel.h"
 #include "support/testing.h"
 
 namespace fieldwalk::image {
@@ -86,6 +87,53 @@ TEST_P(Metrics, TheDescentOfLnccIsTheSlopeOfItsCost) {
   double descent = 0;
   for (const CellSums& cell : compared(device(), lncc_metric(), fixed, moving).download()) descent += cell.descent.x;
   EXPECT_NEAR(descent / -slope, 1, 0.08) << "central differences miss a few percent of this gradient";
+}
+
+/// The count, f m and the x of the descent over each cell, for rates that cross by the cell's number.
+std::vector<Vec3d> sums_of_cells(const HostVolume& fixed, const HostVolume& moving, const HostVolume& region,
+                                 const Grid& nodes) {
+  const Int3 size = fixed.grid.size;
+  std::vector<Vec3d> sums(nodes.voxels());
+  for (Index cell = 0; cell < nodes.voxels(); ++cell) {
+    const CellBox own = cell_box({}, {nodes.size, size}, nodes.voxel(cell));
+    FW_EACH_VOXEL_OF(own, voxel) {
+      const Index i = voxel_index(size, voxel);
+      const float f = fixed.values[i];
+      const float m = moving.values[i];
+      const Vec3 pull =
+          index_gradient(moving.values.data(), size, voxel) * f - index_gradient(fixed.values.data(), size, voxel) * m;
+      if (region.values[i] == 0 || std::isnan(m)) continue;
+      sums[cell] +=
+          vec3d(1, f * m, is_finite(pull) ? 0.5 * static_cast<double>(cell % 7) * pull.x : 0) * double{own.per_voxel};
+    }
+  }
+  return sums;
+}
+
+TEST_P(Metrics, StripsOfUnevenCellsHaveTheSumsOfTheirVoxels) {
+  for (const int width : {19, 101}) {
+    const Grid grid{{width, 11, 7}, {identity, {}}};
+    const HostVolume fixed = tabulate_volume(grid, [](Vec3d at) { return std::sin(at.x + at.y * at.z); });
+    const HostVolume moving =
+        tabulate_volume(grid, [](Vec3d at) { return at.x == at.y ? NAN : std::cos(at.x * at.z); });
+    const HostVolume region = tabulate_volume(grid, [](Vec3d at) { return at.x + at.z < 30 || at.x > 88; });
+    const Level level{{1, 3.3}, one_channel(upload(device(), fixed)), upload(device(), region), grid.coarsened(3.3)};
+    const Index count = level.nodes.voxels();
+    std::vector<float> rates(rate_rows * count);
+    for (Index cell = 0; cell < count; ++cell) rates[rate_cross * count + cell] = static_cast<float>(cell % 7);
+    Buffer<float> moments(device(), moment_rows * count);
+    Buffer<CellSums> totals(device(), count);
+    level.on_cells(sum_moments, 0, upload(device(), moving), moments);
+    level.on_cells(linearise_correlation, 0, upload(device(), moving), upload(device(), rates),
+                   Buffer<float>::zeros(device(), count), totals);
+    const HostArray<float> rows = moments.download();
+    const HostArray<CellSums> cells = totals.download();
+    const std::vector<Vec3d> expected = sums_of_cells(fixed, moving, region, level.nodes);
+    for (Index cell = 0; cell < count; ++cell) {
+      const Vec3d found{rows[moment_count * count + cell], rows[moment_fm * count + cell], cells[cell].descent.x};
+      ASSERT_LT(length(found - expected[cell]), 1e-5) << cell;
+    }
+  }
 }
 
 TEST_P(Metrics, MutualInformationLeavesTheEntropyThatTheOtherScanDoesNotExplain) {
