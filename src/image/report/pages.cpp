@@ -29,8 +29,9 @@ std::span<const SlicePlane> planes(const Grid& grid, bool is_brief) {
   return {std::ranges::max_element(all_planes, {}, facing), 1};
 }
 
-bool is_in_mask(const HostVolume& mask, Vec3d position) {
-  return mask.values.empty() || fabs(value_at(mask, position)) > 0.5;
+/// Whether a position is in a mask. One without values holds everything.
+auto test_of(const HostVolume& mask) {
+  return [is_all = mask.values.empty(), value = sampler_of(mask)](Vec3d at) { return is_all || fabs(value(at)) > 0.5; };
 }
 
 /// Points spread through the mask, and the slices that show them.
@@ -38,27 +39,30 @@ class View {
  public:
   View(const Grid& grid, const HostVolume& mask) {
     const Grid probes = grid.resized(min(grid.size, ints3(48, 48, 48)));
+    const auto is_in_mask = test_of(mask);
     for (Index i = 0; i < probes.voxels(); ++i) {
       const Vec3d position = probes.position(probes.voxel(i));
-      if (is_in_mask(mask, position)) points_.push_back(position);
+      if (is_in_mask(position)) points_.push_back(position);
     }
     if (points_.empty()) points_.push_back(grid.centre());
     const Box box = Box::around(points_);
     const double margin = max(box.longest_side() / 20, probes.spacing().x);
     box_ = {box.low - margin, box.high + margin};
     // The middle of the box is the heart, so the sagittal plane goes through one lung.
-    through_ = {percentile_of([](Vec3d at) { return at.x; }, 25), percentile_of([](Vec3d at) { return at.y; }, 50),
-                percentile_of([](Vec3d at) { return at.z; }, 50)};
+    through_ = {percentile(values_of([](Vec3d at) { return at.x; }), 25),
+                percentile(values_of([](Vec3d at) { return at.y; }), 50),
+                percentile(values_of([](Vec3d at) { return at.z; }), 50)};
   }
 
   double size() const { return box_.longest_side(); }
 
-  double percentile_of(const std::function<double(Vec3d)>& value, double percent) const {
+  /// Those that are finite, at the probes within the mask.
+  std::vector<double> values_of(const std::function<double(Vec3d)>& value) const {
     std::vector<double> values(points_.size());
 #pragma omp parallel for
     for (std::size_t i = 0; i < values.size(); ++i) values[i] = value(points_[i]);
     std::erase_if(values, [](double own) { return !isfinite(own); });
-    return percentile(std::move(values), percent);
+    return values;
   }
 
   report::Picture slice(const SlicePlane& plane, const std::function<Colour(Vec3d)>& colour_at) const {
@@ -81,8 +85,8 @@ class View {
 
 /// From black at the 5th percentile within the mask to white at the maximum.
 std::function<double(double)> grey_scale(const View& view, const HostVolume& scan) {
-  const auto value = [&](Vec3d at) { return value_at(scan, at); };
-  return [black = view.percentile_of(value, 5), white = view.percentile_of(value, 100)](double own) {
+  const std::vector<double> values = view.values_of(sampler_of(scan));
+  return [black = percentile(values, 5), white = percentile(values, 100)](double own) {
     return white > black ? sqrt(clamp((own - black) / (white - black), 0.0, 1.0)) : own;
   };
 }
@@ -103,10 +107,12 @@ void add_convergence(report::Page& page, const std::vector<double>& history) {
 void add_field_maps(report::Page& page, const HostField& field, const HostVolume& jacobian, const HostVolume& mask,
                     bool is_brief) {
   const View view(field.grid, mask);
+  const auto is_in_mask = test_of(mask);
   const auto add_maps = [&](std::string_view name, const std::function<double(Vec3d)>& value) {
-    const report::Scale scale{view.percentile_of(value, 1), view.percentile_of(value, 99)};
+    const std::vector<double> values = view.values_of(value);
+    const report::Scale scale{percentile(values, 1), percentile(values, 99)};
     for (const SlicePlane& plane : planes(field.grid, is_brief)) {
-      page.figure(view.slice(plane, [&](Vec3d at) { return scale(is_in_mask(mask, at) ? value(at) : NAN); }),
+      page.figure(view.slice(plane, [&](Vec3d at) { return scale(is_in_mask(at) ? value(at) : NAN); }),
                   fmt::format("{}: {}", plane.name, name), scale);
     }
     if (!is_brief) page.paragraph("");
@@ -117,8 +123,8 @@ void add_field_maps(report::Page& page, const HostField& field, const HostVolume
         "Colours run from the 1st to the 99th percentile. In the lungs the Jacobian maps ventilation, but level bands "
         "in it may come from motion during a scan.");
   }
-  add_maps("Jacobian, or moving volume over fixed", [&](Vec3d at) { return value_at(jacobian, at); });
-  add_maps("displacement, in mm", [&](Vec3d at) { return length(vector_at(field, at)); });
+  add_maps("Jacobian, or moving volume over fixed", sampler_of(jacobian));
+  add_maps("displacement, in mm", [vector = sampler_of(field)](Vec3d at) { return length(vector(at)); });
 }
 
 void add_landmarks(report::Page& page, const LandmarkErrors& errors) {
@@ -168,11 +174,17 @@ void add_ventilation(report::Page& page, const LungMeasures& lungs) {
 void add_masks(report::Page& page, const HostVolume& fixed, const HostVolume& mask, const Registration& result) {
   const View view(fixed.grid, {});
   const auto grey = grey_scale(view, fixed);
-  const auto is_outline = [step = view.size() / 300](const HostVolume& of, Vec3d at, const SlicePlane& plane) {
-    return !of.values.empty() && std::ranges::any_of(std::array{plane.right, plane.up}, [&](Vec3d way) {
-      return is_in_mask(of, at - way * (step / 2)) != is_in_mask(of, at + way * (step / 2));
-    });
+  const auto outline_of = [step = view.size() / 300](const HostVolume& of) {
+    return [step, is_in = test_of(of)](Vec3d at, const SlicePlane& plane) {
+      return std::ranges::any_of(std::array{plane.right, plane.up}, [&](Vec3d way) {
+        return is_in(at - way * (step / 2)) != is_in(at + way * (step / 2));
+      });
+    };
   };
+  const auto is_on_fixed_outline = outline_of(mask);
+  const auto is_on_warped_outline = outline_of(result.quality.warped_mask);
+  const auto fixed_at = sampler_of(fixed);
+  const auto warped_at = sampler_of(result.warped);
   page.heading("Masks, and the whole scan");
   page.paragraph(
       "The fixed mask is outlined in yellow. Where the moving one was matched to it, that is outlined in blue, after "
@@ -180,10 +192,10 @@ void add_masks(report::Page& page, const HostVolume& fixed, const HostVolume& ma
   for (const SlicePlane& plane : planes(fixed.grid, false)) {
     page.figure(view.slice(plane,
                            [&](Vec3d at) {
-                             if (is_outline(mask, at, plane)) return Colour{1, 0.85, 0};
-                             if (is_outline(result.quality.warped_mask, at, plane)) return Colour{0.1, 0.5, 1};
-                             const double own = grey(value_at(fixed, at));
-                             return Colour{own, grey(value_at(result.warped, at)), own};
+                             if (is_on_fixed_outline(at, plane)) return Colour{1, 0.85, 0};
+                             if (is_on_warped_outline(at, plane)) return Colour{0.1, 0.5, 1};
+                             const double own = grey(fixed_at(at));
+                             return Colour{own, grey(warped_at(at)), own};
                            }),
                 plane.name);
   }
@@ -201,15 +213,14 @@ void add_registration(report::Page& page, const Scan& fixed_scan, const HostVolu
   const View view(fixed.grid, mask);
   const auto fixed_grey = grey_scale(view, fixed);
   const auto moving_grey = grey_scale(view, result.warped);
+  const auto fixed_at = sampler_of(fixed);
   const auto add_pairs = [&](const std::function<Colour(Vec3d, double, double)>& mix) {
     for (const bool is_after : {false, true}) {
-      const HostVolume& other = is_after ? result.warped : moving;
+      const auto other_at = sampler_of(is_after ? result.warped : moving);
       for (const SlicePlane& plane : planes(fixed.grid, is_brief)) {
-        page.figure(view.slice(plane,
-                               [&](Vec3d at) {
-                                 return mix(at, fixed_grey(value_at(fixed, at)), moving_grey(value_at(other, at)));
-                               }),
-                    fmt::format("{}, {}", plane.name, is_after ? "after" : "before"));
+        page.figure(
+            view.slice(plane, [&](Vec3d at) { return mix(at, fixed_grey(fixed_at(at)), moving_grey(other_at(at))); }),
+            fmt::format("{}, {}", plane.name, is_after ? "after" : "before"));
       }
       if (!is_brief) page.paragraph("");
     }
