@@ -16,7 +16,10 @@ Grid probes_of(const Grid& grid) { return grid.resized(min(grid.size, ints3(64, 
 
 std::optional<double> water_level_of(const HostArray<float>& values) {
   const auto between = [&](double low, double high) {
-    return std::ranges::count_if(values, [=](float value) { return value > low && value < high; });
+    int count = 0;
+    for (const float value : values)
+      count += int{value > static_cast<float>(low)} & int{value < static_cast<float>(high)};
+    return count;
   };
   for (const double water : {0, 1024}) {
     if (2 * between(water - 150, water + 150) > between(water - 400, INFINITY) &&
@@ -26,19 +29,35 @@ std::optional<double> water_level_of(const HostArray<float>& values) {
   return {};
 }
 
+/// As `percentile`, but sooner near either end, where few values get into the heap.
+double outer_percentile(const std::vector<double>& values, double percent) {
+  const Index count = std::ssize(values);
+  const PercentilePlace place = percentile_place(count, percent);
+  if (percent < 50) {
+    std::vector<double> lowest(place.above + 1);
+    std::ranges::partial_sort_copy(values, lowest);
+    return percentile_between(place, lowest[place.below], lowest[place.above]);
+  }
+  std::vector<double> highest(count - place.below);
+  std::ranges::partial_sort_copy(values, highest, std::greater());
+  return percentile_between(place, highest.back(), highest[count - 1 - place.above]);
+}
+
 /// Values below `padding` are left out.
 Window window_within_mask(Device& device, const PreparedScan& scan, const HostVolume& probes, double padding) {
   const HostArray<float> mask = scan.mask_on(device, probes.grid).values.download();
   std::vector<double> inside;
+  inside.reserve(mask.size());
   for (std::size_t i = 0; i < mask.size(); ++i) {
     if (mask[i] > 0.5f && isfinite(probes.values[i]) && probes.values[i] >= padding) inside.push_back(probes.values[i]);
   }
   if (inside.empty() && !scan.has_mask()) throw InputError("next to none of its voxels is a finite number");
   if (inside.empty()) throw InputError("the mask covers next to nothing of its scan; do they belong together?");
   const double level = scan.has_surface() ? percentile(inside, 50) : 0;
-  Window window{level, percentile(inside, 0.2) - level, percentile(inside, 99.8) - level};
+  Window window{level, outer_percentile(inside, 0.2) - level, outer_percentile(inside, 99.8) - level};
   // A small object on an even background lies wholly beyond those percentiles.
-  if (window.low == window.high) window = {level, percentile(inside, 0) - level, percentile(inside, 100) - level};
+  if (window.low == window.high)
+    window = {level, outer_percentile(inside, 0) - level, outer_percentile(inside, 100) - level};
   return window;
 }
 
