@@ -118,7 +118,7 @@ FW_FN void sample_cubic(int basis, FW_IN(float) coefficients, Int3 size, const L
   }
 }
 
-/// Warps a row of voxels. By convolution, only those are computed where `wanted` is not under `level`.
+/// Warps a row of voxels. Convolution skips those where `wanted` is under `level`.
 FW_FN void warp_row(FW_LOCAL Votes* votes, int basis, Index row, GridMap map, float outside, float level,
                     FW_IN(float) coefficients, FW_IN(float) field, FW_IN(float) wanted, FW_OUT(float) warped) {
   const Int3 size = map.from_size;

@@ -1,4 +1,4 @@
-// The deformation gradient of a displacement field, by central differences.
+// The deformation gradient of a displacement field.
 #pragma once
 
 #include "grid/sample.shared.h"
@@ -13,6 +13,7 @@ FW_FN AffineFloat deformation_of(AffineFloat world_to_index, Vec3 of_x, Vec3 of_
   return rows;
 }
 
+/// By central differences.
 FW_FN AffineFloat deformation_at(FW_IN(float) field, Int3 size, AffineFloat world_to_index, Int3 voxel) {
   return deformation_of(world_to_index, index_gradient(field, size, voxel),
                         index_gradient(field + voxel_count(size), size, voxel),

@@ -57,9 +57,9 @@ FW_FN float least_volume(MovedEdges edges, Vec3 face) { return min(dot(edges.bef
 FW_VOXEL_KERNEL(flag_folds, Int3 voxel, GridMap map, float floor, FW_IN(float) field, FW_OUT(float) flags) {
   const Int3 size = map.from_size;
   const Vec3 own = load_vector(field, size, voxel);
-  const Neighbours u = neighbours_of(field, size, voxel);
-  const Neighbours v = neighbours_of(field + voxel_count(size), size, voxel);
-  const Neighbours w = neighbours_of(field + 2 * voxel_count(size), size, voxel);
+  const NeighbourValues u = neighbours_of(field, size, voxel);
+  const NeighbourValues v = neighbours_of(field + voxel_count(size), size, voxel);
+  const NeighbourValues w = neighbours_of(field + 2 * voxel_count(size), size, voxel);
   const MovedEdges x = moved_edges(map.world_to_index, vec3(1, 0, 0), vec3(u.before.x, v.before.x, w.before.x), own,
                                    vec3(u.after.x, v.after.x, w.after.x));
   const MovedEdges y = moved_edges(map.world_to_index, vec3(0, 1, 0), vec3(u.before.y, v.before.y, w.before.y), own,
@@ -73,13 +73,13 @@ FW_VOXEL_KERNEL(flag_folds, Int3 voxel, GridMap map, float floor, FW_IN(float) f
 
 FW_FN float relaxed_value(FW_IN(float) values, Int3 size, Int3 voxel, float rate) {
   const float own = values[voxel_index(size, voxel)];
-  const Neighbours around = neighbours_of(values, size, voxel);
+  const NeighbourValues around = neighbours_of(values, size, voxel);
   return own + rate * dot((around.before - own) + (around.after - own), vec3(1, 1, 1));
 }
 
 /// A step of diffusion at each flagged voxel, and half of one at its neighbours.
 FW_VOXEL_KERNEL(relax_folds, Int3 voxel, Int3 size, FW_IN(float) field, FW_IN(float) flags, FW_OUT(float) relaxed) {
-  const Neighbours around = neighbours_of(flags, size, voxel);
+  const NeighbourValues around = neighbours_of(flags, size, voxel);
   const float beside = max(largest_component(around.before), largest_component(around.after));
   const float rate = max(flags[voxel_index(size, voxel)], 0.5f * beside) / 8;
   store_vector(
@@ -100,10 +100,6 @@ FW_FN Vec3 trilinear_gradient(FW_IN(float) values, Cell cell) {
   }
   return vec3(blend(of_planes[0].x, of_planes[1].x, cell.fraction.z),
               blend(of_planes[0].y, of_planes[1].y, cell.fraction.z), of_planes[1].z - of_planes[0].z);
-}
-
-FW_FN Vec3 either(bool is_first, Vec3 first, Vec3 second) {
-  return vec3(is_first ? first.x : second.x, is_first ? first.y : second.y, is_first ? first.z : second.z);
 }
 
 /// The change of v by Newton's method, where v + field(y + v) is `miss` and y + v has this index.

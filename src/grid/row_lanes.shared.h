@@ -3,6 +3,7 @@
 
 #include "compute/lanes.shared.h"
 
+// Only the CPU's own compiler has this hint.
 #ifndef FW_INDEPENDENT
 #define FW_INDEPENDENT
 #endif

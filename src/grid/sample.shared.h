@@ -26,6 +26,11 @@ FW_FN void store_vector(FW_OUT(float) field, Int3 size, Int3 voxel, Vec3 value) 
   field[at + 2 * voxel_count(size)] = value.z;
 }
 
+/// A choice by components, since GCC does not vectorise a loop that copies a struct.
+FW_FN Vec3 either(bool is_first, Vec3 first, Vec3 second) {
+  return vec3(is_first ? first.x : second.x, is_first ? first.y : second.y, is_first ? first.z : second.z);
+}
+
 /// A thread that takes a stack of voxels along z has more loads in flight, and shares their set-up.
 enum { stacked_voxels = 4 };
 
@@ -76,7 +81,7 @@ FW_FN Int3 truncated(Vec3 index) { return ints3((int)index.x, (int)index.y, (int
 FW_FN Int3 nearest_voxel(Int3 size, Vec3 index) { return truncated(clamp_index(size, index + 0.5f)); }
 
 /// The eight voxels around an index. Their offsets have 32 bits, which shortens a GPU's sums and lets a CPU's loop
-/// vectorise. So the values must be under 2^32, as the windows of `in_tiles` are.
+/// vectorise. So there may be at most 2^32 voxels, which `in_tiles` sees to.
 struct Cell {
   Vec3 fraction;
   Uint32 first, step_x, step_y, step_z;
@@ -129,19 +134,19 @@ FW_FN Vec3d vector_in(FW_IN(float) field, Int3 size, Affine to_index, Vec3d posi
 }
 
 /// The values on either side of a voxel along each axis, or at the border its own.
-struct Neighbours {
+struct NeighbourValues {
   Vec3 before, after;
 };
 
 /// Along x the load is conditional, and along y and z the offset is. So a CPU's loop over a row vectorises.
-FW_FN Neighbours neighbours_of(FW_IN(float) values, Int3 size, Int3 voxel) {
+FW_FN NeighbourValues neighbours_of(FW_IN(float) values, Int3 size, Int3 voxel) {
   const Index at = voxel_index(size, voxel);
   const Index row = size.x;
   const Index plane = row * size.y;
   const Int3 back = min(voxel, ints3(1, 1, 1));
   const Int3 ahead = min(size - 1 - voxel, ints3(1, 1, 1));
   const float own = values[at];
-  const Neighbours around = {
+  const NeighbourValues around = {
       vec3(back.x > 0 ? values[at - 1] : own, values[at - back.y * row], values[at - back.z * plane]),
       vec3(ahead.x > 0 ? values[at + 1] : own, values[at + ahead.y * row], values[at + ahead.z * plane])};
   return around;
@@ -149,7 +154,7 @@ FW_FN Neighbours neighbours_of(FW_IN(float) values, Int3 size, Int3 voxel) {
 
 /// The change from voxel to voxel along each axis, by central differences, and one-sided ones at the border.
 FW_FN Vec3 index_gradient(FW_IN(float) values, Int3 size, Int3 voxel) {
-  const Neighbours around = neighbours_of(values, size, voxel);
+  const NeighbourValues around = neighbours_of(values, size, voxel);
   const Int3 is_inner = min(min(voxel, size - 1 - voxel), ints3(1, 1, 1));
   return (around.after - around.before) * (1.0f - to_vec3(is_inner) * 0.5f);
 }

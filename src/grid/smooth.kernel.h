@@ -8,7 +8,8 @@ namespace fieldwalk {
 /// A sum of products, or a minimum of sums.
 enum { ordinary_convolution, infimal_convolution };
 
-/// Where the taps of a row's voxels lie: `stride` apart, for so many steps behind and ahead before the border.
+/// Where the taps of a row's voxels lie: `stride` apart, for so many steps behind and ahead. Along the row, each lane
+/// tests for the ends itself.
 struct RowTaps {
   Index stride;
   int behind, ahead;
@@ -51,13 +52,14 @@ FW_FN void convolve_lanes(int kind, bool is_inner, RowTaps taps, int first, int 
 FW_GROUP_KERNEL(convolve_axis, Index group, int kind, Int3 size, Int3 axis, int radius, FW_IN(float) weights,
                 FW_IN(float) values, FW_OUT(float) smoothed) {
   const int place = (int)(group % size.y) * axis.y + (int)(group / size.y) * axis.z;
+  const int last = size.y * axis.y + size.z * axis.z - 1;
   const int reach = radius * axis.x;
-  const RowTaps taps = {voxel_index(size, axis), place + reach,
-                        size.y * axis.y + size.z * axis.z - 1 - place + reach + axis.x, size.x, axis.x};
+  const RowTaps taps = {voxel_index(size, axis), axis.x != 0 ? radius : place, axis.x != 0 ? radius : last - place,
+                        size.x, axis.x};
   FW_IN(float) row = values + group * size.x;
   FW_OUT(float) to = smoothed + group * size.x;
   for (int next = 0; next < size.x; next += FW_LANES) {
-    // Across the rows, the last lanes rather do some voxels again than test for the end.
+    // Across the rows, it is quicker to do the last voxels twice than to test for the end.
     const int first = axis.x == 0 ? max(min(next, size.x - FW_LANES), 0) : next;
     const bool is_inner = first >= reach && first + FW_LANES + reach <= size.x;
     // Each case is compiled by itself, without the tests.

@@ -100,6 +100,7 @@ TEST_P(BitMasks, GrowAsTwoFloodsDo) {
     BitMask second = BitMask::between(values, 0.98, 2);
     grow_apart(first, second, BitMask::between(values, 0.2, 0.9), 3);
     std::vector<int> labels;
+    labels.reserve(noise.values.size());
     for (const float value : noise.values) labels.push_back(int{value < 0.01f} + 2 * int{value > 0.98f});
     flood(labels, noise.grid, 3, [&](Index i) { return noise.values[i] > 0.2f && noise.values[i] < 0.9f; });
     expect_voxels(first, [&](Index i) { return labels[i] == 1; });

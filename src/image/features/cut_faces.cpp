@@ -45,7 +45,11 @@ std::optional<CutFace> face_in(std::span<const Vec3d> samples, const Grid& grid,
         samples, [&](Vec3d point) { return plane.above(point) > low && plane.above(point) <= high; });
     return static_cast<double>(count) / static_cast<double>(samples.size());
   };
-  if (fraction_between(2 * band, INFINITY) > 0.001) return {};
+  // Most planes pass through the organ, which their first few points show.
+  double beyond = 0;
+  for (const Vec3d& point : samples) {
+    if (plane.above(point) > 2 * band && ++beyond > 0.001 * static_cast<double>(samples.size())) return {};
+  }
   const double fraction = fraction_between(-band, 2 * band);
   const bool is_sharp =
       fraction_between(band, 2 * band) < 0.08 * fraction && fraction > 1.2 * fraction_between(-7 * band, -band);

@@ -19,7 +19,7 @@ FW_FN void add_moments(FW_LOCAL float* column, float fixed, float warped, float 
   const float f = counts ? fixed : 0.0f;
   const float m = counts ? warped : 0.0f;
   const float terms[moment_rows] = {counts ? 1.0f : 0.0f, f, m, f * f, m * m, f * m};
-  FW_UNROLL for (int row = 0; row < moment_rows; ++row) column[row * FW_LANES] += terms[row];
+  FW_UNROLL for (Index row = 0; row < moment_rows; ++row) column[row * FW_LANES] += terms[row];
 }
 
 FW_GROUP_KERNEL(sum_moments, Index group, GridMap map, Cells cells, FW_IN(float) fixed, FW_IN(float) warped,
@@ -29,8 +29,9 @@ FW_GROUP_KERNEL(sum_moments, Index group, GridMap map, Cells cells, FW_IN(float)
   clear_columns(columns, moment_rows);
   FW_EACH_ROW_OF(strip, start) {
     const Index at = voxel_index(map.to_size, start);
-    FW_LANES_BELOW(strip.end.x - start.x)
-    add_moments(columns + lane, fixed[at + lane], warped[at + lane], region[at + lane]);
+    FW_LANES_BELOW(strip.end.x - start.x) {
+      add_moments(columns + lane, fixed[at + lane], warped[at + lane], region[at + lane]);
+    }
   }
   sync_lanes();
   FW_LANES_BELOW(strip.count) {
@@ -90,9 +91,9 @@ FW_KERNEL(differentiate_windows, Index item, Index count, float variance_floor, 
 }
 
 /// What is summed over a cell's voxels: the structure tensor's squares and products, the descent, and their count.
-enum { term_squares = 0, term_products = 3, term_descent = 6, term_count = 9, term_rows };
+enum { term_squares = 0, term_products = 3, term_descent = 6, term_count = 9, term_rows = 10 };
 
-FW_FN void add_to_rows(FW_LOCAL float* column, int row, Vec3 terms) {
+FW_FN void add_to_rows(FW_LOCAL float* column, Index row, Vec3 terms) {
   column[row * FW_LANES] += terms.x;
   column[(row + 1) * FW_LANES] += terms.y;
   column[(row + 2) * FW_LANES] += terms.z;
@@ -100,11 +101,8 @@ FW_FN void add_to_rows(FW_LOCAL float* column, int row, Vec3 terms) {
 
 FW_FN Vec3 vector_of_rows(const float* sums, int row) { return vec3(sums[row], sums[row + 1], sums[row + 2]); }
 
-FW_FN Vec3 vector_if(bool counts, Vec3 v) {
-  return vec3(counts ? v.x : 0.0f, counts ? v.y : 0.0f, counts ? v.z : 0.0f);
-}
-
-/// Gives each lane the rates of its cell. Half of the step is taken as if by each scan, which treats their noise alike.
+/// Gives each lane the rates of its cell, and the roots of its gains. Half of the step is taken as if by each scan,
+/// which treats their noise alike.
 FW_FN void load_rates(GridMap map, Cells cells, Strip strip, FW_IN(float) rates, float rate[rate_rows][FW_SLOTS]) {
   FW_EACH_LANE {
     FW_UNROLL for (int row = 0; row < rate_rows; ++row) rate[row][slot] = 0;
@@ -140,19 +138,20 @@ FW_GROUP_KERNEL(linearise_correlation, Index group, GridMap map, Cells cells, FW
     FW_LANES_BELOW(strip.end.x - start.x) {
       const Int3 voxel = start + ints3(lane, 0, 0);
       const Index at = voxel_index(map.to_size, voxel);
+      const float f = fixed[at];
+      const float m = warped[at];
       const Vec3 of_f = index_gradient(fixed, map.to_size, voxel);
       const Vec3 of_m = index_gradient(warped, map.to_size, voxel);
       const Vec3 descent =
-          of_m *
-              (rate[rate_cross][slot] * fixed[at] - rate[rate_own_m][slot] * warped[at] + rate[rate_offset_m][slot]) -
-          of_f * (rate[rate_cross][slot] * warped[at] - rate[rate_own_f][slot] * fixed[at] + rate[rate_offset_f][slot]);
+          of_m * (rate[rate_cross][slot] * f - rate[rate_own_m][slot] * m + rate[rate_offset_m][slot]) -
+          of_f * (rate[rate_cross][slot] * m - rate[rate_own_f][slot] * f + rate[rate_offset_f][slot]);
       const bool is_seen = isfinite(descent.x + descent.y + descent.z);
       const bool counts = is_in_region(region[at]) & is_seen;
       const SymmetricMatrix tensor =
-          outer_product(vector_if(counts, of_f * rate[gain_f][slot] + of_m * rate[gain_m][slot]));
+          outer_product(either(counts, of_f * rate[gain_f][slot] + of_m * rate[gain_m][slot], vec3(0, 0, 0)));
       add_to_rows(columns + lane, term_squares, tensor.squares);
       add_to_rows(columns + lane, term_products, tensor.products);
-      add_to_rows(columns + lane, term_descent, vector_if(counts, descent));
+      add_to_rows(columns + lane, term_descent, either(counts, descent, vec3(0, 0, 0)));
       columns[term_count * FW_LANES + lane] += counts ? 1.0f : 0.0f;
     }
   }

@@ -16,7 +16,7 @@ struct NodeGrid {
 
 /// The border has Neumann's condition.
 FW_FN float scalar_laplacian(FW_IN(float) values, NodeGrid nodes, Int3 node) {
-  const Neighbours around = neighbours_of(values, nodes.size, node);
+  const NeighbourValues around = neighbours_of(values, nodes.size, node);
   return dot(nodes.over_spacing_squared, around.before + around.after - 2 * values[voxel_index(nodes.size, node)]);
 }
 

@@ -19,7 +19,7 @@ std::optional<double> water_level_of(const HostArray<float>& values) {
     int count = 0;
     for (const float value : values)
       count += int{value > static_cast<float>(low)} & int{value < static_cast<float>(high)};
-    return count;
+    return Index{count};
   };
   for (const double water : {0, 1024}) {
     if (2 * between(water - 150, water + 150) > between(water - 400, INFINITY) &&
@@ -46,11 +46,13 @@ double outer_percentile(const std::vector<double>& values, double percent) {
 /// Values below `padding` are left out.
 Window window_within_mask(Device& device, const PreparedScan& scan, const HostVolume& probes, double padding) {
   const HostArray<float> mask = scan.mask_on(device, probes.grid).values.download();
-  std::vector<double> inside;
-  inside.reserve(mask.size());
+  std::vector<double> inside(mask.size());
+  std::size_t count = 0;
   for (std::size_t i = 0; i < mask.size(); ++i) {
-    if (mask[i] > 0.5f && isfinite(probes.values[i]) && probes.values[i] >= padding) inside.push_back(probes.values[i]);
+    const double value = inside[count] = probes.values[i];
+    count += int{mask[i] > 0.5f} & int{isfinite(value)} & int{value >= padding};
   }
+  inside.resize(count);
   if (inside.empty() && !scan.has_mask()) throw InputError("next to none of its voxels is a finite number");
   if (inside.empty()) throw InputError("the mask covers next to nothing of its scan; do they belong together?");
   const double level = scan.has_surface() ? percentile(inside, 50) : 0;
