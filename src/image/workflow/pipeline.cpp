@@ -12,6 +12,8 @@ Pipeline::Pipeline(const StageContext& context, Stages stages, const Scan& given
 }
 
 Registration Pipeline::operator()(const Scan& given, PreparedScan moving) {
+  const Index voxels = fixed_.image.grid.voxels();
+  Landing landing(context_.device, {voxels, 3 * moving.image.grid.voxels(), voxels, 3 * voxels});
   moving = prepared(given, std::move(moving));
   const ScanPair pair{fixed_, moving, pyramid_};
   Estimate estimate;
@@ -20,13 +22,13 @@ Registration Pipeline::operator()(const Scan& given, PreparedScan moving) {
   Field& field = *context_.timed("concatenation", [&] { return &estimate.field(context_.device, fixed_.image.grid); });
   field.values.prefetch();
   Registration result = context_.timed("results", [&] {
-    Registration measured = measure(moving, field);
+    Registration measured = measure(moving, field, landing);
     for (const auto& stage : stages_) stage->check(context_, pair, estimate, measured.quality);
     return measured;
   });
-  result.warped =
-      context_.timed("warp", [&] { return download(warp(moving.image, field, nan_min<float>(given.image.values))); });
-  result.field = context_.timed("results", [&] { return download(std::move(field)); });
+  result.warped = context_.timed(
+      "warp", [&] { return landing.download(warp(moving.image, field, nan_min<float>(given.image.values))); });
+  result.field = context_.timed("results", [&] { return landing.download(std::move(field)); });
   result.affine = estimate.affine();
   result.metric = std::move(estimate.metric);
   result.metric_history = std::move(estimate.metric_history);
@@ -49,13 +51,13 @@ PreparedScan Pipeline::prepared(const Scan& given, PreparedScan scan) const {
   });
 }
 
-Registration Pipeline::measure(const PreparedScan& moving, Field& field) const {
+Registration Pipeline::measure(const PreparedScan& moving, Field& field, Landing& landing) const {
   Registration result{};
   Quality& quality = result.quality;
   const auto measure_jacobian = [&] {
     Volume determinants = jacobian(field);
     quality.jacobian = jacobian_statistics(determinants, fixed_.mask_on(context_.device, field.grid));
-    result.jacobian = download(std::move(determinants));
+    result.jacobian = landing.download(std::move(determinants));
   };
   measure_jacobian();
   // No cell of the nodes folds at a corner, but one may within.
@@ -65,7 +67,7 @@ Registration Pipeline::measure(const PreparedScan& moving, Field& field) const {
     measure_jacobian();
   }
   if (quality.jacobian.folded_fraction > 0) quality.warnings.emplace_back("the field folds");
-  result.inverse = download(invert(field, moving.image.grid));
+  result.inverse = landing.download(invert(field, moving.image.grid));
   if (fixed_.has_mask() && moving.has_mask()) quality.overlap = measure_overlap(fixed_.mask, moving.mask, field);
   return result;
 }

@@ -1,6 +1,7 @@
 // One list of stages with its fixed scan. It registers any number of moving scans, and measures each result.
 #pragma once
 
+#include "grid/landing.h"
 #include "image/stage/stage.h"
 
 namespace fieldwalk::image {
@@ -31,7 +32,7 @@ class Pipeline {
  private:
   bool uses_intensities() const;
   PreparedScan prepared(const Scan& given, PreparedScan scan) const;
-  Registration measure(const PreparedScan& moving, Field& field) const;
+  Registration measure(const PreparedScan& moving, Field& field, Landing& landing) const;
 
   StageContext context_;
   Stages stages_;
