@@ -1,5 +1,9 @@
 // `fieldwalk image register`: one fixed scan against its moving ones, or a table of pairs. Ranks share either, and one
 // registration that fails does not stop the others.
+#include <omp.h>
+
+#include <future>
+
 #include "cli/freed_memory.h"
 #include "cli/image/commands.h"
 #include "cli/image/failures.h"
@@ -105,11 +109,17 @@ Json register_series(const Options& options, const image::RegistrationFiles& fil
     if (!result) continue;
     job.write([&, &found = *result] {
       const image::PhaseName name{number, files.moving.size() > 1 ? image::stem_of(phase.file) : ""};
+      if (is_series) pictures.heading(fmt::format("{}: {}", title, phase.name));
+      // Much of the pictures' work is one thread's, so they are drawn while the files are written.
+      const int threads = omp_get_max_threads();
+      std::future<void> drawn = std::async(threads > 2 ? std::launch::async : std::launch::deferred, [&] {
+        omp_set_num_threads(threads);
+        image::add_registration(pictures, fixed, moving.image, found, is_series);
+      });
       const auto written = image::write_registration(folder, settings, found, dimensions.count(),
                                                      is_series ? std::optional(name) : std::nullopt);
       if (is_series) records.back()["files"] = written;
-      if (is_series) pictures.heading(fmt::format("{}: {}", title, phase.name));
-      image::add_registration(pictures, fixed, moving.image, found, is_series);
+      drawn.get();
     });
     if (!files.truth.is_empty()) records.back().update(score_pair(job, folder, pictures, result->field, truth));
   }
