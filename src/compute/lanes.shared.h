@@ -36,23 +36,17 @@ FW_FN float largest_of_lanes(FW_LOCAL float* scratch, const float* values) {
   return largest;
 }
 
-FW_FN float sum_of_lanes(FW_LOCAL float* scratch, const float* values) {
-  FW_EACH_LANE {
-    scratch[lane] = values[slot];
-  }
-  sync_lanes();
-  float sum = 0;
-  for (int lane = 0; lane < FW_LANES; ++lane) sum += scratch[lane];
-  sync_lanes();
-  return sum;
-}
-
 FW_FN bool has_lane(Uint32 mask, int lane) { return (mask >> lane & 1) != 0; }
 
-/// As FW_EACH_LANE, for those of a mask. A CPU then spends nothing on the others.
+/// These are as FW_EACH_LANE, but a CPU spends nothing on the other lanes. It runs those of a mask one by one.
+/// FW_ALONG_ROW shares any count of items among the lanes.
 #if FW_SLOTS == 1
+#define FW_LANES_BELOW(count) FW_EACH_LANE if (lane < (count))
+#define FW_ALONG_ROW(x, count) FW_EACH_LANE for (int x = lane; x < (count); x += FW_LANES)
 #define FW_EACH_LANE_IN(mask) FW_EACH_LANE if (has_lane(mask, lane))
 #else
+#define FW_LANES_BELOW(count) FW_INDEPENDENT for (int slot = 0, lane = 0; slot < (count); ++slot, ++lane)
+#define FW_ALONG_ROW(x, count) FW_INDEPENDENT for (int x = 0; x < (count); ++x)
 #define FW_EACH_LANE_IN(mask)                                                \
   for (Uint32 lanes_left = (mask); lanes_left; lanes_left &= lanes_left - 1) \
     for (int lane = lowest_bit(lanes_left), slot = lane, once = 1; once; once = 0, (void)slot)

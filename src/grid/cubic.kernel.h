@@ -2,7 +2,7 @@
 // is mirrored, as in ITK.
 #pragma once
 
-#include "grid/row_lanes.shared.h"
+#include "compute/lanes.shared.h"
 #include "grid/sample.shared.h"
 
 namespace fieldwalk {

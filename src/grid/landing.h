@@ -1,14 +1,13 @@
 // Host memory for large results, which is made ready while a GPU is still computing them.
 #pragma once
 
-#include <future>
 #include <vector>
 
+#include "compute/page_mapper.h"
 #include "grid/volume.h"
 
 namespace fieldwalk {
 
-/// The first write to each page of an array takes longer than the bus does, so other threads make those writes early.
 class Landing {
  public:
   /// For downloads of these many floats. It does nothing where the host computes, or may need its memory for streaming.
@@ -23,7 +22,8 @@ class Landing {
  private:
   HostArray<float> download(Voxels values);
 
-  std::vector<std::pair<Index, std::future<HostArray<float>>>> arrays_;
+  std::vector<HostArray<float>> arrays_;
+  PageMapper mapper_;
 };
 
 }  // namespace fieldwalk

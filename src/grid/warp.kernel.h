@@ -1,7 +1,7 @@
 // Resamples and warps images, by trilinear and nearest-neighbour interpolation.
 #pragma once
 
-#include "grid/row_lanes.shared.h"
+#include "compute/lanes.shared.h"
 #include "grid/sample.shared.h"
 
 namespace fieldwalk {

@@ -17,9 +17,7 @@
 #else
 #define FW_INDEPENDENT _Pragma("GCC ivdep")
 #endif
-#define FW_FIRST_LANES(count) \
-  FW_INDEPENDENT for ([[maybe_unused]] int slot = 0, lane = 0; slot < (count); ++slot, ++lane)
-#define FW_EACH_LANE FW_FIRST_LANES(FW_LANES)
+#define FW_EACH_LANE FW_INDEPENDENT for ([[maybe_unused]] int slot = 0, lane = 0; slot < FW_LANES; ++slot, ++lane)
 
 #ifdef FIELDWALK_CUDA
 #define FW_CUDA_ENTRY(name) name##_cuda

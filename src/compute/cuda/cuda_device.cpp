@@ -156,6 +156,43 @@ struct Branch {
   }
 };
 
+/// Memory for a job's first few hundred small blocks, since the driver takes longer over each than a kernel does.
+class Slab {
+ public:
+  /// A small GPU cannot spare it.
+  explicit Slab(std::size_t device_bytes) {
+    if (device_bytes > 100 * size && cudaMalloc(&start_, size) != cudaSuccess) cudaGetLastError();
+  }
+  Slab(const Slab&) = delete;
+  Slab& operator=(const Slab&) = delete;
+  ~Slab() { clear(); }
+
+  void clear() {
+    if (start_ != nullptr) cudaFree(std::exchange(start_, nullptr));
+  }
+
+  /// Returns null if the block must come from the driver. The pool's sizes keep the blocks aligned.
+  Memory take(std::size_t bytes) {
+    if (start_ == nullptr || bytes > size / 32 || used_ + bytes > size) return nullptr;
+    ++blocks_;
+    return static_cast<char*>(start_) + std::exchange(used_, used_ + bytes);
+  }
+
+  /// Returns whether the block was one of its own.
+  bool give_back(Memory memory) {
+    if (start_ == nullptr || memory < start_ || memory >= static_cast<char*>(start_) + size) return false;
+    // Queued kernels may still use the blocks, which the driver too would wait for.
+    if (--blocks_ == 0 && cudaDeviceSynchronize() == cudaSuccess) used_ = 0;
+    return true;
+  }
+
+ private:
+  static constexpr std::size_t size = std::size_t{128} << 20;
+  void* start_ = nullptr;
+  std::size_t used_ = 0;
+  Index blocks_ = 0;
+};
+
 class CudaDevice final : public Device {
  public:
   explicit CudaDevice(int ordinal) : Device(describe(ordinal)), ordinal_(ordinal) {
@@ -165,6 +202,7 @@ class CudaDevice final : public Device {
     const std::shared_ptr<void> way_back = way_back_from(ordinal_);
     if (way_back.use_count() > 0) cudaSetDevice(ordinal_);
     pool().trim();
+    slab_.clear();
     stagings_ = {};
     side_stream_.reset();
     idle_branches_.clear();
@@ -357,7 +395,8 @@ class CudaDevice final : public Device {
   }
 
   Memory allocate(std::size_t bytes) override {
-    Memory memory = nullptr;
+    Memory memory = slab_.take(bytes);
+    if (memory != nullptr) return memory;
     try {
       check(cudaMalloc(&memory, bytes), "an allocation");
     } catch (const OutOfDeviceMemory&) {
@@ -365,9 +404,12 @@ class CudaDevice final : public Device {
     }
     return memory;
   }
-  void release(Memory memory, std::size_t /*bytes*/) override { cudaFree(memory); }
+  void release(Memory memory, std::size_t /*bytes*/) override {
+    if (!slab_.give_back(memory)) cudaFree(memory);
+  }
 
   int ordinal_;
+  Slab slab_{info().memory_bytes};
   Branch* branch_ = nullptr;  ///< Where kernels go within a fork.
   std::vector<std::unique_ptr<Branch>> idle_branches_;
   Stream side_stream_{nullptr, cudaStreamDestroy};

@@ -19,6 +19,7 @@ typedef float4 Vec4;
 #define FW_CONSTANT __constant
 #define FW_LANES 32
 #define FW_UNROLL _Pragma("unroll")
+#define FW_INDEPENDENT
 
 #define to_vec3 convert_float3
 #define to_vec3d convert_double3
@@ -72,8 +73,7 @@ FW_FN Uint32 ballot(__local Votes* votes, const int* flags) {
 #define FW_UNROLL_ON_GPU
 #define FW_SHARED
 #define FW_LOCAL
-#define FW_FIRST_LANES(count) for (int slot = 0, lane = 0; slot < (count); ++slot, ++lane)
-#define FW_EACH_LANE FW_FIRST_LANES(FW_LANES)
+#define FW_EACH_LANE for (int slot = 0, lane = 0; slot < FW_LANES; ++slot, ++lane)
 
 FW_FN void sync_lanes() {}
 

@@ -6,7 +6,7 @@
 #include "base/box.h"
 #include "compute/algorithms.h"
 #include "compute/launch.h"
-#include "geo/domain/host_arrays.h"
+#include "compute/page_mapper.h"
 #include "geo/domain/tiling.h"
 #include "geo/kriging/estimate_checks.kernel.h"
 

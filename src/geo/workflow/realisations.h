@@ -2,7 +2,7 @@
 // if a tile has all the realisations, and otherwise in a second pass over the store.
 #pragma once
 
-#include "geo/domain/host_arrays.h"
+#include "compute/page_mapper.h"
 #include "geo/workflow/steps.h"
 
 namespace fieldwalk::geo {

@@ -2,7 +2,7 @@
 // read along rows, and then some lanes each add up the columns of a cell.
 #pragma once
 
-#include "grid/row_lanes.shared.h"
+#include "compute/lanes.shared.h"
 #include "image/metric/least_squares.shared.h"
 
 namespace fieldwalk::image {

@@ -103,8 +103,7 @@ FW_FN void list_bodies(FW_LOCAL GravityLists* lists, ListSizes* sizes, const Vec
     lists->soft_bodies[sizes->soft_bodies + lanes_before(soft, lane)] = shifted(bodies[slot], unpack(leaf.shift));
     lists->soft_numbers[sizes->soft_bodies + lanes_before(soft, lane)] = leaf.first + lane;
   }
-  FW_EACH_LANE_IN(~soft & first_lanes(leaf.count))
-  listed[lanes_before(~soft, lane)] = shifted(bodies[slot], unpack(leaf.shift));
+  FW_EACH_LANE_IN(~soft & first_lanes(leaf.count)) listed[lanes_before(~soft, lane)] = shifted(bodies[slot], unpack(leaf.shift));
   sizes->bodies -= count_bits(soft);
   sizes->soft_bodies += count_bits(soft);
 }

@@ -37,12 +37,13 @@ FW_FN void add_field(LaneFields* own, int slot, Vec4 field) {
 
 FW_FN void add_node(LeafFields* own, Multipole pole, Cubes octupole, Place origin) {
   const Vec3 centre = offset_between(origin, mass_place(pole));
-  FW_EACH_CLUSTER(cluster, own) FW_EACH_TARGET {
-    const Vec3 offset = centre - lane_vector(&own->clusters[cluster].offset, slot);
-    const GreenDerivatives green = newtonian(dot(offset, offset));
-    add_field(&own->clusters[cluster], slot, multipole_field(offset, pole, green));
-    add_field(&own->clusters[cluster], slot, octupole_field(offset * green.inverse_s, green.inverse_s, octupole));
-  }
+  FW_EACH_CLUSTER(cluster, own)
+    FW_EACH_TARGET {
+      const Vec3 offset = centre - lane_vector(&own->clusters[cluster].offset, slot);
+      const GreenDerivatives green = newtonian(dot(offset, offset));
+      add_field(&own->clusters[cluster], slot, multipole_field(offset, pole, green));
+      add_field(&own->clusters[cluster], slot, octupole_field(offset * green.inverse_s, green.inverse_s, octupole));
+    }
 }
 
 FW_FN void add_softened_node(LeafFields* own, FW_LOCAL const SoftTargets* targets, Multipole pole, Place origin,
@@ -51,12 +52,14 @@ FW_FN void add_softened_node(LeafFields* own, FW_LOCAL const SoftTargets* target
   const float inverse_support = fast_divide(1, support);
   const Multipole share = scaled_pole(pole, share_of_part(parts));
   for (int part = 0; part < parts; ++part) {
-    FW_EACH_CLUSTER(cluster, own) FW_EACH_TARGET {
-      const Vec3 offset = centre - lane_vector(&own->clusters[cluster].offset, slot);
-      const float inverse =
-          pair_inverse_support(parts, part, targets->inverse_supports[member_at(cluster, lane)], inverse_support);
-      add_field(&own->clusters[cluster], slot, multipole_field(offset, share, softened(dot(offset, offset), inverse)));
-    }
+    FW_EACH_CLUSTER(cluster, own)
+      FW_EACH_TARGET {
+        const Vec3 offset = centre - lane_vector(&own->clusters[cluster].offset, slot);
+        const float inverse =
+            pair_inverse_support(parts, part, targets->inverse_supports[member_at(cluster, lane)], inverse_support);
+        add_field(&own->clusters[cluster], slot,
+                  multipole_field(offset, share, softened(dot(offset, offset), inverse)));
+      }
   }
 }
 
@@ -65,14 +68,15 @@ FW_FN void add_softened_body(LeafFields* own, FW_LOCAL const SoftTargets* target
                              int number, int parts) {
   const float mass = body.w * share_of_part(parts);
   for (int part = 0; part < parts; ++part) {
-    FW_EACH_CLUSTER(cluster, own) FW_EACH_TARGET {
-      const int member = member_at(cluster, lane);
-      const Vec3 offset = xyz(body) - lane_vector(&own->clusters[cluster].offset, slot);
-      const float inverse = pair_inverse_support(parts, part, targets->inverse_supports[member], inverse_support);
-      add_field(&own->clusters[cluster], slot,
-                point_field(offset, targets->numbers[member] == number ? 0.0f : mass,
-                            softened(dot(offset, offset), inverse)));
-    }
+    FW_EACH_CLUSTER(cluster, own)
+      FW_EACH_TARGET {
+        const int member = member_at(cluster, lane);
+        const Vec3 offset = xyz(body) - lane_vector(&own->clusters[cluster].offset, slot);
+        const float inverse = pair_inverse_support(parts, part, targets->inverse_supports[member], inverse_support);
+        add_field(&own->clusters[cluster], slot,
+                  point_field(offset, targets->numbers[member] == number ? 0.0f : mass,
+                              softened(dot(offset, offset), inverse)));
+      }
   }
 }
 
@@ -84,12 +88,13 @@ FW_FN int add_listed_bodies(LeafFields* own, FW_LOCAL const Vec4* list, int size
     Vec4 bodies[bodies_in_turn];
     FW_UNROLL for (int turn = 0; turn < bodies_in_turn; ++turn) bodies[turn] =
         list[size - bodies_at_once + turn * sources_at_once + own_source()];
-    FW_EACH_CLUSTER(cluster, own) FW_EACH_TARGET {
-      FW_UNROLL for (int turn = 0; turn < bodies_in_turn; ++turn) {
-        const Vec3 offset = xyz(bodies[turn]) - lane_vector(&own->clusters[cluster].offset, slot);
-        add_field(&own->clusters[cluster], slot, point_field(offset, bodies[turn].w, newtonian(dot(offset, offset))));
+    FW_EACH_CLUSTER(cluster, own)
+      FW_EACH_TARGET {
+        FW_UNROLL for (int turn = 0; turn < bodies_in_turn; ++turn) {
+          const Vec3 offset = xyz(bodies[turn]) - lane_vector(&own->clusters[cluster].offset, slot);
+          add_field(&own->clusters[cluster], slot, point_field(offset, bodies[turn].w, newtonian(dot(offset, offset))));
+        }
       }
-    }
   }
   return size;
 }

@@ -24,7 +24,9 @@ FW_FN void weigh_bodies(int shape, FW_LOCAL const Vec4* staged, int count, bool 
                         const float* inverse_h, float* weight, float* growth) {
   FW_EACH_SOURCE(source, count) {
     const Vec4 body = vec4(xyz(staged[source]), by_number ? 1.0f : staged[source].w);
-    FW_EACH_TARGET { add_weight(shape, body, lane_vector(own, slot), inverse_h[slot], weight + slot, growth + slot); }
+    FW_EACH_TARGET {
+      add_weight(shape, body, lane_vector(own, slot), inverse_h[slot], weight + slot, growth + slot);
+    }
   }
 }
 

@@ -86,7 +86,9 @@ FW_FN void add_faces(int shape, LaneHydro* own, const LaneGradients* slopes, FW_
     const Vec4 body = staged[source];
     const HydroParticle other = others[source];
     const GasGradients its = theirs[source];
-    FW_EACH_TARGET { add_face(shape, own, slopes, slot, body, other, its, args); }
+    FW_EACH_TARGET {
+      add_face(shape, own, slopes, slot, body, other, its, args);
+    }
   }
 }
 

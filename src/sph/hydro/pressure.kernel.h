@@ -53,7 +53,9 @@ FW_FN void add_pairs(int shape, LaneHydro* own, FW_LOCAL const Vec4* staged, FW_
   FW_EACH_SOURCE(source, count) {
     const Vec4 body = staged[source];
     const HydroParticle other = others[source];
-    FW_EACH_TARGET { add_pair(shape, own, slot, body, other, args); }
+    FW_EACH_TARGET {
+      add_pair(shape, own, slot, body, other, args);
+    }
   }
 }
 

@@ -13,7 +13,7 @@ enum { cluster_size = 8, sources_at_once = 4 };
 #define FW_EACH_TARGET FW_EACH_LANE
 #else
 enum { cluster_size = 16, sources_at_once = 1 };
-#define FW_EACH_TARGET FW_FIRST_LANES(cluster_size)
+#define FW_EACH_TARGET FW_LANES_BELOW(cluster_size)
 #endif
 
 enum { clusters_per_leaf = FW_LANES / cluster_size };
@@ -23,7 +23,9 @@ FW_FN int clusters_of(int targets) { return (targets + cluster_size - 1) / clust
 /// Which of the sources that are taken at once is this thread's.
 FW_FN int own_source() {
   int source = 0;
-  FW_EACH_TARGET { source = sources_at_once > 1 ? lane / cluster_size : 0; }
+  FW_EACH_TARGET {
+    source = sources_at_once > 1 ? lane / cluster_size : 0;
+  }
   return source;
 }
 

@@ -67,7 +67,9 @@ FW_FN bool next_cluster(NeighbourWalk* walk, FW_LOCAL WalkScratch* scratch) {
   const int first = all * walk->cluster / clusters_of(all);
   walk->targets = all * (walk->cluster + 1) / clusters_of(all) - first;
   list_members(scratch->numbers, walk->tree.nodes[walk->leaves.home], walk->wanted);
-  FW_EACH_TARGET { walk->particles[slot] = scratch->numbers[first + min(lane % cluster_size, walk->targets - 1)]; }
+  FW_EACH_TARGET {
+    walk->particles[slot] = scratch->numbers[first + min(lane % cluster_size, walk->targets - 1)];
+  }
   return true;
 }
 
