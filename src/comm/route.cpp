@@ -1,5 +1,7 @@
 #include "comm/route.h"
 
+#include <bit>
+
 #include "comm/route.kernel.h"
 #include "compute/launch.h"
 
@@ -15,7 +17,7 @@ struct Groups {
 Groups group_by_rank(int ranks, Buffer<Uint64> destinations, Index first) {
   Device& device = destinations.device();
   Groups groups{sequence(device, destinations.size(), 1, first), std::vector<Index>(ranks)};
-  sort_pairs(destinations, groups.places);
+  sort_pairs(destinations, groups.places, {.end = static_cast<int>(std::bit_width(Uint32(ranks)))});
   Buffer<Index> firsts(device, ranks + 1);
   launch(device, find_first_of_ranks, firsts.size(), destinations.size(), destinations, firsts);
   const HostArray<Index> starts = firsts.download();

@@ -24,9 +24,9 @@ std::vector<double> reduce_with(const FirstPass& kernel, const Buffer<T>& values
 
 }  // namespace
 
-void sort_pairs(Buffer<Uint64>& keys, Buffer<int>& values) {
+void sort_pairs(Buffer<Uint64>& keys, Buffer<int>& values, KeyBits bits) {
   Device& device = keys.device();
-  if (keys.size() > 1) device.profiled("(sort)", [&] { device.sort_pairs(keys, values); });
+  if (keys.size() > 1) device.profiled("(sort)", [&] { device.sort_pairs(keys, values, bits); });
 }
 
 int exclusive_scan(Buffer<int>& values) {

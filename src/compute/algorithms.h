@@ -8,8 +8,8 @@
 
 namespace fieldwalk {
 
-/// A stable sort by key. Either buffer may come back with other memory.
-void sort_pairs(Buffer<Uint64>& keys, Buffer<int>& values);
+/// A stable sort by key, whose time goes with the count of bits. Either buffer may come back with other memory.
+void sort_pairs(Buffer<Uint64>& keys, Buffer<int>& values, KeyBits bits = {});
 
 /// Replaces each value with the sum of those before it, and returns the last such sum. So an array of counts with one
 /// spare element at its end gives the total.

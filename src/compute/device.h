@@ -54,6 +54,11 @@ struct KernelCall {
 /// A volume behind the texture units, which lives until this is destroyed.
 using Texture = std::shared_ptr<const Uint64>;
 
+/// The bits of the keys that a sort looks at. Those from `end` on must be 0.
+struct KeyBits {
+  int first = 0, end = 64;
+};
+
 struct LaunchTotal {
   Index launches = 0;
   double seconds = 0;
@@ -115,7 +120,7 @@ class Device : private Allocator {
     transferred_bytes = 0;
   }
 
-  virtual void sort_pairs(Buffer<Uint64>& keys, Buffer<int>& values) = 0;
+  virtual void sort_pairs(Buffer<Uint64>& keys, Buffer<int>& values, KeyBits bits) = 0;
   virtual void exclusive_scan(Buffer<int>& values) = 0;
 
   /// Queues a kernel. The CPU has no queue: `launch` calls the kernel's body itself.

@@ -26,7 +26,7 @@ Buffer<int> order_within_runs(const Buffer<int>& runs, Buffer<Uint64> keys) {
   Buffer<int> order = sequence(keys.device(), keys.size());
   sort_pairs(keys, order);
   launch(keys.device(), runs_as_keys, keys.size(), order, runs, keys);
-  sort_pairs(keys, order);
+  sort_pairs(keys, order, {.end = 31});
   return order;
 }
 
@@ -66,11 +66,24 @@ Box bounding_box(const Buffer<Vec3d>& points) {
 }
 
 MortonOrder sort_along_curve(const Buffer<Vec3d>& points, int longest_run, const std::optional<Box>& frame) {
-  MortonOrder sorted{
-      {}, sequence(points.device(), points.size()), keys_in(frame ? *frame : bounding_box(points), points)};
-  sort_pairs(sorted.keys, sorted.order);
-  sorted.points = gather(points, sorted.order);
-  resolve_long_runs(sorted, longest_run);
+  Device& device = points.device();
+  const Index count = points.size();
+  Buffer<int> order = sequence(device, count);
+  Buffer<Uint64> keys = keys_in(frame ? *frame : bounding_box(points), points);
+  sort_pairs(keys, order, {unsorted_bits, 63});
+  MortonOrder sorted{{device, count}, {device, count}, {device, count}};
+  auto flags = Buffer<int>::zeros(device, 2);
+  launch(device, break_ties, count, count, longest_run, keys, order, points, sorted.keys, sorted.order, sorted.points,
+         flags);
+  const HostArray<int> raised = flags.download();
+  if (raised[too_many_ties] != 0) {
+    sorted = {};
+    sort_pairs(keys, order);
+    sorted = {gather(points, order), std::move(order), std::move(keys)};
+  }
+  keys = {};
+  order = {};
+  if (raised[too_many_ties] + raised[too_many_equal_keys] != 0) resolve_long_runs(sorted, longest_run);
   return sorted;
 }
 

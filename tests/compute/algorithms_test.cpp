@@ -12,18 +12,19 @@ ON_EVERY_DEVICE(Algorithms);
 
 constexpr std::array sizes = {0, 1, 31, 1024, 1025, 70001};
 
-TEST_P(Algorithms, SortIsStableOnAllBitsOfTheKey) {
+TEST_P(Algorithms, SortIsStableOnTheChosenBitsOfTheKey) {
   for (const int size : sizes) {
+    const KeyBits bits = size % 2 == 0 ? KeyBits{23, 63} : KeyBits{};
     RandomStream random(size);
     std::vector<Uint64> keys(size);
-    for (Uint64& key : keys) key = Uint64{random.bits().a % 8} << (random.bits().a % 62);
+    for (Uint64& key : keys) key = Uint64{random.bits().a % 8} << (random.bits().a % (bits.end - 2));
     HostArray<int> expected(size);
     std::iota(expected.begin(), expected.end(), 0);
-    std::ranges::stable_sort(expected, {}, [&](int i) { return keys[i]; });
+    std::ranges::stable_sort(expected, {}, [&](int i) { return keys[i] >> bits.first; });
 
     auto device_keys = upload(device(), keys);
     auto order = sequence(device(), size);
-    sort_pairs(device_keys, order);
+    sort_pairs(device_keys, order, bits);
     EXPECT_EQ(order.download(), expected);
     EXPECT_EQ(device_keys.download(), gather(upload(device(), keys), order).download());
   }

@@ -1,5 +1,9 @@
 #include "spatial/tree.h"
 
+#include <numeric>
+
+#include "spatial/morton.h"
+#include "spatial/morton.shared.h"
 #include "support/point_sets.h"
 #include "support/testing.h"
 
@@ -25,6 +29,22 @@ TEST_P(Trees, AWalkMeetsEveryPointOnceInsideAllItsBoxes) {
     }
     EXPECT_EQ(passed, 3000);
     EXPECT_EQ(std::set(order.begin(), order.end()).size(), 3000);
+  }
+}
+
+/// The points come in clumps that only the last bits of their keys resolve, and that the larger size overfills.
+TEST_P(Trees, PointsAreSortedByTheirWholeKeysAndThenAsTheyCame) {
+  for (const int clump : {1, 40, 64, 65, 300}) {
+    std::vector<Vec3d> points = random_points(3000, 5);
+    const std::vector<Vec3d> centres = random_points(3000, 6);
+    for (int i = 0; i < 3000; ++i) {
+      const Vec3d corner = centres[i % (3000 / clump)] * 100.0;
+      points[i] = vec3d(floor(corner.x), floor(corner.y), floor(corner.z)) / 128.0 + points[i] * 2e-6;
+    }
+    HostArray<int> expected(3000);
+    std::iota(expected.begin(), expected.end(), 0);
+    std::ranges::stable_sort(expected, {}, [&](int i) { return morton_key(points[i]); });
+    EXPECT_EQ(sort_along_curve(upload(device(), points), 3000, Box{{0, 0, 0}, {1, 1, 1}}).order.download(), expected);
   }
 }
 

@@ -4,13 +4,13 @@
 #include <cstring>
 #include <fstream>
 #include <numeric>
-#include <parallel/algorithm>
 
 #include "base/host_array.h"
 #include "base/host_memory.h"
 #include "base/text.h"
 #include "compute/back_ends.h"
 #include "compute/cpu/run.h"
+#include "compute/cpu/sort.h"
 
 namespace fieldwalk::cpu {
 namespace {
@@ -40,17 +40,8 @@ class CpuDevice final : public Device {
   void zero(Memory memory, std::size_t bytes) override { std::memset(memory, 0, bytes); }
   void synchronise() override {}
 
-  void sort_pairs(Buffer<Uint64>& keys, Buffer<int>& values) override {
-    using Pair = std::pair<Uint64, int>;
-    auto* const key = static_cast<Uint64*>(keys.memory());
-    auto* const value = static_cast<int*>(values.memory());
-    const Buffer<Pair> scratch(*this, keys.size());
-    auto* const pairs = static_cast<Pair*>(scratch.memory());
-    for (Index i = 0; i < keys.size(); ++i) pairs[i] = {key[i], value[i]};
-    __gnu_parallel::stable_sort(
-        pairs, pairs + keys.size(), [](const Pair& a, const Pair& b) { return a.first < b.first; },
-        __gnu_parallel::default_parallel_tag(info().threads));
-    for (Index i = 0; i < keys.size(); ++i) std::tie(key[i], value[i]) = pairs[i];
+  void sort_pairs(Buffer<Uint64>& keys, Buffer<int>& values, KeyBits bits) override {
+    radix_sort(*this, keys, values, bits);
   }
 
   void exclusive_scan(Buffer<int>& values) override {

@@ -6,8 +6,9 @@
 namespace fieldwalk::cuda {
 
 cudaError_t cub_sort_pairs(void* scratch, std::size_t& scratch_bytes, const Uint64* keys, Uint64* sorted_keys,
-                           const int* values, int* sorted_values, int count) {
-  return cub::DeviceRadixSort::SortPairs(scratch, scratch_bytes, keys, sorted_keys, values, sorted_values, count);
+                           const int* values, int* sorted_values, int count, int first_bit, int end_bit) {
+  return cub::DeviceRadixSort::SortPairs(scratch, scratch_bytes, keys, sorted_keys, values, sorted_values, count,
+                                         first_bit, end_bit);
 }
 
 cudaError_t cub_exclusive_scan(void* scratch, std::size_t& scratch_bytes, int* values, Index count) {

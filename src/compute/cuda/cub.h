@@ -8,7 +8,7 @@
 namespace fieldwalk::cuda {
 
 cudaError_t cub_sort_pairs(void* scratch, std::size_t& scratch_bytes, const Uint64* keys, Uint64* sorted_keys,
-                           const int* values, int* sorted_values, int count);
+                           const int* values, int* sorted_values, int count, int first_bit, int end_bit);
 cudaError_t cub_exclusive_scan(void* scratch, std::size_t& scratch_bytes, int* values, Index count);
 
 /// Of those that nvcc compiles for, as in 750.

@@ -305,12 +305,12 @@ class CudaDevice final : public Device {
     }
   }
 
-  void sort_pairs(Buffer<Uint64>& keys, Buffer<int>& values) override {
+  void sort_pairs(Buffer<Uint64>& keys, Buffer<int>& values, KeyBits bits) override {
     Buffer<Uint64> sorted_keys(*this, keys.size());
     Buffer<int> sorted_values(*this, keys.size());
     with_scratch("the sort", [&](void* scratch, std::size_t& bytes) {
       return cub_sort_pairs(scratch, bytes, pointer(keys), pointer(sorted_keys), pointer(values),
-                            pointer(sorted_values), static_cast<int>(keys.size()));
+                            pointer(sorted_values), static_cast<int>(keys.size()), bits.first, bits.end);
     });
     keys = std::move(sorted_keys);
     values = std::move(sorted_values);

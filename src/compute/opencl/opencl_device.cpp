@@ -186,7 +186,9 @@ class OpenClDevice final : public Device {
     check(api().clFinish(side_queue_.get()), "a transfer");
   }
 
-  void sort_pairs(Buffer<Uint64>& keys, Buffer<int>& values) override { radix_sort(*this, keys, values); }
+  void sort_pairs(Buffer<Uint64>& keys, Buffer<int>& values, KeyBits bits) override {
+    radix_sort(*this, keys, values, bits);
+  }
   void exclusive_scan(Buffer<int>& values) override { scan_in_tiles(*this, values); }
 
   void enqueue(const KernelCall& call) override {

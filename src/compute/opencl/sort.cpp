@@ -13,14 +13,14 @@ void scan_in_tiles(Device& device, Buffer<int>& values) {
   launch(device, add_tile_offsets, values.size(), tile_sums, values);
 }
 
-void radix_sort(Device& device, Buffer<Uint64>& keys, Buffer<int>& values) {
+void radix_sort(Device& device, Buffer<Uint64>& keys, Buffer<int>& values, KeyBits bits) {
   const Index count = keys.size();
   const Index tiles = ceil_div(count, tile_size);
   Buffer<Uint64> moved_keys(device, count);
   Buffer<int> moved_values(device, count);
   Buffer<int> offsets(device, tiles * radix);
   Buffer<short> ranks(device, count);
-  for (int shift = 0; shift < 64; shift += radix_bits) {
+  for (int shift = bits.first; shift < bits.end; shift += radix_bits) {
     const RadixPass pass{count, tiles, shift};
     launch(device, count_digits, tiles, pass, keys, offsets, ranks);
     scan_in_tiles(device, offsets);

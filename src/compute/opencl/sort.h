@@ -5,7 +5,7 @@
 
 namespace fieldwalk::opencl {
 
-void radix_sort(Device& device, Buffer<Uint64>& keys, Buffer<int>& values);
+void radix_sort(Device& device, Buffer<Uint64>& keys, Buffer<int>& values, KeyBits bits);
 void scan_in_tiles(Device& device, Buffer<int>& values);
 
 }  // namespace fieldwalk::opencl

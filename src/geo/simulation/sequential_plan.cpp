@@ -85,7 +85,7 @@ void SequentialPlan::find_levels(Stage& stage) {
   Buffer<Uint64> keys(device, rows);
   launch(device, key_by_level, rows, stage.first, stage.slots, levels, keys);
   stage.by_level = sequence(device, rows);
-  sort_pairs(keys, stage.by_level);
+  sort_pairs(keys, stage.by_level, {.end = std::numeric_limits<float>::digits});
   Buffer<int> ends(device, rows);
   launch(device, flag_level_ends, rows, rows, keys, ends);
   stage.level_starts = number_runs(ends).download();
