@@ -19,12 +19,12 @@ void radix_sort(Device& device, Buffer<Uint64>& keys, Buffer<int>& values, KeyBi
   Buffer<Uint64> moved_keys(device, count);
   Buffer<int> moved_values(device, count);
   Buffer<int> offsets(device, tiles * radix);
-  Buffer<short> ranks(device, count);
+  Buffer<int> turns(device, count);
   for (int shift = bits.first; shift < bits.end; shift += radix_bits) {
     const RadixPass pass{count, tiles, shift};
-    launch(device, count_digits, tiles, pass, keys, offsets, ranks);
+    launch(device, order_digits, tiles, pass, keys, offsets, turns);
     scan_in_tiles(device, offsets);
-    launch(device, move_pairs, count, pass, keys, values, offsets, ranks, moved_keys, moved_values);
+    launch(device, move_pairs, count, pass, keys, values, offsets, turns, moved_keys, moved_values);
     std::swap(keys, moved_keys);
     std::swap(values, moved_values);
   }

@@ -94,31 +94,57 @@ FW_FN void load_digits(FW_LOCAL Byte* digits, FW_IN(Uint64) keys, int size, int 
   sync_lanes();
 }
 
-FW_GROUP_KERNEL(count_digits, Index tile, RadixPass pass, FW_IN(Uint64) keys, FW_OUT(int) offsets,
-                FW_OUT(short) ranks) {
+/// Turns the counts of the digits into their starts within the tile.
+FW_FN void scan_counts(FW_LOCAL int* counts, FW_LOCAL int* totals) {
+  enum { each = (int)radix / FW_LANES };
+  sync_lanes();
+  FW_EACH_LANE {
+    int total = 0;
+    for (int digit = lane * each; digit < (lane + 1) * each; ++digit) total += counts[digit];
+    totals[lane] = total;
+  }
+  sync_lanes();
+  FW_EACH_LANE {
+    int start = 0;
+    for (int other = 0; other < FW_LANES; ++other) start += other < lane ? totals[other] : 0;
+    for (int digit = lane * each; digit < (lane + 1) * each; ++digit) {
+      const int count = counts[digit];
+      counts[digit] = start;
+      start += count;
+    }
+  }
+  sync_lanes();
+}
+
+/// Lists a tile's elements by their digits, so that the moves are in runs. A turn is a rank among those of its digit,
+/// times the tile's size, plus a place in the tile.
+FW_GROUP_KERNEL(order_digits, Index tile, RadixPass pass, FW_IN(Uint64) keys, FW_OUT(int) offsets, FW_OUT(int) turns) {
   FW_SHARED Votes votes;
-  FW_SHARED int counts[radix];
+  FW_SHARED int counts[radix], totals[FW_LANES];
   FW_SHARED Byte digits[tile_size];
-  FW_SHARED short own_ranks[tile_size];
+  FW_SHARED short own_ranks[tile_size], sources[tile_size];
   const int size = (int)min(pass.count - tile * tile_size, (Index)tile_size);
   FW_EACH_LANE {
     for (int digit = lane; digit < radix; digit += FW_LANES) counts[digit] = 0;
   }
   load_digits(digits, keys + tile * tile_size, size, pass.shift);
   rank_tile(&votes, counts, digits, own_ranks, size);
-  FW_EACH_LANE {
-    for (int digit = lane; digit < radix; digit += FW_LANES) offsets[digit * pass.tiles + tile] = counts[digit];
-    for (int i = lane; i < size; i += FW_LANES) ranks[tile * tile_size + i] = own_ranks[i];
-  }
+  FW_ALONG_ROW(digit, radix) offsets[digit * pass.tiles + tile] = counts[digit];
+  scan_counts(counts, totals);
+  FW_ALONG_ROW(i, size) sources[counts[digits[i]] + own_ranks[i]] = (short)i;
+  sync_lanes();
+  FW_ALONG_ROW(i, size) turns[tile * tile_size + i] = own_ranks[sources[i]] * tile_size + sources[i];
 }
 
 /// `offsets` are the scanned counts.
 FW_KERNEL(move_pairs, Index item, RadixPass pass, FW_IN(Uint64) keys, FW_IN(int) values, FW_IN(int) offsets,
-          FW_IN(short) ranks, FW_OUT(Uint64) moved_keys, FW_OUT(int) moved_values) {
-  const Uint64 key = keys[item];
-  const int place = offsets[(Byte)(key >> pass.shift) * pass.tiles + item / tile_size] + ranks[item];
+          FW_IN(int) turns, FW_OUT(Uint64) moved_keys, FW_OUT(int) moved_values) {
+  const Index tile = item / tile_size;
+  const Index source = tile * tile_size + turns[item] % tile_size;
+  const Uint64 key = keys[source];
+  const int place = offsets[(Byte)(key >> pass.shift) * pass.tiles + tile] + turns[item] / tile_size;
   moved_keys[place] = key;
-  moved_values[place] = values[item];
+  moved_values[place] = values[source];
 }
 
 }  // namespace fieldwalk::opencl
