@@ -47,7 +47,8 @@ FW_KERNEL(sum_moments, Index item, SizeClass pass, FW_IN(Node) nodes, FW_IN(Vec4
   const Place place = place_of(centre_of(node) + shift);
 
   float radius = 0;
-  Cubes third = {{0, 0, 0}, 0, {0, 0, 0}, {0, 0, 0}};
+  const Cubes no_cubes = {{0, 0, 0}, 0, {0, 0, 0}, {0, 0, 0}};
+  Cubes third = no_cubes;
   if (is_leaf(node)) {
     for (int i = first_point(node); i < first_point(node) + node.count; ++i) {
       const Vec3 offset = xyz(bodies[i]) - to_vec3(shift);
@@ -73,7 +74,8 @@ FW_KERNEL(sum_moments, Index item, SizeClass pass, FW_IN(Node) nodes, FW_IN(Vec4
                           pack(to_vec3(sums.products - mixed_products(shift) * sums.mass)),
                           min(radius, to_far_corner)};
   poles[item] = pole;
-  octupoles[item] = without_traces(third);
+  // Those of runaways would overflow.
+  octupoles[item] = radius < 1e11f ? without_traces(third) : no_cubes;
   // The radius times the second moment bounds the third.
   third_moment_bound[item] =
       two_fifths_power(pole.squares.x + pole.squares.y + pole.squares.z) * two_fifths_power(pole.radius);
