@@ -49,7 +49,7 @@ FW_FN bool has_lane(Uint32 mask, int lane) { return (mask >> lane & 1) != 0; }
 #define FW_ALONG_ROW(x, count) FW_INDEPENDENT for (int x = 0; x < (count); ++x)
 #define FW_EACH_LANE_IN(mask)                                                \
   for (Uint32 lanes_left = (mask); lanes_left; lanes_left &= lanes_left - 1) \
-    for (int lane = lowest_bit(lanes_left), slot = lane, once = 1; once; once = 0, (void)slot)
+    for (int lane = lowest_bit(lanes_left), slot = lane; slot >= 0; slot = lane = -1)
 #endif
 
 /// How many lanes of a mask come before this one: its place when they are packed together.

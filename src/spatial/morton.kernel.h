@@ -49,7 +49,7 @@ FW_KERNEL(break_ties, Index item, Index count, int most_equal, FW_IN(Uint64) key
         return;
       }
       equal += keys[i] == key ? 1 : 0;
-      place += (side < 0 ? keys[i] > key : keys[i] < key) ? side : 0;
+      if (side < 0 ? keys[i] > key : keys[i] < key) place += side;
     }
   }
   if (equal > most_equal) flags[too_many_equal_keys] = 1;

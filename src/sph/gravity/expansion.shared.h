@@ -50,6 +50,8 @@ FW_FN float small_power(float x, int power) {
   return (power == 4 ? even * even : even) * (power % 2 == 1 ? x : 1.0f);
 }
 
+FW_FN float small_factorial(int n) { return n == 3 ? 6.0f : (float)max(n, 1); }
+
 FW_FN float monomial(Vec3 v, int i, int j, int k) {
   return small_power(v.x, i) * small_power(v.y, j) * small_power(v.z, k);
 }
@@ -117,7 +119,7 @@ FW_FN float quartic_trace(FW_LOCAL const Expansion* sums, int x, int y) {
 FW_FN Vec3 quartic_field(FW_LOCAL const Expansion* sums, Vec3 y) {
   Vec3 cubed = vec3(0, 0, 0);
   FW_EACH_MONOMIAL(i, j, 3) {
-    const float orders = i == 1 && j == 1 ? 6.0f : (i == 3 || j == 3 || i + j == 0 ? 1.0f : 3.0f);
+    const float orders = 6 / (small_factorial(i) * small_factorial(j) * small_factorial(3 - i - j));
     cubed += vec3(quartic_at(sums, i + 1, j), quartic_at(sums, i, j + 1), quartic_at(sums, i, j)) *
              (orders * monomial(y, i, j, 3 - i - j));
   }

@@ -21,7 +21,7 @@ FW_KERNEL(place_pseudo_particles, Index item, Index first, float softening_per_s
     const double column[3] = {left[axis][0] * scale, left[axis][1] * scale, left[axis][2] * scale};
     for (int i = 0; i < 9; ++i) left[i / 3][i % 3] -= column[i / 3] * column[i % 3];
     for (int side = 0; side < 2; ++side) {
-      const Index at = first + item * pseudo_particles_per_node + 2 * axis + side;
+      const Index at = first + item * pseudo_particles_per_node + (2 * axis + side);
       positions[at] = centre + vec3d(column[0], column[1], column[2]) * ((2 * side - 1) * sqrt(3.0));
       masses[at] = pole.mass / (int)pseudo_particles_per_node;
       if (softenings) softenings[at] = supports[item] * softening_per_support;
