@@ -2,9 +2,6 @@
 
 import base64
 import shutil
-import subprocess
-import sys
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -116,12 +113,3 @@ def report(opened, folder):
     report = opened(folder / "out/report.html")
     report.viewer()
     return report
-
-
-@pytest.fixture(scope="session")
-def command():
-    def run(folder, *words):
-        line = [Path(sys.executable).parent / "fieldwalk", *map(str, words), "--device", "cpu", "--quiet"]
-        subprocess.run(line, cwd=folder, check=True)
-
-    return run

@@ -42,11 +42,11 @@ def folder(tmp_path_factory, command):
     table = pd.DataFrame({"x": x + 5e5, "y": y + 7e6, "z": z + 100, NAME: grades, "hole": range(150)})
     table.to_csv(folder / "samples.csv", index=False)
     (folder / "job.toml").write_text(JOB)
-    command(folder, "geo", "simulate", "job.toml", "-o", "out")
+    command("geo", "simulate", "job.toml", "-o", "out", cwd=folder)
     (folder / "job.toml").write_text(
         JOB + "[classification]\nspacing = { measured = 12, indicated = 16, inferred = 40 }"
     )
-    command(folder, "geo", "krige", "job.toml", "-o", "kriged")
+    command("geo", "krige", "job.toml", "-o", "kriged", cwd=folder)
     return folder
 
 
@@ -171,7 +171,7 @@ def test_a_model_too_large_for_the_page_is_thinned_and_says_so(opened, command, 
     grid = "first_centre = [500000.25, 7000000.25, 100.25]\ncell = [0.5, 0.5, 0.5]\ncount = [240, 160, 30]\n"
     rest = "discretisation = [1, 1, 1]\n[search]\nmax = 4\n[output]\nblocks = 'npy'\n"
     (folder / "large.toml").write_text(JOB.partition("first_centre")[0] + grid + rest)
-    command(folder, "geo", "krige", "large.toml", "-o", "large")
+    command("geo", "krige", "large.toml", "-o", "large", cwd=folder)
     report = opened(folder / "large/report.html")
     report.viewer()
     assert "one block of every 2 \u00d7 1 \u00d7 1" in report.one(".viewer + p").text

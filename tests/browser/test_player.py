@@ -11,8 +11,8 @@ from fieldwalk import sph
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory, command):
     folder = tmp_path_factory.mktemp("sph")
-    command(folder, "sph", "init", "evrard", "-n", 2000, "-o", "gas.hdf5")
-    command(folder, "sph", "run", "gas.hdf5", "--until", 0.5, "-o", "out")
+    command("sph", "init", "evrard", "-n", 2000, "-o", "gas.hdf5", cwd=folder)
+    command("sph", "run", "gas.hdf5", "--until", 0.5, "-o", "out", cwd=folder)
     return folder
 
 
@@ -68,8 +68,8 @@ def test_the_energies_show_under_the_pointer(report, folder):
 def test_a_resumed_run_shows_its_past_from_the_snapshots(opened, command, folder, report):
     report.slide("frame", 10)
     unbroken = density_at(report, 0.5, 0.4)
-    command(folder, "sph", "run", "gas.hdf5", "--until", 0.2, "--snapshot-every", 0.1, "-o", "resumed")
-    command(folder, "sph", "run", "gas.hdf5", "--until", 0.25, "--resume", "-o", "resumed")
+    command("sph", "run", "gas.hdf5", "--until", 0.2, "--snapshot-every", 0.1, "-o", "resumed", cwd=folder)
+    command("sph", "run", "gas.hdf5", "--until", 0.25, "--resume", "-o", "resumed", cwd=folder)
     report = opened(folder / "resumed/report.html")
     report.viewer()
     report.slide("frame", 1)
@@ -87,3 +87,16 @@ def test_a_notebook_gets_the_player_and_the_units(opened, folder):
     report.viewer()
     assert report.label("frame") == "t = 0.02 \u00d7 0.978 Myr"
     assert report.one("svg").get_attribute("data-y-label") == "energy, in M☉ (km/s)²"
+
+
+def test_places_far_from_the_origin_keep_their_digits(opened, folder):
+    start = sph.Simulation.from_file(folder / "gas.hdf5", device="cpu").snapshot()
+    far = sph.Simulation(start.positions + 5000, start.masses, internal_energies=0.05, device="cpu")
+    far.run(0.02)
+    (folder / "far.html").write_text(f'<meta charset="utf-8">{far._repr_html_()}')
+    report = opened(folder / "far.html")
+    report.browser.switch_to.frame(0)
+    report.viewer()
+    (middle, _), (beside, _) = (density_at(report, right, 0.5) for right in (0.5, 0.55))
+    assert middle == pytest.approx(5000 * np.sqrt(2), abs=0.1)
+    assert 0.02 < beside - middle < 0.2

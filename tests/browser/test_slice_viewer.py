@@ -35,9 +35,9 @@ def folder(tmp_path_factory, command):
         sitk.WriteImage(labels, folder / f"{role}_labels.mha")
     masks = ["--fixed-mask", "fixed_labels.mha", "--moving-mask", "moving_labels.mha"]
     rigid = ["--preset", "general", "--transform", "rigid"]
-    command(folder, "image", "register", "fixed.mha", "moving.mha", *masks, *rigid, "-o", "out")
-    command(folder, "image", "evaluate", "--field", "out/field.nii.gz", *masks, "-o", "scores")
-    command(folder, "image", "register", "fixed.mha", "moving.mha", "fixed.mha", *rigid, "-o", "series")
+    command("image", "register", "fixed.mha", "moving.mha", *masks, *rigid, "-o", "out", cwd=folder)
+    command("image", "evaluate", "--field", "out/field.nii.gz", *masks, "-o", "scores", cwd=folder)
+    command("image", "register", "fixed.mha", "moving.mha", "fixed.mha", *rigid, "-o", "series", cwd=folder)
     return folder
 
 
@@ -185,7 +185,7 @@ def test_a_2d_image_has_one_plane(opened, command, tmp_path):
     for role, shift in [("fixed", 0), ("moving", 3)]:
         blobs = sum(np.exp(-((x - shift - a) ** 2 + (y - b) ** 2) / 50) for a, b in [(25, 20), (60, 25), (45, 42)])
         sitk.WriteImage(sitk.GetImageFromArray(blobs.astype("f4")), tmp_path / f"{role}.mha")
-    command(tmp_path, "image", "register", "fixed.mha", "moving.mha", "--transform", "rigid", "-o", "out")
+    command("image", "register", "fixed.mha", "moving.mha", "--transform", "rigid", "-o", "out", cwd=tmp_path)
     report = opened(tmp_path / "out/report.html")
     report.viewer()
     (canvas,) = report.all(".panes canvas")

@@ -1,7 +1,3 @@
-import subprocess
-import sys
-from pathlib import Path
-
 import fieldwalk
 import pytest
 
@@ -11,17 +7,6 @@ def device(request):
     if not any(name.startswith(request.param) for name in fieldwalk.devices()):
         pytest.skip(f"there is no {request.param} device")
     return request.param
-
-
-@pytest.fixture(scope="session")
-def command():
-    """Runs the command that came with the package."""
-
-    def run(*words, device="cpu"):
-        line = [Path(sys.executable).parent / "fieldwalk", *map(str, words), "--device", device, "--quiet"]
-        subprocess.run(line, check=True)
-
-    return run
 
 
 @pytest.fixture(scope="session")

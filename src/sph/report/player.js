@@ -33,8 +33,11 @@ viewers.movie = (form, view, arrays) => {
     const grey = greyAt(Math.floor(down * rows) * columns + Math.floor(right * columns));
     const density = 10 ** (scale[0] + (grey / 255) * (scale[1] - scale[0]));
     const [x, y] = [centre[0] + (right - 0.5) * width, centre[1] + ((0.5 - down) * width * rows) / columns];
+    // Far from the origin, a place needs more digits to tell one pixel from the next.
+    const digits = (length) => 3 + Math.max(Math.ceil(Math.log10(Math.abs(length) / width)), 0);
+    const lengthText = (length) => withUnit(readable(length, Math.min(digits(length), 17)), view.length_unit);
     return [
-      `x = ${withUnit(readable(x, 3), view.length_unit)}; y = ${withUnit(readable(y, 3), view.length_unit)}`,
+      `x = ${lengthText(x)}; y = ${lengthText(y)}`,
       `${view.quantity}: ${grey > 2 ? "about" : "under"} ${withUnit(readable(density, 2), view.unit)}`,
     ];
   });
