@@ -55,7 +55,14 @@ void gravity(Bench& bench) {
 void gas(Bench& bench) {
   // The peers' softening is fixed too, so a warning of that is not wanted.
   Monitor silent;
+  {
+    const Index count = bench.shrunk(1'000'000);
+    sph::Simulation gas(bench.device, silent, sph::evrard_sphere(count), {});
+    time_steps(bench, gas, count, "sph-default");
+  }
+  // The peers have 100 neighbours.
   const auto sphere = [&](Index count) {
+    bench.device.pool().reset_peak();
     return sph::Simulation(bench.device, silent, sph::evrard_sphere(count), {.neighbours = 100, .max_step = 0.01});
   };
   {
