@@ -16,7 +16,7 @@ struct Box {
   void include(Vec3d point) { *this = {min(low, point), max(high, point)}; }
   Vec3d sides() const { return high - low; }
   Vec3d centre() const { return (low + high) / 2.0; }
-  double longest_side() const { return max(sides().x, max(sides().y, sides().z)); }
+  double longest_side() const { return largest_component(sides()); }
 
   template <class Points>
   static Box around(const Points& points) {

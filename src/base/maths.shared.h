@@ -45,6 +45,5 @@ FW_FN Vec3 symmetric_product(Vec3 squares, Vec3 products, Vec3 v) {
 }
 
 FW_FN Index ceil_div(Index count, Index divisor) { return (count + divisor - 1) / divisor; }
-FW_FN float largest_component(Vec3 v) { return max(v.x, max(v.y, v.z)); }
 
 }  // namespace fieldwalk

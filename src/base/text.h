@@ -10,6 +10,10 @@
 namespace fieldwalk {
 
 std::string lower_case(std::string_view text);
+
+/// A key as words: "block_size" becomes "block size".
+std::string spaced(std::string key);
+
 std::string_view trim(std::string_view text);
 
 /// Takes the first line off the text. Any of the three kinds of line end will do.

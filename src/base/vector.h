@@ -131,6 +131,14 @@ template <class T>
 FW_FN T length(Vector3<T> a) {
   return sqrt(dot(a, a));
 }
+template <class T>
+FW_FN T largest_component(Vector3<T> a) {
+  return max(a.x, max(a.y, a.z));
+}
+template <class T>
+FW_FN T smallest_component(Vector3<T> a) {
+  return min(a.x, min(a.y, a.z));
+}
 
 /// Component 0, 1 or 2, for host code that loops over the axes.
 template <class V>

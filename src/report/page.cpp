@@ -2,6 +2,7 @@
 
 #include <fmt/ranges.h>
 
+#include "base/text.h"
 #include "report/embedded.h"
 #include "report/html.h"
 
@@ -40,8 +41,7 @@ std::string label_of(const Glossary& glossary, const std::string& parent, std::s
   for (const std::string& name : {fmt::format("{}.{}", parent, key), key}) {
     if (const auto found = glossary.find(name); found != glossary.end()) return std::string(found->second);
   }
-  std::ranges::replace(key, '_', ' ');
-  return capitalised(key);
+  return capitalised(spaced(std::move(key)));
 }
 
 void Page::heading(std::string_view text) { body_ += element("h2", text) + '\n'; }

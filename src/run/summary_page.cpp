@@ -10,11 +10,6 @@
 namespace fieldwalk::run {
 namespace {
 
-std::string spaced(std::string key) {
-  std::ranges::replace(key, '_', ' ');
-  return key;
-}
-
 /// Those of every tool's summary.
 const report::Glossary common_glossary{{"threads", "CPU threads"},
                                        {"device_memory", "Cap on device memory, in bytes"},

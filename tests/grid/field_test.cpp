@@ -78,8 +78,7 @@ TEST_P(Fields, RefiningAnAxisAtATimeIsTrilinear) {
 TEST_P(Fields, ClosingFillsWhatABallCannotEnter) {
   const Grid cells = upright_grid({60, 60, 60}, 1);
   const auto is_solid = [](Vec3d p) {
-    return largest_component(to_vec3(fabs(p))) < 20 && length(p - vec3d(18, 0, 0)) > 4 &&
-           length(p + vec3d(20, 0, 0)) > 12;
+    return largest_component(fabs(p)) < 20 && length(p - vec3d(18, 0, 0)) > 4 && length(p + vec3d(20, 0, 0)) > 12;
   };
   const HostVolume closed = download(close_mask(upload(device(), tabulate_volume(cells, is_solid)), 7));
   EXPECT_EQ(value_at(closed, {16.5, 0.5, 0.5}), 1) << "the small hollow";

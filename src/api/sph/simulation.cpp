@@ -113,7 +113,7 @@ engine::CallersRates call_for_rates(Context& context, const std::function<Rates(
 struct Simulation::State {
   State(Context& owner, const io::ParticleFile& input, const io::Path& source, const Settings& settings)
       : context(owner),
-        units(settings.units ? settings.units : input.notes.units),
+        units(io::units_in_use(settings, input.notes)),
         monitor(watched(input.notes, source, settings)),
         run(*context.device(), monitor, input.particles, with_tables(settings)) {
     warn_of_forgotten(monitor, source, input.notes.settings, settings, run.settings());

@@ -203,7 +203,7 @@ void run_evolution(const Options& options, const EvolutionArguments& arguments) 
 
   std::optional<TimedRunWriter> writer;
   // The device is free again before the report needs it.
-  const std::optional<io::PhysicalUnits> units = settings.gas.units ? settings.gas.units : input.notes.units;
+  const std::optional<io::PhysicalUnits> units = io::units_in_use(settings.gas, input.notes);
   sph::RunResult result = [&] {
     sph::Run run = job.compute([&] {
       return with_config_lines(arguments.config, [&] {
@@ -242,7 +242,7 @@ void run_forces(const Options& options, const ForcesArguments& arguments) {
   job.rank_results = load_json(result.load);
   job.finish([&](const io::Path& path) {
     io::write_gadget_hdf5(path, result.snapshot, result.settings,
-                          {settings.units ? settings.units : input.notes.units, input.notes.settings});
+                          {io::units_in_use(settings, input.notes), input.notes.settings});
   });
   if (!arguments.direct_sums) return;
   const sph::GravityErrors errors =

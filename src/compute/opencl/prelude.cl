@@ -36,6 +36,8 @@ FW_FN Vec3d vec3d(double x, double y, double z) { return (Vec3d)(x, y, z); }
 FW_FN Int3 ints3(int x, int y, int z) { return (Int3)(x, y, z); }
 FW_FN Vec4 vec4(Vec3 v, float w) { return (Vec4)(v, w); }
 FW_FN Vec3 xyz(Vec4 v) { return v.xyz; }
+FW_FN float largest_component(Vec3 v) { return max(v.x, max(v.y, v.z)); }
+FW_FN double smallest_component(Vec3d v) { return min(v.x, min(v.y, v.z)); }
 FW_FN int lowest_bit(Uint32 mask) { return 31 - (int)clz(mask & -mask); }
 FW_FN int count_bits(Uint32 mask) { return (int)popcount(mask); }
 FW_FN int leading_zeros(Uint64 bits) { return (int)clz(bits); }

@@ -41,7 +41,7 @@ struct OrientedBox {
 
   bool holds(Vec3d point, double margin) const {
     const Vec3d beyond = fabs(multiply(axes, point) - box.centre()) - box.sides() / 2.0;
-    return max(beyond.x, max(beyond.y, beyond.z)) <= margin + 1e-6 * box.longest_side();
+    return largest_component(beyond) <= margin + 1e-6 * box.longest_side();
   }
 
   Matrix3 axes;

@@ -44,7 +44,7 @@ Lattice BlockGrid::points() const {
 void check_grid(Vec3d count, Vec3d discretisation) {
   constexpr double max_cells = std::numeric_limits<int>::max();
   const Vec3d nodes = count * discretisation;
-  if (count.x * count.y * count.z > max_cells || max(nodes.x, max(nodes.y, nodes.z)) > max_cells) {
+  if (count.x * count.y * count.z > max_cells || largest_component(nodes) > max_cells) {
     throw InputError("the grid has {:g} x {:g} x {:g} cells, but at most {} fit; use larger cells", count.x, count.y,
                      count.z, max_cells);
   }

@@ -53,8 +53,7 @@ std::vector<Vec3d> read_sizes(const Table& table, LengthUnits& units, geo::confi
   std::vector<Vec3d> sizes(table.rows());
   for (std::size_t row = 0; row < table.rows(); ++row) {
     const Vec3d size = sizes[row] = columns.read(row, 1);
-    if (!(min(size.x, min(size.y, size.z)) > 0))
-      throw InputError("{}: a block's sizes must be positive", table.place(row));
+    if (!(smallest_component(size) > 0)) throw InputError("{}: a block's sizes must be positive", table.place(row));
   }
   return sizes;
 }

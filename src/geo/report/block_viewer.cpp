@@ -84,7 +84,7 @@ std::string variable_text(const Study& study, std::size_t variable) {
 class BlockViewer {
  public:
   BlockViewer(const Study& study, const BlockSet& all, std::vector<ViewerLayer> layers)
-      : study_(study), all_(all), layers_(std::move(layers)), shown_(study.first(), all, max_values / least_arrays()) {
+      : study_(study), all_(all), layers_(std::move(layers)), shown_(all, max_values / least_arrays()) {
     fit_layers();
   }
 
@@ -213,7 +213,7 @@ class BlockViewer {
     for (Index i = 0; i < samples.size(); i += stride) {
       Vec3d at = (grid.place_of(samples.positions[i]) + 0.5) / to_vec3d(grid.count);
       if (study_.first().is_2d()) at.z = 0.5;
-      if (min(at.x, min(at.y, at.z)) < 0 || max(at.x, max(at.y, at.z)) > 1) continue;
+      if (smallest_component(at) < 0 || largest_component(at) > 1) continue;
       for (int axis = 0; axis < 3; ++axis) places.at(axis).push_back(static_cast<Uint32>(0xFFFF * component(at, axis)));
       values.push_back(static_cast<float>(samples.values()[i]));
     }

@@ -23,19 +23,9 @@ std::vector<int> taken_cells(const BlockModel& model, Int3 stride) {
   return taken;
 }
 
-double mass_of(const Deposit& deposit, const BlockSet& all, int block) {
-  for (std::size_t d = 0; d < all.parts().size(); ++d) {
-    const BlockSet::Part& part = all.parts()[d];
-    if (deposit.domains()[d].number != all.domains()[block]) continue;
-    const auto found = std::ranges::lower_bound(part.places, block);
-    if (found != part.places.end() && *found == block) return part.masses[found - part.places.begin()];
-  }
-  return 0;
-}
-
 }  // namespace
 
-ShownBlocks::ShownBlocks(const Deposit& deposit, const BlockSet& all, Index max_blocks) {
+ShownBlocks::ShownBlocks(const BlockSet& all, Index max_blocks) {
   // A browser's picture has a largest size, too.
   constexpr int max_side = 4000;
   const std::optional<Raster> raster = all.model().free ? std::optional(Raster(all.model())) : std::nullopt;
@@ -47,7 +37,7 @@ ShownBlocks::ShownBlocks(const Deposit& deposit, const BlockSet& all, Index max_
       const Int3 rest = whole.grid.count - first_taken(stride);
       component(count, axis) = static_cast<int>(ceil_div(component(rest, axis), component(stride, axis)));
     }
-    const int longest = max(count.x, max(count.y, count.z));
+    const int longest = largest_component(count);
     if (whole.size() <= max_blocks * stride.x * stride.y * stride.z && longest <= max_side) {
       taken = taken_cells(whole, stride);
       if (std::ssize(taken) <= max_blocks) break;
@@ -62,11 +52,8 @@ ShownBlocks::ShownBlocks(const Deposit& deposit, const BlockSet& all, Index max_
   model.grid.cell = whole.grid.cell * to_vec3d(stride);
   model.grid.count = count;
   std::vector<double> in_cells(raster ? whole.size() : 0);
-  if (raster) {
-    const std::vector<double> of_blocks = all.masses();
-    for (std::size_t block = 0; block < of_blocks.size(); ++block)
-      in_cells[raster->cell_of_block[block]] += of_blocks[block];
-  }
+  for (int block = 0; raster && block < all.model().size(); ++block)
+    in_cells[raster->cell_of_block[block]] += all.mass(block);
   model.cells.resize(taken.size());
   blocks.resize(taken.size());
   masses.resize(taken.size());
@@ -76,7 +63,7 @@ ShownBlocks::ShownBlocks(const Deposit& deposit, const BlockSet& all, Index max_
     const Int3 place = unravel(whole.cells[taken[i]], whole.grid.count);
     model.cells[i] = static_cast<int>(ravel(ints3(place.x / stride.x, place.y / stride.y, place.z / stride.z), count));
     blocks[i] = raster ? raster->block_of_cell[taken[i]] : taken[i];
-    masses[i] = static_cast<float>(share * (raster ? in_cells[taken[i]] : mass_of(deposit, all, taken[i])));
+    masses[i] = static_cast<float>(share * (raster ? in_cells[taken[i]] : all.mass(taken[i])));
   }
 }
 

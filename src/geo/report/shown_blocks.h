@@ -7,7 +7,7 @@ namespace fieldwalk::geo {
 
 /// Takes one cell in every `stride` along each axis. Where a cell has several free blocks, the largest stands for all.
 struct ShownBlocks {
-  ShownBlocks(const Deposit& deposit, const BlockSet& all, Index max_blocks);
+  ShownBlocks(const BlockSet& all, Index max_blocks);
 
   Int3 stride{1, 1, 1};
   BlockModel model;           ///< Of the cells that were taken.

@@ -41,7 +41,7 @@ PeriodicGrid periodic_grid_around(Device& device, const BlockModel& model, const
   }
   constexpr double bytes_per_node = 48;  // Twice what it takes, to leave room for the rest.
   constexpr double longest_side = 60'000;
-  const bool is_too_long = max(padded.x, max(padded.y, padded.z)) > longest_side;
+  const bool is_too_long = largest_component(padded) > longest_side;
   const auto room = static_cast<double>(std::min(device.info().memory_bytes, device.pool().room()));
   if (is_too_long || padded.x * padded.y * padded.z * bytes_per_node > room) {
     throw InputError(

@@ -70,7 +70,7 @@ Ellipsoid Variogram::anisotropy() const {
   const bool is_2d = std::ranges::all_of(structures, is_level);
   const auto shape = [&](Ellipsoid ranges, double max_ratio) {
     if (is_2d) ranges.radii.z = min(ranges.radii.x, ranges.radii.y);
-    const double shortest = min(ranges.radii.x, min(ranges.radii.y, ranges.radii.z));
+    const double shortest = smallest_component(ranges.radii);
     return log_ranges_of({min(ranges.radii / shortest, vec3d(max_ratio, max_ratio, max_ratio)), ranges.angles});
   };
   const auto has_own_shape = [&](const Structure& each) {

@@ -166,6 +166,16 @@ std::vector<double> BlockSet::masses(std::optional<Index> realisation) const {
   return all;
 }
 
+double BlockSet::mass(int block) const {
+  for (std::size_t p = 0; p < parts_.size(); ++p) {
+    if (numbers_[p] != domains()[block]) continue;
+    const Part& part = parts_[p];
+    const auto found = std::ranges::lower_bound(part.places, block);
+    if (found != part.places.end() && *found == block) return part.masses[found - part.places.begin()];
+  }
+  return 0;
+}
+
 void BlockSet::choose_cutoffs(Monitor& monitor, const Study& study) {
   const std::optional<config::Reserves>& given = study.settings().reserves;
   cutoff_grade_ = cutoff_grade_of(study.settings());

@@ -45,6 +45,9 @@ class BlockSet {
   /// Of each block, in a realisation of the domains or else in its likeliest.
   std::vector<double> masses(std::optional<Index> realisation = {}) const;
 
+  /// Of one block in its likeliest domain, without a pass over them all.
+  double mass(int block) const;
+
   const CutoffGrade& cutoff_grade() const { return cutoff_grade_; }
 
   /// Of the grade that cutoffs apply to. Without a [reserves] section, tonnes and metal are NaN.

@@ -63,8 +63,8 @@ std::vector<double> detrended(const Deposit& deposit, const Domain& domain, cons
 
 std::vector<Variogram> fit_variograms(Device& device, Monitor& monitor, const Deposit& deposit, Domain& domain,
                                       const Variables& variables, const std::vector<Variable>& kinds) {
-  const auto core_of = [&](Variables all) { return subset(domain.samples.with(std::move(all)), domain.inliers); };
-  const Samples samples = core_of(variables);
+  const auto inliers_of = [&](Variables all) { return subset(domain.samples.with(std::move(all)), domain.inliers); };
+  const Samples samples = inliers_of(variables);
   if (samples.size() < 50) {
     monitor.warn(fmt::format("the {} samples{} are too few for a fitted variogram to be trusted", samples.size(),
                              domain.suffix()));
@@ -89,7 +89,7 @@ std::vector<Variogram> fit_variograms(Device& device, Monitor& monitor, const De
     const FitSettings standard{0, 1, deposit.is_2d(), true, has_short_ranges, orientations};
     if (kinds[v] == Variable::factor) return fit_likelihood(device, monitor, samples.with({values}), standard);
     const bool is_residual = kinds[v] == Variable::residuals;
-    const Samples scores = core_of({normal_scores(
+    const Samples scores = inliers_of({normal_scores(
         device, is_residual ? domain.samples.with({variables[v]}) : domain.samples, domain.samples.weights)});
     if (is_residual)
       return back_transformed(fit_likelihood(device, monitor, scores, standard), values, scores.values());

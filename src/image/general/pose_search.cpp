@@ -103,14 +103,14 @@ std::vector<Pose> lattice_of_poses(const Grid& other, const SearchAxes& search_a
       for (const double steps : {-2, -1, 1, 2}) rotations.push_back(before + axis * steps);
     }
   }
-  std::erase_if(rotations, [](Vec3d turn) { return length(turn) > 2.1; });
+  std::erase_if(rotations, [](Vec3d steps) { return length(steps) > 2.1; });
   constexpr Index max_places = 2000;
   Grid places = other.coarsened(spacing);
   while (places.voxels() > max_places) places = other.coarsened(spacing *= 1.1);
   std::vector<Pose> poses;
   poses.reserve(rotations.size() * places.voxels());
-  for (const Vec3d& turn : rotations) {
-    const Matrix3 rotation = rotation_by(turn * rotation_step);
+  for (const Vec3d& steps : rotations) {
+    const Matrix3 rotation = rotation_by(steps * rotation_step);
     for (Index i = 0; i < places.voxels(); ++i) poses.push_back({{rotation, places.position(places.voxel(i))}});
   }
   return poses;

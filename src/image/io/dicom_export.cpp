@@ -338,7 +338,7 @@ void write_dicom_image(ResultFolder& folder, Monitor& monitor, const HostVolume&
   const Box own = box_of(image.grid);
   const Box theirs = box_of(reference.stack.grid);
   const Vec3d overlap = min(own.high, theirs.high) - max(own.low, theirs.low);
-  if (min(overlap.x, min(overlap.y, overlap.z)) <= 0)
+  if (smallest_component(overlap) <= 0)
     monitor.warn("the image lies wholly outside the reference series; is it in that frame of reference?");
   const MutedStreams muted;
   const gdcm::DataSet header = header_of(reference.stack.frames[0].file);

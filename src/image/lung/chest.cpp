@@ -17,7 +17,7 @@ constexpr double body_spacing = 2.4;
 /// Two or more levels that halve from about `coarsest` to `finest`, or to the scan's own voxels.
 Schedule halving_levels(const Grid& grid, double coarsest, Resolution finest) {
   const Vec3d steps = grid.spacing();
-  const double own = max(finest.voxels, min(steps.x, min(steps.y, steps.z)));
+  const double own = max(finest.voxels, smallest_component(steps));
   Schedule levels{{own, max(finest.nodes, 2 * own)}};
   while (levels.size() < 2 || levels.front().voxels < coarsest / 1.4) {
     const double voxels = 2 * levels.front().voxels;

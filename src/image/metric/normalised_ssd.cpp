@@ -20,7 +20,7 @@ class NormalisedSsd final : public Metric {
     Device& device = context.device;
     const Grid& grid = image.values.grid;
     const Vec3d steps = grid.spacing();
-    const Vec3d sigma = max(image.spacing, min(steps.x, min(steps.y, steps.z))) * 2.0 / steps;
+    const Vec3d sigma = max(image.spacing, smallest_component(steps)) * 2.0 / steps;
     Volume normalised = smooth(image.values, sigma);
     Volume squares = unset_volume(device, grid);
     in_tiles({grid}, {reading(image.values), updating(normalised), writing(squares)},

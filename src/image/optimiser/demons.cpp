@@ -16,7 +16,7 @@ constexpr int demons_levels = 3;
 /// Each level doubles the finest spacing. Thick slices are merged only once the other axes have caught up.
 double level_spacing(const Grid& grid, int level) {
   const Vec3d spacing = grid.spacing();
-  return std::ldexp(min(spacing.x, min(spacing.y, spacing.z)), level);
+  return std::ldexp(smallest_component(spacing), level);
 }
 
 /// Both scans' features on one grid.

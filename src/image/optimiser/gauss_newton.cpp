@@ -86,14 +86,15 @@ class LevelFit {
       Buffer<float> rows(device_, max<Index>(step_rows, system_rows) * count);
       Buffer<float>& displacements = regularised.values.bring_to_device();
       launch(device_, measure_nodes, nodes_.size, nodes_, cells, whole.values.whole(), displacements, last, rows);
-      const StepStatistics progress(reduce_rows(rows.front(step_rows * count), Reduction::sum, step_rows),
-                                    dimensions_of(grid()));
-      history.push_back(progress.cost);
-      if (!(progress.information > 0)) break;
-      hessian_scale = max(next_hessian_scale(progress.curvature_met, progress.curvature_predicted, hessian_scale), 0.5);
+      const StepStatistics statistics(reduce_rows(rows.front(step_rows * count), Reduction::sum, step_rows),
+                                      dimensions_of(grid()));
+      history.push_back(statistics.cost);
+      if (!(statistics.information > 0)) break;
+      hessian_scale =
+          max(next_hessian_scale(statistics.curvature_met, statistics.curvature_predicted, hessian_scale), 0.5);
       // At first the descents agree only because the field is still on its way.
-      const bool is_length_steady = step > 1 && !regularisation.adapt(progress.autocorrelation);
-      const StepWeights weights = step_weights(progress, regularisation.nodes(), hessian_scale);
+      const bool is_length_steady = step > 1 && !regularisation.adapt(statistics.autocorrelation);
+      const StepWeights weights = step_weights(statistics, regularisation.nodes(), hessian_scale);
       // This many iterations solve for the waves that the data, and not the regulariser, decide.
       const double iterations = clamp(24 * regularisation.nodes() * regularisation.nodes(), 8.0, 60.0);
       launch(device_, build_node_systems, nodes_.size, nodes_, weights, cells, whole.values.whole(), displacements,
@@ -102,7 +103,7 @@ class LevelFit {
       solve_by_chebyshev(displacements, rows, nodes_, weights, static_cast<int>(iterations));
       launch(device_, limit_steps, nodes_.size, nodes_.size, static_cast<float>(1.5 * voxel_), last, displacements);
       whole = unfolded(regularised, anchor, 4);
-      if (is_length_steady && progress.moved < 0.02 * voxel_) break;
+      if (is_length_steady && statistics.moved < 0.02 * voxel_) break;
     }
     return unfolded(regularised, anchor, is_finest_ ? 500 : 20);
   }
@@ -130,12 +131,12 @@ class LevelFit {
   }
 
   /// All are set against the information and the nodes' spacing, so neither the metric's scale nor the scan's matters.
-  StepWeights step_weights(const StepStatistics& progress, double length_in_nodes, double hessian_scale) const {
+  StepWeights step_weights(const StepStatistics& statistics, double length_in_nodes, double hessian_scale) const {
     const double node = mean_spacing(grid());
-    const double bending = progress.information * std::pow(length_in_nodes * node, 4);
+    const double bending = statistics.information * std::pow(length_in_nodes * node, 4);
     const double membrane = 0.01 * bending / (node * node);
     const double norm = laplacian_norm(nodes_);
-    return {static_cast<float>(hessian_scale), static_cast<float>(0.01 * progress.information),
+    return {static_cast<float>(hessian_scale), static_cast<float>(0.01 * statistics.information),
             static_cast<float>(bending), static_cast<float>(membrane),
             static_cast<float>((bending * norm + membrane) * norm / max_eigenvalue)};
   }

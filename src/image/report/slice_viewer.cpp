@@ -45,24 +45,11 @@ Grid upright(const Grid& grid) {
 Grid with_at_most(const Grid& grid, Index voxels) {
   constexpr int max_side = 1024;
   const Vec3d spacings = grid.spacing();
-  double spacing = min(spacings.x, min(spacings.y, spacings.z));
+  double spacing = smallest_component(spacings);
   Grid coarse = grid;
-  while (coarse.voxels() > max<Index>(voxels, 64) || max(coarse.size.x, max(coarse.size.y, coarse.size.z)) > max_side)
+  while (coarse.voxels() > max<Index>(voxels, 64) || largest_component(coarse.size) > max_side)
     coarse = grid.coarsened(spacing *= 1.02);
   return coarse;
-}
-
-template <class Function>
-auto on_lattice(const Grid& lattice, const Function& value_at) {
-  HostArray<std::invoke_result_t<Function, Vec3d>> values(lattice.voxels());
-  const Vec3d step = axis_of(lattice, 0);
-#pragma omp parallel for schedule(static, 64)
-  for (int row = 0; row < lattice.size.y * lattice.size.z; ++row) {
-    const Vec3d start = lattice.position(ints3(0, row % lattice.size.y, row / lattice.size.y));
-    for (int x = 0; x < lattice.size.x; ++x)
-      values[Index{row} * lattice.size.x + x] = value_at(start + step * static_cast<double>(x));
-  }
-  return values;
 }
 
 /// Points spread through the mask, or through the grid if there is none. They set the scales and the first slices.
@@ -70,7 +57,7 @@ class Probes {
  public:
   Probes(const Grid& grid, const HostVolume* mask) {
     const Grid coarse = grid.resized(min(grid.size, ints3(40, 40, 40)));
-    points_ = on_lattice(coarse, [](Vec3d at) { return at; });
+    points_ = tabulate(coarse, [](Vec3d at) { return at; });
     if (has_values(mask))
       std::erase_if(points_, [value = sampler_of(*mask)](Vec3d at) { return !(fabs(value(at)) > 0.5); });
     if (points_.empty()) points_.push_back(grid.centre());
@@ -141,7 +128,7 @@ class SliceArrays {
       const float fraction = (sample_whole(scan.values.data(), scan.grid.size, index) - black) * scale;
       return static_cast<Byte>(255 * std::sqrt(min(positive_part(fraction), 1.0f)));
     };
-    add(name, lattice, report::pack_greys(on_lattice(lattice, grey_at), lattice.size.x));
+    add(name, lattice, report::pack_greys(tabulate(lattice, grey_at), lattice.size.x));
   }
 
   /// A few levels between out and in give smooth outlines, and still compress well.
@@ -150,25 +137,22 @@ class SliceArrays {
     const auto level_at = [value = sampler_of(*mask)](Vec3d at) {
       return static_cast<Byte>(51 * std::lround(5 * min(positive_part(fabs(value(at))), 1.0f)));
     };
-    add(name, lattice, report::pack_bytes(on_lattice(lattice, level_at)));
+    add(name, lattice, report::pack_bytes(tabulate(lattice, level_at)));
   }
 
   /// Only the borders between labels are drawn, so a byte tells them apart well enough.
   template <class Move>
   void add_labels(const char* name, const HostVolume& labels, const Grid& lattice, const Move& move) {
-    const auto label_at = [&, to_index = labels.grid.to_index()](Vec3d at) -> Byte {
-      const Vec3 index = to_vec3(apply(to_index, move(at)));
-      if (!is_inside(labels.grid.size, index)) return 0;
-      const float label =
-          fabs(labels.values[voxel_index(labels.grid.size, min(truncated(index + 0.5f), labels.grid.size - 1))]);
+    const auto label_at = [&, nearest = label_sampler_of(labels)](Vec3d at) -> Byte {
+      const float label = fabs(nearest(move(at)));
       return label > 0 && isfinite(label) ? static_cast<Byte>(1 + std::fmod(label, 255.0f)) : 0;
     };
-    add(name, lattice, report::pack_bytes(on_lattice(lattice, label_at)));
+    add(name, lattice, report::pack_bytes(tabulate(lattice, label_at)));
   }
 
   template <class Function>
   void add_numbers(const std::string& name, const Grid& lattice, const Function& value_at) {
-    add(name, lattice, report::pack_numbers(on_lattice(lattice, value_at)));
+    add(name, lattice, report::pack_numbers(tabulate(lattice, value_at)));
   }
 };
 
@@ -198,7 +182,7 @@ void add_slice_viewer(report::Page& page, const ViewedVolumes& volumes, std::siz
     };
     start.push_back(std::lround(probes.percentiles(place, percent, percent)[0]));
   }
-  const std::vector<double> lines = round_numbers(0, max(sides.x, max(sides.y, sides.z)), 20);
+  const std::vector<double> lines = round_numbers(0, largest_component(sides), 20);
   const auto distance = [shift = sampler_of(volumes.field)](Vec3d at) { return length(shift(at)); };
   const Json description{{"size", to_list(slices.size)},
                          {"sizes", made.sizes},

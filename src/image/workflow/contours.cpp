@@ -70,7 +70,7 @@ void check_planes(Monitor& monitor, const std::string& name, const std::vector<C
         // An outline that is traced along the border lies on it.
         const Vec3d from_middle = apply(to_index, point) - to_vec3d(grid.size - 1) / 2.0;
         const Vec3d excess = fabs(from_middle) - to_vec3d(grid.size) / 2.0;
-        is_cut = is_cut || max(excess.x, max(excess.y, excess.z)) > 0.01;
+        is_cut = is_cut || largest_component(excess) > 0.01;
       }
     }
   }
@@ -292,15 +292,9 @@ PaintedLabels paint_labels(const std::vector<VoxelRuns>& structures, const Grid&
 }
 
 std::map<int, std::vector<Contour>> trace_labels(const HostVolume& labels, const std::vector<Grid>& slices) {
-  const Affine to_index = labels.grid.to_index();
-  const Int3 size = labels.grid.size;
-  const auto nearest_label = [&](Vec3d at) {
-    const Vec3 index = to_vec3(apply(to_index, at));
-    return is_inside(size, index) ? labels.values[voxel_index(size, nearest_voxel(size, index))] : 0;
-  };
   std::map<int, std::vector<Contour>> contours;
   for (std::size_t number = 0; number < slices.size(); ++number)
-    SliceTracer(tabulate_volume(slices[number], nearest_label)).add_outlines(number, contours);
+    SliceTracer(tabulate_volume(slices[number], label_sampler_of(labels))).add_outlines(number, contours);
   return contours;
 }
 

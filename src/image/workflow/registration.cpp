@@ -91,7 +91,7 @@ PreparedScan Registrar::uploaded(const Scan& scan) const {
     // Margins are in millimetres, so the grids around such a scan would be vast.
     const Vec3d spacing = scan.image.grid.spacing();
     const bool is_general = settings_.preset == "general";
-    if (!is_general && min(spacing.x, min(spacing.y, spacing.z)) < 0.005)
+    if (!is_general && smallest_component(spacing) < 0.005)
       throw InputError("its voxels are {:g} x {:g} x {:g} mm; if those are metres, save it in millimetres", spacing.x,
                        spacing.y, spacing.z);
     PreparedScan prepared{upload(context_.device, scan.image)};

@@ -7,7 +7,7 @@
 namespace fieldwalk::sph {
 
 BoxedMatter::BoxedMatter(Buffer<Vec3d> given_positions, Buffer<double> given_masses, Vec3d box)
-    : length_unit(power_of_two_near(longest_side(box))),
+    : length_unit(power_of_two_near(largest_component(box))),
       sides(box / length_unit),
       positions(std::move(given_positions)),
       masses(std::move(given_masses)) {

@@ -43,7 +43,7 @@ FW_FN int join_groups(FW_GLOBAL int* parents, int one, int other) {
 }
 
 FW_FN bool needs_images(Vec3d position, Vec3d sides, double reach) {
-  return shortest_side(min(position, sides - position)) <= reach;
+  return smallest_component(min(position, sides - position)) <= reach;
 }
 
 /// Each point looks only for the friends that come before it.

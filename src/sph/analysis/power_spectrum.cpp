@@ -41,7 +41,7 @@ PowerSpectrum power_spectrum(const BoxedMatter& matter, std::optional<int> given
   Buffer<Complex> modes = masses_on(mesh, sort_bodies(matter.positions, fractions));
   FourierTransform(device, paired_size(mesh.size)).apply(modes);
 
-  const double longest = longest_side(mesh.sides);
+  const double longest = largest_component(mesh.sides);
   const auto shells = static_cast<Index>(0.35 * cells);
   const Index items = shells * mesh.size.z;
   Buffer<double> rows(device, 3 * items);

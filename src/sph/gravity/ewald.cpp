@@ -12,7 +12,7 @@ constexpr double ewald_widths = 3.7;
 
 EwaldSum::EwaldSum(const Particles& sources, Vec3d sides)
     : sides_(sides),
-      cutoff_(shortest_side(sides) / 2),
+      cutoff_(smallest_component(sides) / 2),
       alpha_(ewald_widths / cutoff_),
       mass_(std::reduce(sources.masses.begin(), sources.masses.end())) {
   const Vec3d max_waves = sides * (ewald_widths * alpha_ / FW_PI);

@@ -7,7 +7,7 @@
 namespace fieldwalk::sph {
 namespace {
 
-double longest_cell(const MeshShape& mesh) { return longest_side(mesh.sides / to_vec3d(mesh.size)); }
+double longest_cell(const MeshShape& mesh) { return largest_component(mesh.sides / to_vec3d(mesh.size)); }
 
 }  // namespace
 
@@ -33,7 +33,7 @@ bool ParticleMesh::is_nearly_uniform(const Buffer<Vec4>& gravity, const Buffer<f
 bool ParticleMesh::choose_range(const Buffer<Vec4>& gravity, const Buffer<float>& masses, double G,
                                 Communicator& comm) {
   const double cells = is_nearly_uniform(gravity, masses, G, comm) ? cells_in_wide_range() : cells_in_range();
-  const double range = min(cells * longest_cell(mesh_), shortest_side(mesh_.sides) / 2);
+  const double range = min(cells * longest_cell(mesh_), smallest_component(mesh_.sides) / 2);
   if (std::exchange(range_, range) == range) return false;
   launch(green_.device(), tabulate_green, mesh_.size, mesh_, range_, green_);
   return true;

@@ -39,10 +39,12 @@ Density density_of(const Bodies& gas, const Model& model, Density guess, float e
   Device& device = tree.device();
   const Period period = model.period();
   // The caps meet piles of coincident particles and systems of too few.
-  const DensityArgs args{
-      shape_of(settings),        static_cast<float>(settings.neighbours.value_or(0)),
-      shortest_smoothing_length, settings.box ? 0.499f * static_cast<float>(shortest_side(period.sides)) : 8 * extent,
-      settings.box.has_value(),  settings.scheme == Scheme::high_order};
+  const DensityArgs args{shape_of(settings),
+                         static_cast<float>(settings.neighbours.value_or(0)),
+                         shortest_smoothing_length,
+                         settings.box ? 0.499f * static_cast<float>(smallest_component(period.sides)) : 8 * extent,
+                         settings.box.has_value(),
+                         settings.scheme == Scheme::high_order};
   if (guess.smoothing_lengths.size() == 0) guess = first_guess(tree, settings);
   if (model.walk == Walk::tuned) {
     Buffer<int> is_stale;

@@ -8,7 +8,7 @@ namespace {
 /// Every rank has the whole mesh. The settings may not have been checked yet.
 double mesh_bytes(const Layout& layout, const Settings& settings) {
   const std::optional<Vec3d> box = vector_of(settings.box);
-  if (!box || !settings.gravity || !(shortest_side(*box) > 0)) return 0;
+  if (!box || !settings.gravity || !(smallest_component(*box) > 0)) return 0;
   return 24 * (settings.mesh ? static_cast<double>(cells_in(mesh_over(*box, *settings.mesh)))
                              : 3.4 * static_cast<double>(std::ranges::max(layout.totals)));
 }

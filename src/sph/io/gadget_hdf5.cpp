@@ -106,7 +106,7 @@ void write_header(const Hdf5Group& header, const sph::TypeCounts& totals, double
   header.set_attribute("Time", std::vector{time});
   header.set_attribute("NumFilesPerSnapshot", std::vector{1});
   header.set_attribute("HubbleParam", std::vector{cosmology.hubble_param.value_or(1)});
-  header.set_attribute("BoxSize", std::vector{box ? sph::longest_side(*box) : 0.0});
+  header.set_attribute("BoxSize", std::vector{box ? largest_component(*box) : 0.0});
   if (box) header.set_attribute("BoxSides", std::vector{box->x, box->y, box->z});
   header.set_attribute("Redshift", std::vector{settings.cosmology ? 1 / time - 1 : 0.0});
   header.set_attribute("Omega0", std::vector{cosmology.omega_matter});

@@ -25,7 +25,7 @@ void take_from_header(sph::Settings& settings, const Path& file, const ParticleF
   const RunNotes& notes = input.notes;
   if (file.empty()) throw InputError("{} needs particles from a file", Key{"from_header"});
   if (!settings.box && notes.box) settings.box = sph::sides_of(*notes.box);
-  if (!settings.units) settings.units = notes.units;
+  settings.units = units_in_use(settings, notes);
   if (!settings.G) settings.G = notes.gravitational_constant;
   if (!settings.cosmology && !notes.cosmology && notes.is_cosmological)
     throw InputError(
@@ -55,7 +55,7 @@ void adopt_header(sph::Settings& settings, const Path& file, const ParticleFile&
   if (!settings.cosmology) return;
   sph::Cosmology& cosmology = *settings.cosmology;
   if (!cosmology.hubble_param && input.notes.cosmology) cosmology.hubble_param = input.notes.cosmology->hubble_param;
-  if (!settings.units) settings.units = input.notes.units;
+  settings.units = units_in_use(settings, input.notes);
   for (const PhysicalUnits units : usual_units) {
     if (!settings.units && is_near(cosmology.hubble, sph::hubble_constant_in(units)) &&
         is_near(sph::gravitational_constant(settings), sph::gravitational_constant_in(units)))

@@ -11,6 +11,11 @@ namespace fieldwalk::io {
 void adopt_header(sph::Settings& settings, const Path& file, const ParticleFile& input,
                   Communicator& comm = Communicator::self());
 
+/// Those of the settings, or else the file's.
+inline std::optional<PhysicalUnits> units_in_use(const sph::Settings& settings, const RunNotes& notes) {
+  return settings.units ? settings.units : notes.units;
+}
+
 /// Warns of particles that the header promises or leaves out.
 void warn_of_missing(Monitor& monitor, const Path& file, const RunNotes& notes);
 

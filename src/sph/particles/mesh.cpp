@@ -24,7 +24,7 @@ void sum_over_ranks(Buffer<Uint64>& counts, Communicator& comm) {
 }  // namespace
 
 MeshShape mesh_over(Vec3d sides, int cells) {
-  const double longest = longest_side(sides);
+  const double longest = largest_component(sides);
   const auto along = [&](double side) {
     return fourier_length(max(4, static_cast<int>(std::ceil(cells * (side / longest) - 1e-9))));
   };
@@ -32,7 +32,7 @@ MeshShape mesh_over(Vec3d sides, int cells) {
 }
 
 double cells_for(Vec3d sides, Index count, double per_spacing) {
-  return std::round(per_spacing * cbrt(static_cast<double>(count) / volume_of(sides / longest_side(sides))));
+  return std::round(per_spacing * cbrt(static_cast<double>(count) / volume_of(sides / largest_component(sides))));
 }
 
 Buffer<Complex> masses_on(const MeshShape& mesh, const Bodies& bodies, Communicator& comm) {

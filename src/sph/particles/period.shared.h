@@ -23,8 +23,6 @@ FW_FN Place image_of(Node target_leaf, Period period, int image) {
   return place_of(centre_of(target_leaf) + image_shift(period, image));
 }
 
-FW_FN double longest_side(Vec3d sides) { return max(sides.x, max(sides.y, sides.z)); }
-FW_FN double shortest_side(Vec3d sides) { return min(sides.x, min(sides.y, sides.z)); }
 FW_FN double volume_of(Vec3d sides) { return sides.x * sides.y * sides.z; }
 
 /// What must be added to a position to bring it into the box.

@@ -109,14 +109,14 @@ constexpr double cells_per_spacing = 1.5;
 void complete_mesh(Settings& settings, const Layout& layout) {
   const std::optional<Vec3d> box = vector_of(settings.box);
   if (!box || !settings.gravity) return;
-  const double shortest = shortest_side(*box);
+  const double shortest = smallest_component(*box);
   for (int type = 0; type < particle_types; ++type) {
     if (layout.totals[type] > 0 && softening_support * softening_of(settings, type) > shortest / 2)
       throw InputError("a softening of {:g} reaches over half the box's shortest side; give a smaller {}",
                        softening_of(settings, type), Key{"softening"});
   }
   // The short range must not meet a particle in two images.
-  const double min_cells = std::ceil(2 * cells_in_range() * longest_side(*box) / shortest - 1e-9);
+  const double min_cells = std::ceil(2 * cells_in_range() * largest_component(*box) / shortest - 1e-9);
   require_setting(!settings.mesh || *settings.mesh >= min_cells, "mesh",
                   fmt::format("must be at least {:g} for a box of this shape", min_cells));
   const double cells = settings.mesh

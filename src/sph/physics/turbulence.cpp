@@ -34,7 +34,7 @@ class Turbulence : public Driving {
  public:
   Turbulence(const v1::sph::Turbulence& given, const Model& model)
       : Driving("TurbulentDriving"), given_(given), sides_(model.period().sides) {
-    const double side = longest_side(sides_);
+    const double side = largest_component(sides_);
     const double speed = given.speed / model.units.speed;
     const double wavelength = 2 * side / (given.wavenumbers[0] + given.wavenumbers[1]);
     modes_ = modes_within(given.wavenumbers, sides_ / side);

@@ -179,7 +179,7 @@ TEST_P(Preparation, OneInclinedHoleOrOneSampleStillGetsWeights) {
   EXPECT_THAT(sampled_volume(device(), {{1, 2, 3}}).probe_counts, ElementsAre(testing::Gt(0)));
 }
 
-TEST(Strays, AreFewAndFarBeyondTheRest) {
+TEST(SpatialOutliers, AreFewAndFarBeyondTheRest) {
   std::vector<Vec3d> collars = square_pattern(4, 0);
   collars.push_back(collars[0] - vec3d(350, 0, 0));
   EXPECT_THAT(find_spatial_outliers(holes_at(collars)), testing::IsEmpty());

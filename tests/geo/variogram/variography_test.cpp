@@ -46,7 +46,7 @@ TEST_P(Variography, EveryKindOfBinMatchesAllPairs) {
   const std::vector<Lag> map = variogram_map(device(), two, {8, 2});
   for (int cell = 0; cell < 25; ++cell) {
     expect_pairs(map[cell], samples, cell == 12 ? 2 : 1, [&](Index, Index, Vec3d lag) {
-      return largest_component(to_vec3(fabs(lag - to_vec3d(unravel(cell, {5, 5, 1}) - ints3(2, 2, 0)) * 8.0))) < 4;
+      return largest_component(fabs(lag - to_vec3d(unravel(cell, {5, 5, 1}) - ints3(2, 2, 0)) * 8.0)) < 4;
     });
   }
 }

@@ -87,16 +87,16 @@ TEST(Seeds, FollowFromTheVariableUnlessGiven) {
   EXPECT_EQ(simulation_options(gold).seed, 1);
 }
 
-TEST_P(Steps, AStrayIsNamedAndSetsNeitherTheGridNorTheFit) {
+TEST_P(Steps, ASpatialOutlierIsNamedAndSetsNeitherTheGridNorTheFit) {
   DepositData clean = small_job();
   clean.settings.variogram.reset();
-  DepositData strayed = clean;
-  strayed.values.samples.positions.push_back({mine.y, mine.x, mine.z});
-  strayed.values.samples.values().push_back(0.9);
+  DepositData with_outlier = clean;
+  with_outlier.values.samples.positions.push_back({mine.y, mine.x, mine.z});
+  with_outlier.values.samples.values().push_back(0.9);
   const auto estimates = [&](DepositData data) {
     return krige(device(), monitor, Deposit(device(), monitor, std::move(data)), false).variables[0].estimates.values;
   };
-  EXPECT_THAT(estimates(strayed), testing::Pointwise(testing::DoubleNear(1e-3), estimates(clean)));
+  EXPECT_THAT(estimates(with_outlier), testing::Pointwise(testing::DoubleNear(1e-3), estimates(clean)));
   EXPECT_THAT(monitor.warnings(), warns_of("(418000.0, 2294000.0, 400.0)"));
 }
 

@@ -59,7 +59,7 @@ double lncc_cost(const HostVolume& fixed, const HostVolume& moving) {
     double n = 0, f = 0, m = 0, ff = 0, mm = 0, fm = 0;
     for (Index i = 0; i < box.voxels(); ++i) {
       const Vec3d apart = fabs(to_vec3d(box.voxel(i) / 3 - cells.voxel(cell)));
-      if (max(apart.x, max(apart.y, apart.z)) > 1) continue;
+      if (largest_component(apart) > 1) continue;
       const double weight = std::pow(0.3, apart.x + apart.y + apart.z);
       const double own = fixed.values[i];
       const double other = moving.values[i];

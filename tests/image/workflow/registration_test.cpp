@@ -159,8 +159,8 @@ TEST_P(LungRegistration, ATiltedCutInsideTheGridIsFoundAndNotMatched) {
 TEST_P(LungRegistration, ABoxIsAShapeAndNoCut) {
   SKIP_ON_SLOW_OPENCL();
   const auto box = [](Vec3d centre) {
-    return Scan{tabulate_volume(phantom().fixed.grid,
-                                [&](Vec3d at) { return largest_component(to_vec3(fabs(at - centre))) < 60; })};
+    return Scan{
+        tabulate_volume(phantom().fixed.grid, [&](Vec3d at) { return largest_component(fabs(at - centre)) < 60; })};
   };
   const Registration result = registered(device(), monitor, {.stop_after = "surface"}, box({8, -12, 20}), box({}));
   EXPECT_LT(length(vector_at(result.field, {}) - vec3d(8, -12, 20)), 0.5);
