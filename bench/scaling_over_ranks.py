@@ -50,7 +50,9 @@ def step_seconds(folder: Path, file: Path, ranks: int, *options: object) -> floa
         sum(run["seconds"]["stages"].values()) if "cuda" in options else run["seconds"]["compute"]
         for run in (short, long)
     ]
-    return float(spent[1] - spent[0]) / 8
+    # A run takes some fifty frames however long it is, so they are no part of a step.
+    movies = [run["seconds"]["stages"]["movie"] for run in (short, long)]
+    return float(spent[1] - movies[1] - (spent[0] - movies[0])) / 8
 
 
 def weak(folder: Path) -> None:

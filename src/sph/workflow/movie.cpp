@@ -2,6 +2,7 @@
 
 #include "base/statistics.h"
 #include "compute/algorithms.h"
+#include "compute/stage.h"
 #include "sph/analysis/projection.h"
 #include "sph/workflow/structure.h"
 
@@ -37,13 +38,13 @@ Camera::Camera(const Simulation& simulation, const Particles& first, Index earli
       1.5 * cbrt(view_.width * view_.height * (view_.box ? view_.box->z : view_.width)) / along_a_side;
 }
 
-void Camera::watch(const Simulation& simulation, double span) {
+void Camera::watch(const Simulation& simulation, Monitor& monitor, double span) {
   constexpr std::size_t max_frames = 64;
   std::vector<DensityMap>& maps = movie_.maps;
   if (!simulation.is_synchronised()) return;
   // The margin keeps rounding from passing over a meeting that is just due.
   if (!maps.empty() && simulation.time() <= maps.back().time + 0.99 * max(interval_, span / 50)) return;
-  take(simulation);
+  timed_stage(simulation.device(), monitor, "movie", [&] { take(simulation); });
   if (maps.size() <= max_frames) return;
   for (std::size_t i = 1; 2 * i < maps.size(); ++i) {
     maps[i] = std::move(maps[2 * i]);

@@ -23,7 +23,7 @@ class Camera {
   Camera(const Simulation& simulation, const Particles& first, Index earlier_snapshots);
 
   /// Takes a frame if all particles are at one time, and a fiftieth of the `span` has passed since the last one.
-  void watch(const Simulation& simulation, double span);
+  void watch(const Simulation& simulation, Monitor& monitor, double span);
 
   /// The frames so far, and one of the present.
   Movie movie(const Simulation& simulation) const;

@@ -85,7 +85,7 @@ void Run::advance(const Schedule& schedule, RunOutlet* outlet) {
   };
   const double span = schedule.until.value_or(time()) - (history_.log.empty() ? time() : history_.log.front().time);
   evolve(simulation_, between_steps, schedule, history_, outlet != nullptr ? save : Outlet(),
-         [&] { camera_.watch(simulation_, schedule.until ? span : 0); });
+         [&] { camera_.watch(simulation_, monitor_, schedule.until ? span : 0); });
   has_failed_ = false;
   warn_of_drifts();
 }

@@ -153,6 +153,7 @@ TEST_P(SphCommand, WarnsOfWhatTheFileSuggestsAndRendersFrames) {
   run("sph render @out --pixels 64 --range 0.01,1 -o @out");
   for (const char* name : {"one.png", "out/frame_001.png"}) EXPECT_THAT(bytes(name), testing::StartsWith("\x89PNG"));
   EXPECT_EQ(summary()["results"]["steps"], 1);
+  EXPECT_TRUE(summary()["seconds"]["stages"].contains("movie"));
   EXPECT_THAT([&] { run("sph render @in.hdf5 --range 1,0 -o @two.png"); }, is_refused("--range"));
 }
 
