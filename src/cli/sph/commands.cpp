@@ -84,7 +84,7 @@ sph::RunSettings settings_after(Job& job, const io::ParticleFile& input, const A
   schema_of(base.gas).assign(inherited);
   sph::RunSettings settings = settings_over(base, arguments, options);
   io::adopt_header(settings.gas, arguments.file, input, job.comm());
-  io::read_cooling_table(settings.gas, notes.units, monitor);
+  io::read_cooling_table(settings.gas, io::units_in_use(settings.gas, notes), monitor);
   return settings;
 }
 

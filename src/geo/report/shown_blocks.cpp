@@ -52,8 +52,11 @@ ShownBlocks::ShownBlocks(const BlockSet& all, Index max_blocks) {
   model.grid.cell = whole.grid.cell * to_vec3d(stride);
   model.grid.count = count;
   std::vector<double> in_cells(raster ? whole.size() : 0);
-  for (int block = 0; raster && block < all.model().size(); ++block)
-    in_cells[raster->cell_of_block[block]] += all.mass(block);
+  if (raster) {
+    const std::vector<double> of_blocks = all.masses();
+    for (std::size_t block = 0; block < of_blocks.size(); ++block)
+      in_cells[raster->cell_of_block[block]] += of_blocks[block];
+  }
   model.cells.resize(taken.size());
   blocks.resize(taken.size());
   masses.resize(taken.size());

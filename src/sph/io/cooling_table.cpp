@@ -32,7 +32,6 @@ void read_cooling_table(sph::Settings& settings, std::optional<PhysicalUnits> un
   const bool has_temperatures = !table.find({"internal_energy"}) && table.find({"temperature"});
   const std::size_t energies = table.column({has_temperatures ? "temperature" : "internal_energy"});
   const std::size_t rates = table.column({has_temperatures ? "lambda" : "rate"});
-  if (settings.units) units = settings.units;
   if (has_temperatures && !units) {
     throw InputError(
         "{}: a table of temperatures needs units, and the particles' file has none; give units = {{ length = ..., mass "
